@@ -1,0 +1,25 @@
+"""The rules of every game, as pure functions over immutable values. They know no server and no clock."""
+
+from games.rules.base import AnyRules
+from games.rules.errors import Illegal
+from games.rules.outpost.game import Outpost
+from games.rules.outpost18.cards import CARDS
+from games.rules.outpost18.game import Outpost18
+
+# Matches pin their version, so a change of rules is a new line here and the old ones stay.
+VERSIONS: list[AnyRules] = [
+    Outpost(version=1),
+    Outpost18(version=1, cards=CARDS),
+]
+
+GAMES = {rules.game: rules.name for rules in VERSIONS}
+
+
+def rules_for(game: str, version: int | None = None) -> AnyRules:
+    """One version of a game's rules, by default the newest."""
+    if game not in GAMES:
+        raise Illegal(f"The game must be {' or '.join(GAMES)}.")
+    for rules in reversed(VERSIONS):
+        if rules.game == game and version in (None, rules.version):
+            return rules
+    raise Illegal(f"This site does not have version {version} of the rules of {GAMES[game]}.")

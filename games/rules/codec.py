@@ -1,0 +1,76 @@
+"""The edge between JSON and the rules' typed values."""
+
+import json
+from typing import Any, Generic, TypeVar
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from games.rules.errors import Illegal
+
+T = TypeVar("T")
+
+# For values that people write: a misspelt key is an error, not a silent default.
+EXACT = ConfigDict(extra="forbid")
+
+_PROBLEMS = {
+    "int_type": "must be a whole number, not {input}",
+    "bool_type": "must be true or false, not {input}",
+    "string_type": "must be text, not {input}",
+    "tuple_type": "must be a list, not {input}",
+    "list_type": "must be a list, not {input}",
+    "dataclass_type": "must be an object, not {input}",
+    "dict_type": "must be an object, not {input}",
+    "model_attributes_type": "must be an object, not {input}",
+    "literal_error": "must be {expected}, not {input}",
+    "greater_than_equal": "must be at least {ge}, not {input}",
+    "less_than_equal": "must be at most {le}, not {input}",
+    "missing": "is missing",
+    "extra_forbidden": "is not a known field",
+    "unexpected_keyword_argument": "is not a known field",
+    "union_tag_not_found": "needs a {discriminator}",
+    "union_tag_invalid": "must have one of these types: {expected_tags}",
+}
+
+
+class Codec(Generic[T]):
+    """Reads and writes one type as JSON values. `name` is what error messages call it."""
+
+    def __init__(self, shape: Any, name: str) -> None:
+        self._adapter: TypeAdapter[T] = TypeAdapter(shape)
+        self._name = name
+
+    def load(self, data: Any) -> T:
+        try:
+            return self._adapter.validate_python(data)
+        except ValidationError as error:
+            raise Illegal(explain(error.errors()[0], self._name)) from None
+
+    def dump(self, value: T) -> Any:
+        return self._adapter.dump_python(value, mode="json", by_alias=True)
+
+
+def explain(error: ErrorDetails, name: str = "") -> str:
+    """One of pydantic's findings as a sentence that says where and why."""
+    path = name + "".join(f"[{part}]" if isinstance(part, int) else f".{part[:40]}" for part in error["loc"])
+    path = path.removeprefix(".")
+    if problem := _PROBLEMS.get(error["type"]):
+        return f"{path} {problem.format(input=quote(error.get('input')), **error.get('ctx', {}))}."
+    return f"{path}: {error['msg'].removeprefix('Value error, ').rstrip('.')}."
+
+
+def quote(value: object) -> str:
+    """Untrusted input, made short and printable enough to repeat in a message."""
+    if isinstance(value, dict | list):
+        return "an object" if isinstance(value, dict) else "a list"
+    text = json.dumps(value, default=str)
+    return text if len(text) <= 40 else f"{text[:39]}…"
+
+
+def parse_json(text: str | bytes) -> Any:
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise Illegal("This JSON is nested too deeply.") from None
+    except ValueError as error:
+        raise Illegal(f"This is not valid JSON: {error}.") from None

@@ -1,0 +1,196 @@
+"""The course of a match of Outpost."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from pydantic import Field, StrictInt
+
+from games.rules.base import Leaving, Preview, Result, Rules, Step, Table, Viewer
+from games.rules.codec import Codec
+from games.rules.errors import Illegal
+from games.rules.outpost.battle import MAX_ARMY, Orders, check_orders, fight, spread
+from games.rules.outpost.rewards import WEIGHTS, RewardId
+from games.rules.outpost.values import (
+    Allocate,
+    Ending,
+    Event,
+    Fought,
+    LockedIn,
+    Opened,
+    Options,
+    State,
+    View,
+    allocate,
+)
+
+EXTRA_REGIONS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    armies: Annotated[
+        tuple[Annotated[StrictInt, Field(ge=0, le=MAX_ARMY)], ...], Field(min_length=2, max_length=8)
+    ]
+    regions: Annotated[tuple[RewardId, ...], Field(min_length=1)]
+    orders: tuple[tuple[StrictInt, ...], ...]
+
+
+QUESTIONS: Codec[Question] = Codec(Question, "")
+
+
+class Outpost(Rules[Options, State, Allocate, Event, View]):
+    game = "outpost"
+    name = "Outpost"
+    round_name = "round"
+    seat_counts = range(2, 9)
+
+    options = Codec(Options, "options")
+    states = Codec(State, "state")
+    actions = Codec(tuple[Allocate, ...], "actions")
+    events = Codec(tuple[Event, ...], "events")
+    views = Codec(View, "view")
+
+    def start(self, options: Options, table: Table) -> Step[State, Event]:
+        armies = (options.soldiers,) * table.seats
+        return self._open_round(State(options, round=0, armies=armies, regions=(), orders=()), table)
+
+    def play(self, state: State, seat: int, actions: Sequence[Allocate], table: Table) -> Step[State, Event]:
+        if not actions:
+            raise Illegal("A move needs an allocation.")
+        orders = _orders(state, seat, actions)
+        if state.options.all_in and (home := state.armies[seat] - sum(orders)):
+            raise Illegal(f"Every soldier must be sent in this match, and {home:,} would stay at home.")
+        step = self._fight_if_ready(replace(state, orders=_with(state.orders, seat, orders)), table)
+        return Step(step.state, (LockedIn(seat, orders), *step.events))
+
+    def leave(self, state: State, seats: Sequence[int], how: Leaving, table: Table) -> Step[State, Event]:
+        state = replace(
+            state,
+            armies=tuple(0 if seat in seats else army for seat, army in enumerate(state.armies)),
+            orders=tuple(None if seat in seats else orders for seat, orders in enumerate(state.orders)),
+            out=state.out + _by_army(seats, state.armies),
+        )
+        if ending := self._early_ending(state, table, if_alone=how):
+            return Step(replace(state, ending=ending))
+        return self._fight_if_ready(state, table)
+
+    def preview(self, state: State, seat: int, draft: Sequence[Allocate]) -> Preview[View, Event]:
+        view = self.view(state, Viewer(seat))
+        orders = _orders(state, seat, draft) if draft else None
+        return Preview(replace(view, orders=_with(view.orders, seat, orders)))
+
+    def complete(self, state: State, seat: int, draft: Sequence[Allocate]) -> tuple[Allocate, ...]:
+        orders = _orders(state, seat, draft)
+        if state.options.all_in:
+            rest = spread(state.armies[seat] - sum(orders), len(orders))
+            orders = tuple(map(sum, zip(orders, rest, strict=True)))
+        return (allocate(orders),)
+
+    def is_empty(self, draft: Sequence[Allocate]) -> bool:
+        return not any(any(action.soldiers) for action in draft)
+
+    def round(self, state: State) -> int:
+        return state.round
+
+    def waiting(self, state: State) -> list[int]:
+        return [] if state.ending else [seat for seat in self.still_in(state) if state.orders[seat] is None]
+
+    def still_in(self, state: State) -> list[int]:
+        return [seat for seat, army in enumerate(state.armies) if army]
+
+    def scores(self, state: State) -> tuple[int, ...]:
+        return state.armies
+
+    def result(self, state: State) -> Result | None:
+        if not state.ending:
+            return None
+        places: dict[int, int] = {}
+        for group in reversed(state.out + _by_army(self.still_in(state), state.armies)):
+            places |= dict.fromkeys(group, len(places) + 1)
+        return Result(tuple(places[seat] for seat in sorted(places)), state.ending)
+
+    def is_endless(self, options: Options) -> bool:
+        return options.round_limit is None
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        return View(
+            round=state.round,
+            round_limit=state.options.round_limit,
+            all_in=state.options.all_in,
+            armies=state.armies,
+            regions=state.regions,
+            locked=tuple(orders is not None for orders in state.orders),
+            orders=tuple(orders if viewer.sees(seat) else None for seat, orders in enumerate(state.orders)),
+        )
+
+    def view_event(self, event: Event, viewer: Viewer) -> Event:
+        if isinstance(event, LockedIn) and not viewer.sees(event.seat):
+            return LockedIn(event.seat, soldiers=None)
+        return event
+
+    def referee(self, question: dict[str, Any]) -> dict[str, Any]:
+        asked = QUESTIONS.load(question)
+        if len(asked.orders) != len(asked.armies):
+            raise Illegal(f"There are {len(asked.armies)} armies but orders for {len(asked.orders)}.")
+        for army, orders in zip(asked.armies, asked.orders, strict=True):
+            check_orders(orders, army=army, regions=len(asked.regions))
+        battles, tallies = fight(asked.armies, asked.regions, asked.orders)
+        return {
+            "armies": [tally.after for tally in tallies],
+            "losses": [tally.losses for tally in tallies],
+            "winners": [battle.winner for battle in battles],
+        }
+
+    def _open_round(self, state: State, table: Table) -> Step[State, Event]:
+        number = state.round + 1
+        draws = table.dice.roll("rewards", number)
+        regions = tuple(draws.weighted(WEIGHTS) for _ in range(len(self.still_in(state)) + EXTRA_REGIONS))
+        state = replace(state, round=number, regions=regions, orders=(None,) * table.seats)
+        return Step(state, (Opened(number, regions),))
+
+    def _fight_if_ready(self, state: State, table: Table) -> Step[State, Event]:
+        if self.waiting(state):
+            return Step(state)
+        nobody = (0,) * len(state.regions)
+        battles, tallies = fight(state.armies, state.regions, [orders or nobody for orders in state.orders])
+        fought = Fought(state.round, battles, tallies)
+        fallen = [seat for seat in self.still_in(state) if not tallies[seat].after]
+        state = replace(
+            state,
+            armies=tuple(tally.after for tally in tallies),
+            out=state.out + _by_army(fallen, state.armies),
+        )
+        ending = self._early_ending(state, table, if_alone="last_standing")
+        if ending or state.round == state.options.round_limit:
+            return Step(replace(state, ending=ending or "round_limit"), (fought,))
+        step = self._open_round(state, table)
+        return Step(step.state, (fought, *step.events))
+
+    def _early_ending(self, state: State, table: Table, *, if_alone: Ending) -> Ending | None:
+        still_in = self.still_in(state)
+        if len(still_in) == 1:
+            return if_alone
+        if self.is_endless(state.options) and table.bots.issuperset(still_in):
+            return "only_bots_left"
+        return None
+
+
+def _orders(state: State, seat: int, actions: Sequence[Allocate]) -> Orders:
+    if len(actions) > 1:
+        raise Illegal(f"A round takes one allocation, not {len(actions)}.")
+    orders = actions[0].soldiers if actions else (0,) * len(state.regions)
+    check_orders(orders, army=state.armies[seat], regions=len(state.regions))
+    return orders
+
+
+def _with(orders: tuple[Orders | None, ...], seat: int, given: Orders | None) -> tuple[Orders | None, ...]:
+    return (*orders[:seat], given, *orders[seat + 1 :])
+
+
+def _by_army(seats: Iterable[int], armies: Sequence[int]) -> tuple[tuple[int, ...], ...]:
+    """Seats in groups of equal armies, smallest first."""
+    groups: dict[int, tuple[int, ...]] = {}
+    for seat in sorted(seats):
+        groups[armies[seat]] = (*groups.get(armies[seat], ()), seat)
+    return tuple(groups[army] for army in sorted(groups))
