@@ -1,0 +1,43 @@
+import logging
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core import context
+from django.contrib import messages
+from django.http import HttpRequest
+
+from accounts.models import User
+from accounts.zones import guessed_zone
+
+logger = logging.getLogger(__name__)
+
+# The page itself shows who is signed in.
+NEEDLESS_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
+
+
+class Adapter(DefaultAccountAdapter):
+    error_messages = {
+        **DefaultAccountAdapter.error_messages,
+        "username_taken": "That name is taken.",
+        "username_blacklisted": "That name is reserved.",
+        "username_password_mismatch": "That name and password do not match.",
+        "email_password_mismatch": "That address and password do not match.",
+    }
+
+    def new_user(self, request: HttpRequest) -> User:
+        return User(time_zone=guessed_zone(request))
+
+    def send_mail(self, template_prefix: str, email: str, context_: dict[str, Any]) -> None:
+        """A mail server that is down must not cost anyone their sign-up."""
+        try:
+            super().send_mail(template_prefix, email, context_)
+        except OSError as error:
+            logger.error("Could not send %s: %s", template_prefix, error)
+            context.request.mail_failed = True
+            messages.error(context.request, "The e-mail could not be sent: the mail server is not answering.")
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
+    ) -> None:
+        if message_template not in NEEDLESS_MESSAGES and not hasattr(request, "mail_failed"):
+            super().add_message(request, level, message_template, *args, **kwargs)

@@ -1,0 +1,65 @@
+from typing import Any
+
+from allauth.account import forms as allauth
+from allauth.account.adapter import get_adapter
+from django import forms
+
+from accounts.models import User
+from accounts.zones import zone_names
+
+REGIONS = (
+    "Africa/",
+    "America/",
+    "Antarctica/",
+    "Asia/",
+    "Atlantic/",
+    "Australia/",
+    "Europe/",
+    "Indian/",
+    "Pacific/",
+)
+
+
+class SignupForm(allauth.SignupForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _describe(self.fields["username"], "Name", "What other players see. You can change it later.")
+        _describe(self.fields["password1"], "Password", "At least 8 characters.")
+        _describe(self.fields["email"], "E-mail (optional)", "For reminders, and to reset your password.")
+        self.order_fields(["username", "password1", "email"])
+
+
+class LoginForm(allauth.LoginForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _describe(self.fields["login"], "Name or e-mail")
+        _describe(self.fields["password"], "Password")
+
+
+class ProfileForm(forms.ModelForm[User]):
+    time_zone = forms.ChoiceField(help_text="Deadlines are shown in this zone.")
+
+    class Meta:
+        model = User
+        fields = ["username", "time_zone"]
+        help_texts = {"username": "Your seats and your history follow a new name."}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Browsers also guess old aliases, so the current zone is offered whatever its form.
+        names = {name for name in zone_names() if name.startswith(REGIONS)} | {
+            "UTC",
+            self.initial["time_zone"],
+        }
+        self.fields["time_zone"].choices = [(name, name.replace("_", " ")) for name in sorted(names)]  # type: ignore[attr-defined]
+
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        # Allauth would find the player's own name taken, also in another case.
+        get_adapter().clean_username(name, shallow=name.lower() == self.instance.username.lower())
+        return name
+
+
+def _describe(field: forms.Field, label: str, help_text: str = "") -> None:
+    field.label, field.help_text = label, help_text
+    field.widget.attrs.pop("placeholder", None)

@@ -1,0 +1,67 @@
+from datetime import UTC, tzinfo
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import PermissionsMixin
+from django.contrib.auth.models import UserManager as BaseUserManager
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from accounts.zones import find_zone
+
+# ASCII only: SQLite folds no other letters, and look-alike letters would let one player pose as another.
+NAME_RULE = RegexValidator(
+    r"\A[A-Za-z0-9][A-Za-z0-9_.-]{1,29}\Z",
+    "A name is 2 to 30 letters (A to Z), digits, dots, hyphens or underscores, "
+    "and starts with a letter or digit.",
+)
+NAME_VALIDATORS = [NAME_RULE]
+
+
+class UserManager(BaseUserManager["User"]):
+    def named(self, name: str) -> "User | None":
+        """The player with this name, however it was typed."""
+        name = name.strip().removeprefix("@").lower()
+        if not NAME_RULE.regex.match(name):  # type: ignore[union-attr]
+            return None
+        return self.alias(folded=Lower("username")).filter(folded=name).first()
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    username = models.CharField("name", max_length=30, unique=True, validators=NAME_VALIDATORS)
+    email = models.EmailField("e-mail", blank=True)
+    time_zone = models.CharField(max_length=64, blank=True)
+    is_active = models.BooleanField(default=True)
+    is_staff = models.BooleanField(default=False)
+    date_joined = models.DateTimeField(default=timezone.now)
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+
+    objects = UserManager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="name_unique_in_any_case",
+                violation_error_message="That name is taken.",
+            )
+        ]
+
+    @property
+    def zone(self) -> tzinfo:
+        return find_zone(self.time_zone) or UTC
+
+
+class Token(models.Model):
+    """An API token. Only its hash is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    label = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.label

@@ -1,0 +1,39 @@
+"""Buttons that work for a visitor with no account yet."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django_htmx.http import HttpResponseClientRedirect
+
+KEY = "resume"
+
+
+def resumes_after_sign_up(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a POST view. A visitor's form is kept in the session while they sign up or in, then sent on.
+
+    Only a form that passed the CSRF check is kept, so a bare link to the view never acts.
+    """
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        if not request.user.is_authenticated:
+            if request.method == "POST":
+                request.session[KEY] = {"path": request.path, "form": request.POST.urlencode()}
+            return _to_sign_up(request)
+        if request.method != "POST":
+            kept = request.session.pop(KEY, {})
+            if kept.get("path") != request.path:
+                return redirect("home")
+            request.POST = QueryDict(kept["form"])
+        return view(request, **kwargs)
+
+    return wrapper
+
+
+def _to_sign_up(request: HttpRequest) -> HttpResponse:
+    response = redirect_to_login(request.path, "account_signup")
+    return HttpResponseClientRedirect(response.url) if "HX-Request" in request.headers else response
