@@ -66,7 +66,7 @@ class Result:
 @dataclass(frozen=True, slots=True)
 class CardPlace:
     card: str
-    zone: Literal["deck", "hand", "fleet", "station", "discard"]
+    zone: str
     seat: int | None
     position: int
     ready: bool = False

@@ -14,17 +14,17 @@ T = TypeVar("T")
 EXACT = ConfigDict(extra="forbid")
 
 _PROBLEMS = {
-    "int_type": "must be a whole number, not {input}",
-    "bool_type": "must be true or false, not {input}",
-    "string_type": "must be text, not {input}",
-    "tuple_type": "must be a list, not {input}",
-    "list_type": "must be a list, not {input}",
-    "dataclass_type": "must be an object, not {input}",
-    "dict_type": "must be an object, not {input}",
-    "model_attributes_type": "must be an object, not {input}",
-    "literal_error": "must be {expected}, not {input}",
-    "greater_than_equal": "must be at least {ge}, not {input}",
-    "less_than_equal": "must be at most {le}, not {input}",
+    "int_type": "must be a whole number{instead}",
+    "bool_type": "must be true or false{instead}",
+    "string_type": "must be text{instead}",
+    "tuple_type": "must be a list{instead}",
+    "list_type": "must be a list{instead}",
+    "dataclass_type": "must be an object{instead}",
+    "dict_type": "must be an object{instead}",
+    "model_attributes_type": "must be an object{instead}",
+    "literal_error": "must be {expected}{instead}",
+    "greater_than_equal": "must be at least {ge}{instead}",
+    "less_than_equal": "must be at most {le}{instead}",
     "missing": "is missing",
     "extra_forbidden": "is not a known field",
     "unexpected_keyword_argument": "is not a known field",
@@ -55,7 +55,8 @@ def explain(error: ErrorDetails, name: str = "") -> str:
     path = name + "".join(f"[{part}]" if isinstance(part, int) else f".{part[:40]}" for part in error["loc"])
     path = path.removeprefix(".")
     if problem := _PROBLEMS.get(error["type"]):
-        return f"{path} {problem.format(input=quote(error.get('input')), **error.get('ctx', {}))}."
+        instead = f", not {quote(error['input'])}" if "input" in error else ""
+        return f"{path} {problem.format(instead=instead, **error.get('ctx', {}))}."
     return f"{path}: {error['msg'].removeprefix('Value error, ').rstrip('.')}."
 
 

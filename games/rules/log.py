@@ -23,6 +23,10 @@ class Decided:
     seat: StrictInt
     actions: list[Any]
 
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return (self.seat,)
+
 
 @with_config(EXACT)
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,10 @@ class Abandoned:
     """The match was closed with no result."""
 
     kind: Literal["abandoned"] = "abandoned"
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return ()
 
 
 Entry = Annotated[Decided | Left | Abandoned, Field(discriminator="kind")]

@@ -1,0 +1,100 @@
+import secrets
+import uuid
+from datetime import timedelta
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from games.rules import rules_for
+from games.rules.base import AnyRules
+
+# No 0, O, 1, I or L, which are misread for one another.
+CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+CODE_LENGTH = 6
+LONG_CLOCK = timedelta(hours=8)
+# The shape of the JSON in a match's options, state, moves and rounds.
+FORMAT = 1
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+
+
+def new_seed() -> str:
+    return secrets.token_hex(32)
+
+
+class Status(models.TextChoices):
+    OPEN = "open"
+    RUNNING = "running"
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+    CANCELLED = "cancelled"
+
+
+class Match(models.Model):
+    """A room, and the match played in it. `seed` and `state` are secret until it ends."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    # Goes up with every change that someone other than its author may see.
+    version = models.PositiveIntegerField(default=1)
+
+    host = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    removed = models.ManyToManyField(User, related_name="+")
+    rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
+
+    game = models.CharField(max_length=20)
+    rules_version = models.PositiveSmallIntegerField()
+    options = models.JSONField(default=dict)
+    seat_count = models.PositiveSmallIntegerField()
+    turn_seconds = models.PositiveIntegerField()
+    rated = models.BooleanField(default=False)
+    private = models.BooleanField(default=False)
+    auto_start = models.BooleanField(default=False)
+
+    format = models.PositiveSmallIntegerField(default=FORMAT)
+    seed = models.CharField(max_length=64, default=new_seed)
+    # Derived from the log: its length, and what it folds to.
+    steps = models.PositiveIntegerField(default=0)
+    state = models.JSONField(null=True)
+    round = models.PositiveIntegerField(default=0)
+    ending = models.CharField(max_length=20, blank=True)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+    # When the sweep must next look: the earliest deadline, or later if the match was set aside.
+    due_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name_plural = "matches"
+        indexes = [
+            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="match_due"),
+            models.Index(fields=["status", "-created_at"], name="match_by_status"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.game} {self.id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.code])
+
+    @property
+    def rules(self) -> AnyRules:
+        return rules_for(self.game, self.rules_version)
+
+    @property
+    def clock(self) -> timedelta:
+        return timedelta(seconds=self.turn_seconds)
+
+    @property
+    def is_live(self) -> bool:
+        return self.clock < LONG_CLOCK
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status not in (Status.OPEN, Status.RUNNING)

@@ -1,0 +1,96 @@
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from games.models.match import Match
+from games.rules.base import Table
+from games.rules.dice import Dice
+
+READY_FOR = timedelta(minutes=5)
+MISSES_TO_FORFEIT = 2
+
+
+class Seat(models.Model):
+    """A person or a built-in bot in a match. `draft` is secret."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="seats")
+    bot = models.CharField(max_length=20, blank=True)
+    # The place in the order of joining, which may have gaps, and the seat number drawn at the start.
+    joined = models.PositiveIntegerField()
+    number = models.PositiveSmallIntegerField(null=True)
+    salt = models.CharField(max_length=64, blank=True)
+    ready_at = models.DateTimeField(default=timezone.now)
+
+    # Set while the seat has something to decide.
+    decision = models.CharField(max_length=16, blank=True)
+    draft = models.JSONField(default=list)
+    deadline_at = models.DateTimeField(null=True)
+    bot_due_at = models.DateTimeField(null=True)
+
+    # The last rounds in which the player moved and missed, and the misses in a row.
+    last_moved = models.PositiveIntegerField(default=0)
+    last_missed = models.PositiveIntegerField(default=0)
+    misses = models.PositiveSmallIntegerField(default=0)
+    is_out = models.BooleanField(default=False)
+    place = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        ordering = ["number", "joined"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "number"], name="seat_number_unique"),
+            models.UniqueConstraint(fields=["match", "user"], name="one_seat_a_player"),
+            models.CheckConstraint(condition=models.Q(bot="") | models.Q(user=None), name="bot_or_person"),
+        ]
+        indexes = [
+            models.Index(fields=["bot_due_at"], condition=models.Q(bot_due_at__isnull=False), name="bot_due")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        if self.bot:
+            return f"{self.bot.capitalize()} (bot)"
+        return self.user.username if self.user else "Former player"
+
+    @property
+    def index(self) -> int:
+        """The seat number, in a match that has started."""
+        assert self.number is not None
+        return self.number
+
+    @property
+    def has_lapsed(self) -> bool:
+        """Out of chances, though not yet put out: see `games.services.forfeits`."""
+        return self.misses >= MISSES_TO_FORFEIT and not self.is_out
+
+    def is_ready(self, now: datetime) -> bool:
+        return bool(self.bot) or now - self.ready_at <= READY_FOR
+
+
+class Invitation(models.Model):
+    """Holds a seat in an open room for one player."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="invitations")
+    user = models.ForeignKey(User, models.CASCADE, related_name="invitations")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["match", "user"], name="one_invitation_a_player")]
+
+    def __str__(self) -> str:
+        return f"{self.user} to {self.match}"
+
+
+def table_of(match: Match, seats: Sequence[Seat]) -> Table:
+    """What the rules need to know of a started match."""
+    return Table(len(seats), dice_of(match, seats), frozenset(seat.index for seat in seats if seat.bot))
+
+
+def dice_of(match: Match, seats: Sequence[Seat]) -> Dice:
+    return Dice(match.seed, tuple(seat.salt for seat in sorted(seats, key=lambda seat: seat.joined)))

@@ -1,0 +1,41 @@
+"""Finding a match. Its code is its key: a private one opens only to its players and to those who have it."""
+
+import re
+from urllib.parse import unquote
+from uuid import UUID
+
+from accounts.models import User
+from games.models import Match
+from games.models.match import CODE_LENGTH
+from games.refusals import NotFound
+
+IN_A_LINK = re.compile(r"/m/([^/?#\s]+)", re.IGNORECASE)
+CODE = re.compile(f"[A-Z0-9]{{{CODE_LENGTH}}}")
+
+
+def normal_code(typed: str) -> str:
+    """The code in what someone typed or pasted, or "" if there is none."""
+    link = IN_A_LINK.search(typed)
+    code = re.sub(r"[\W_]", "", unquote(link[1]) if link else typed).upper()
+    return code if CODE.fullmatch(code) else ""
+
+
+def by_code(typed: str) -> UUID:
+    code = normal_code(typed)
+    if not code:
+        raise NotFound(f"That is not a room code. A code has {CODE_LENGTH} letters and digits, like K7M2QX.")
+    if match_id := Match.objects.filter(code=code).values_list("id", flat=True).first():
+        return match_id
+    raise NotFound(f"No room has the code {code}. Check it, or ask the host for the link.")
+
+
+def require_access(match_id: UUID, reader: User | None, code: str = "") -> None:
+    """A private match is as good as missing to a stranger."""
+    found = Match.objects.filter(pk=match_id).values_list("private", "code").first()
+    if found and (not found[0] or found[1] == normal_code(code)):
+        return
+    if reader and (
+        reader.seats.filter(match=match_id).exists() or reader.invitations.filter(match=match_id).exists()
+    ):
+        return
+    raise NotFound("There is no such match.")

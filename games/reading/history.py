@@ -1,0 +1,64 @@
+"""What has happened in a match so far, as its reader may see it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from games.models import CardState, Move, Round
+from games.reading.seen import SeenMatch
+from games.rules import log
+from games.rules.base import AnyRules, CardPlace, Viewer
+
+RECENT_MOVES = 40
+
+
+@dataclass(frozen=True, slots=True)
+class SeenRound:
+    number: int
+    scores: tuple[int, ...]
+    events: tuple[Any, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SeenMove:
+    """A log entry without its actions, which may be secret. Its events say what the viewer may know."""
+
+    number: int
+    round: int
+    kind: str
+    seats: tuple[int, ...]
+    events: tuple[Any, ...]
+
+
+def see_move(
+    rules: AnyRules, viewer: Viewer, number: int, in_round: int, entry: log.Entry, events: tuple[Any, ...]
+) -> SeenMove:
+    return SeenMove(number, in_round, entry.kind, entry.seats, rules.view_events(events, viewer))
+
+
+def rounds(match: SeenMatch) -> list[SeenRound]:
+    return [
+        SeenRound(row.number, tuple(row.scores), match.rules.events.load(row.events))
+        for row in Round.objects.filter(match=match.id, step__lte=match.steps)
+    ]
+
+
+def recent_moves(match: SeenMatch) -> list[SeenMove]:
+    rules = match.rules
+    rows = Move.objects.filter(match=match.id, number__range=(match.steps - RECENT_MOVES + 1, match.steps))
+    return [
+        see_move(
+            rules,
+            match.viewer,
+            row.number,
+            row.round,
+            log.ENTRIES.load(row.entry),
+            rules.events.load(row.events),
+        )
+        for row in rows
+    ]
+
+
+def final_cards(match: SeenMatch) -> list[CardPlace]:
+    """Where every card ended up. While the match runs, that is secret and this is empty."""
+    rows = CardState.objects.filter(match=match.id, match__ended_at__isnull=False)
+    return [CardPlace(row.card, row.zone, row.seat, row.position, row.ready) for row in rows]

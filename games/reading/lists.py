@@ -1,0 +1,83 @@
+"""Lists of matches."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from uuid import UUID
+
+from django.db.models import Count, F, Q, QuerySet
+
+from accounts.models import User
+from games.models import Invitation, Match, Seat, Status
+from games.reading.seen import SeenMatch, read_many
+
+NEVER = datetime.max.replace(tzinfo=UTC)
+RECENT = 10
+LISTED = 50
+
+
+@dataclass(frozen=True, slots=True)
+class MyMatches:
+    your_move: list[SeenMatch]
+    invitations: list[SeenMatch]
+    waiting: list[SeenMatch]
+    rooms: list[SeenMatch]
+    ended: list[SeenMatch]
+
+    def __bool__(self) -> bool:
+        return any((self.your_move, self.invitations, self.waiting, self.rooms, self.ended))
+
+
+def my_matches(user: User) -> MyMatches:
+    mine = Match.objects.filter(seats__user=user)
+    current = _read(mine.filter(status__in=[Status.OPEN, Status.RUNNING]).order_by("-created_at"), user)
+    running = sorted((match for match in current if match.status == Status.RUNNING), key=_next_deadline)
+    ended = mine.filter(status__in=[Status.FINISHED, Status.ABANDONED]).order_by("-ended_at")
+    return MyMatches(
+        your_move=[match for match in running if match.decision],
+        invitations=_read(Match.objects.filter(invitations__user=user).order_by("-created_at"), user),
+        waiting=[match for match in running if not match.decision],
+        rooms=[match for match in current if match.status == Status.OPEN],
+        ended=_read(ended[:RECENT], user),
+    )
+
+
+def decisions_due(user: User) -> QuerySet[Seat]:
+    """The player's seats that have something to decide, most urgent first."""
+    return user.seats.filter(deadline_at__isnull=False).order_by("deadline_at")
+
+
+def open_rooms(reader: User | None) -> list[SeenMatch]:
+    """Public rooms with a seat that is neither taken nor held."""
+    rooms = Match.objects.filter(status=Status.OPEN, private=False).alias(
+        taken=Count("seats", distinct=True) + Count("invitations", distinct=True)
+    )
+    return _read(rooms.filter(taken__lt=F("seat_count")).order_by("-created_at")[:LISTED], reader)
+
+
+def being_played(reader: User | None) -> list[SeenMatch]:
+    return _read(
+        Match.objects.filter(status=Status.RUNNING, private=False).order_by("-created_at")[:RECENT], reader
+    )
+
+
+def visible_ids(reader: User | None, *, status: Status | None, only_own: bool) -> QuerySet[Match, UUID]:
+    own = Q(pk__in=reader.seats.values("match")) if reader else Q(pk__in=[])
+    matches = Match.objects.filter(own if only_own else own | Q(private=False))
+    if status:
+        matches = matches.filter(status=status)
+    return matches.order_by("-created_at", "id").values_list("id", flat=True)
+
+
+def invited(match: SeenMatch) -> list[User]:
+    return [
+        invitation.user for invitation in Invitation.objects.filter(match=match.id).select_related("user")
+    ]
+
+
+def _read(matches: QuerySet[Match], reader: User | None) -> list[SeenMatch]:
+    return read_many(matches.values_list("id", flat=True), reader)
+
+
+def _next_deadline(match: SeenMatch) -> datetime:
+    seats = [match.you] if match.decision and match.you else match.seats
+    return min((seat.deadline_at for seat in seats if seat.deadline_at), default=NEVER)

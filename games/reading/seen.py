@@ -1,0 +1,173 @@
+"""A match as one reader may see it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from games.models import Match, Seat, Status
+from games.refusals import NotFound
+from games.rules.base import AnyRules, Preview, Result, Viewer
+from games.rules.dice import hash_seed
+from games.terms import Terms
+
+
+@dataclass(frozen=True, slots=True)
+class SeenSeat:
+    """What everyone may know of a seat. Before the start, `number` is the order of joining."""
+
+    number: int
+    name: str
+    is_you: bool
+    id: int | None = None
+    user_id: int | None = None
+    bot: str = ""
+    salt: str = ""
+    is_host: bool = False
+    is_ready: bool = True
+    is_waited_for: bool = False
+    is_out: bool = False
+    misses: int = 0
+    deadline_at: datetime | None = None
+    place: int | None = None
+
+    @property
+    def letter(self) -> str:
+        return "ABCDEFGH"[self.number]
+
+    @property
+    def label(self) -> str:
+        return "You" if self.is_you else self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What the reader has to decide, and how far they have got."""
+
+    token: str
+    draft: tuple[Any, ...]
+    preview: Preview[Any, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class SeenMatch:
+    id: UUID
+    code: str
+    rules: AnyRules
+    terms: Terms
+    is_live: bool
+    status: Status
+    version: int
+    round: int
+    steps: int
+    seats: tuple[SeenSeat, ...]
+    viewer: Viewer
+    view: Any | None
+    decision: Decision | None
+    result: Result | None
+    seed_hash: str
+    seed: str | None
+    rematch_id: UUID | None
+    created_at: datetime
+    ended_at: datetime | None
+
+    @property
+    def url(self) -> str:
+        return reverse("match", args=[self.code])
+
+    @property
+    def you(self) -> SeenSeat | None:
+        return next((seat for seat in self.seats if seat.is_you), None)
+
+    @property
+    def rivals(self) -> list[SeenSeat]:
+        return [seat for seat in self.seats if not seat.is_you]
+
+    @property
+    def host(self) -> SeenSeat | None:
+        return next((seat for seat in self.seats if seat.is_host), None)
+
+    @property
+    def waited_for(self) -> list[SeenSeat]:
+        return [seat for seat in self.seats if seat.is_waited_for]
+
+    @property
+    def standings(self) -> list[SeenSeat]:
+        return sorted(self.seats, key=lambda seat: seat.place or 0)
+
+    @property
+    def winners(self) -> list[SeenSeat]:
+        return [seat for seat in self.seats if seat.place == 1]
+
+    @property
+    def is_rated(self) -> bool:
+        return self.terms.rated and not any(seat.bot for seat in self.seats)
+
+
+def read(match_id: UUID, reader: User | None) -> SeenMatch:
+    if found := read_many([match_id], reader):
+        return found[0]
+    raise NotFound("There is no such match.")
+
+
+def read_many(match_ids: Iterable[UUID], reader: User | None) -> list[SeenMatch]:
+    """In the order given. One statement reads each match with its seats, so that they always agree."""
+    tables: dict[UUID, list[Seat]] = {match_id: [] for match_id in match_ids}
+    for seat in Seat.objects.filter(match__in=list(tables)).select_related("match", "user"):
+        tables[seat.match_id].append(seat)
+    return [see(seats[0].match, seats, reader) for seats in tables.values() if seats]
+
+
+def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:
+    rules, now = match.rules, timezone.now()
+    own = next((seat for seat in seats if reader and seat.user_id == reader.pk), None)
+    viewer = Viewer(own.number if own else None)
+    state = rules.states.load(match.state) if match.state else None
+    decision = None
+    if own and own.decision:
+        draft = rules.actions.load(own.draft)
+        decision = Decision(own.decision, draft, rules.preview(state, own.index, draft))
+    return SeenMatch(
+        id=match.id,
+        code=match.code,
+        rules=rules,
+        terms=Terms.of(match),
+        is_live=match.is_live,
+        status=Status(match.status),
+        version=match.version,
+        round=match.round,
+        steps=match.steps,
+        seats=tuple(
+            SeenSeat(
+                id=seat.pk,
+                number=number,
+                name=seat.name,
+                user_id=seat.user_id,
+                bot=seat.bot,
+                salt=seat.salt,
+                is_you=seat is own,
+                is_host=seat.user_id is not None and seat.user_id == match.host_id,
+                is_ready=not match.is_live or seat.is_ready(now),
+                is_waited_for=bool(seat.decision),
+                is_out=seat.is_out,
+                misses=seat.misses,
+                deadline_at=None if seat.bot else seat.deadline_at,
+                place=seat.place,
+            )
+            for number, seat in enumerate(seats)
+        ),
+        viewer=viewer,
+        view=rules.view(state, viewer) if state else None,
+        decision=decision,
+        result=rules.result(state) if match.status == Status.FINISHED else None,
+        seed_hash=hash_seed(match.seed),
+        seed=match.seed if match.has_ended else None,
+        rematch_id=match.rematch_id,
+        created_at=match.created_at,
+        ended_at=match.ended_at,
+    )

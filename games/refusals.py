@@ -1,0 +1,23 @@
+"""Why a request was turned down. Each message is written for the player, and nothing was changed."""
+
+from games.rules.errors import Illegal
+
+
+class NotFound(Exception):
+    pass
+
+
+class NotAllowed(Exception):
+    pass
+
+
+class NotNow(Exception):
+    """It could have been right at another moment: stale, full, already locked in."""
+
+
+STATUSES: dict[type[Exception], int] = {NotAllowed: 403, NotFound: 404, NotNow: 409, Illegal: 422}
+REFUSALS = tuple(STATUSES)
+
+
+def status_of(refusal: Exception) -> int:
+    return STATUSES[type(refusal)]

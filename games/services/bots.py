@@ -1,0 +1,44 @@
+"""Playing the built-in bots' turns, away from requests and from the sweep."""
+
+import logging
+from contextlib import suppress
+from datetime import timedelta
+from random import Random
+
+from django.utils import timezone
+
+from games.bots import BOTS
+from games.bots.base import Sight
+from games.models import Seat
+from games.refusals import NotNow
+from games.rules.base import Viewer
+from games.services import play
+
+logger = logging.getLogger(__name__)
+
+# A turn that was claimed and not played, because the bot or its process crashed, is due again after this.
+LEASE = timedelta(seconds=15)
+
+
+def play_due_turns() -> None:
+    while seat := _claim_turn():
+        try:
+            _play(seat)
+        except Exception:
+            logger.exception("The %s failed in match %s; it will try again", seat.bot, seat.match_id)
+
+
+def _claim_turn() -> Seat | None:
+    now = timezone.now()
+    for seat in Seat.objects.filter(bot_due_at__lte=now).select_related("match").order_by("bot_due_at")[:10]:
+        if Seat.objects.filter(pk=seat.pk, bot_due_at=seat.bot_due_at).update(bot_due_at=now + LEASE):
+            return seat
+    return None
+
+
+def _play(seat: Seat) -> None:
+    match, rules = seat.match, seat.match.rules
+    sight = Sight(rules, seat.index, rules.view(rules.states.load(match.state), Viewer(seat.index)))
+    actions = rules.actions.dump(tuple(BOTS[match.game][seat.bot](sight, Random())))
+    with suppress(NotNow):  # The match may have ended while the bot thought.
+        play.lock_in(match_id=match.id, player=seat, decision=seat.decision, actions=actions)

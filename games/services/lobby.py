@@ -1,0 +1,210 @@
+"""Rooms: everything that happens before a match starts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db import transaction
+
+from accounts.models import User
+from games import live
+from games.bots import BOTS
+from games.models import Invitation, Match, Seat, Status
+from games.models.match import new_code
+from games.refusals import NotAllowed, NotFound, NotNow
+from games.rules.errors import Illegal
+from games.services import progress
+from games.services.lock import Locked, lock
+from games.terms import DAY, Terms
+
+MAX_SALT = 64
+
+
+@transaction.atomic
+def create(*, host: User, terms: Terms, salt: str = "") -> Match:
+    match = Match(host=host)
+    terms.apply_to(match)
+    while Match.objects.filter(code=match.code).exists():
+        match.code = new_code()
+    match.save(force_insert=True)
+    return join(match_id=match.id, user=host, salt=salt)
+
+
+@transaction.atomic
+def play_a_bot(*, user: User, game: str, level: str = "recruit", salt: str = "") -> Match:
+    """The clock is long, so that nobody is hurried while they learn."""
+    match = create(
+        host=user, terms=Terms(game=game, turn_seconds=3 * DAY, private=True, auto_start=True), salt=salt
+    )
+    return add_bot(match_id=match.id, host=user, level=level)
+
+
+def join(*, match_id: UUID, user: User, salt: str = "") -> Match:
+    """Joining again is harmless, and counts as being ready."""
+    if len(salt) > MAX_SALT or not (salt.isascii() and salt.isprintable()):
+        raise Illegal(f"A salt is at most {MAX_SALT} printable ASCII characters.")
+    with lock(match_id) as locked:
+        match = locked.match
+        seat = locked.find_seat(user)
+        if seat and match.status != Status.OPEN:
+            return match
+        _require_open(match)
+        if seat:
+            seat.ready_at = locked.now
+            locked.changed()
+        else:
+            if match.removed.contains(user):
+                raise NotAllowed("The host removed you from this room.")
+            match.invitations.filter(user=user).delete()
+            _require_space(locked)
+            locked.add_seat(user=user, salt=salt)
+        _start_if_full(locked)
+    return match
+
+
+def leave(*, match_id: UUID, user: User) -> None:
+    """Give up a seat or an invitation. A host hands the room to the next person, if there is one."""
+    with lock(match_id) as locked:
+        match = locked.match
+        _require_open(match)
+        if _withdraw(locked, user.pk):
+            return
+        seat = locked.seat_of(user)
+        heir = next((other.user for other in locked.seats if other.user and other != seat), None)
+        if heir is None:
+            _cancel(locked)
+            return
+        locked.remove_seat(seat)
+        if match.host_id == user.pk:
+            match.host = heir
+
+
+def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
+    with _as_host(match_id, host) as locked:
+        terms.apply_to(locked.match)
+        if terms.seats < (taken := _taken(locked)):
+            raise Illegal(f"{taken} seats are taken. Remove someone before going down to {terms.seats}.")
+        locked.changed()
+        _start_if_full(locked)
+
+
+def add_bot(*, match_id: UUID, host: User, level: str) -> Match:
+    with _as_host(match_id, host) as locked:
+        if level not in (levels := BOTS[locked.match.game]):
+            raise Illegal(f"The level must be one of: {', '.join(levels)}.")
+        _require_space(locked)
+        locked.add_seat(bot=level)
+        _start_if_full(locked)
+    return locked.match
+
+
+def remove(*, match_id: UUID, host: User, seat_id: int) -> None:
+    with _as_host(match_id, host) as locked:
+        seat = next((seat for seat in locked.seats if seat.pk == seat_id), None)
+        if seat is None:
+            raise NotFound("That player has already left.")
+        if seat.user == host:
+            raise Illegal("You cannot remove yourself. Leave or cancel the room instead.")
+        if seat.user:
+            locked.match.removed.add(seat.user)
+        locked.remove_seat(seat)
+
+
+def withdraw_invitation(*, match_id: UUID, host: User, user_id: int) -> None:
+    with _as_host(match_id, host) as locked:
+        _withdraw(locked, user_id)
+
+
+def cancel(*, match_id: UUID, host: User) -> None:
+    with _as_host(match_id, host) as locked:
+        _cancel(locked)
+
+
+def start(*, match_id: UUID, host: User) -> None:
+    """The host need not wait for every seat to fill."""
+    with _as_host(match_id, host) as locked:
+        if len(locked.seats) < (fewest := locked.match.rules.seat_counts[0]):
+            raise NotNow(f"A match needs at least {fewest} players. Invite someone or add a bot.")
+        if absent := [seat.name for seat in _absent(locked) if seat.user != host]:
+            raise NotNow(f"A live match needs everyone here. Waiting for {', '.join(absent)} to be ready.")
+        progress.begin(locked)
+
+
+def rematch(*, match_id: UUID, user: User, salt: str = "") -> Match:
+    """The first to ask opens a room with a seat held for each of the others. They then join it."""
+    with lock(match_id) as old:
+        old.seat_of(user)
+        if old.match.status not in (Status.FINISHED, Status.ABANDONED):
+            raise NotNow("A rematch comes after the match is over.")
+        if (room := old.match.rematch) and not room.has_ended:
+            return join(match_id=room.id, user=user, salt=salt)
+        room = old.match.rematch = create(host=user, terms=Terms.of(old.match), salt=salt)
+        old.changed()
+        with lock(room.id) as new:
+            new.match.auto_start = True
+            for seat in old.seats:
+                if seat.bot:
+                    new.add_seat(bot=seat.bot)
+                elif seat.user and seat.user != user:
+                    _invite(new, seat.user)
+            _start_if_full(new)
+        return new.match
+
+
+@contextmanager
+def _as_host(match_id: UUID, user: User) -> Iterator[Locked]:
+    with lock(match_id) as locked:
+        if locked.match.host_id != user.pk:
+            raise NotAllowed("Only the host can do that.")
+        _require_open(locked.match)
+        yield locked
+
+
+def _require_open(match: Match) -> None:
+    if match.status != Status.OPEN:
+        reasons = {
+            Status.RUNNING: "This match has already started.",
+            Status.CANCELLED: "This room was closed.",
+        }
+        raise NotNow(reasons.get(Status(match.status), "This match is over."))
+
+
+def _require_space(locked: Locked) -> None:
+    if _taken(locked) >= (seats := locked.match.seat_count):
+        held = " or held for invited players" if len(locked.seats) < seats else ""
+        raise NotNow(f"This room is full: all {seats} seats are taken{held}.")
+
+
+def _taken(locked: Locked) -> int:
+    return len(locked.seats) + locked.match.invitations.count()
+
+
+def _absent(locked: Locked) -> list[Seat]:
+    return [seat for seat in locked.seats if locked.match.is_live and not seat.is_ready(locked.now)]
+
+
+def _start_if_full(locked: Locked) -> None:
+    """Nobody presses Start here, so a live match waits for its host to be present too."""
+    if locked.match.auto_start and len(locked.seats) == locked.match.seat_count and not _absent(locked):
+        progress.begin(locked)
+
+
+def _invite(locked: Locked, user: User) -> None:
+    Invitation.objects.create(match=locked.match, user=user)
+    live.publish(live.user_group(user.pk), "hint", topic="mine")
+    locked.changed()
+
+
+def _withdraw(locked: Locked, user_id: int) -> bool:
+    deleted, _ = locked.match.invitations.filter(user_id=user_id).delete()
+    if deleted:
+        live.publish(live.user_group(user_id), "hint", topic="mine")
+        locked.changed()
+    return bool(deleted)
+
+
+def _cancel(locked: Locked) -> None:
+    locked.match.status, locked.match.ended_at = Status.CANCELLED, locked.now
+    for invitation in locked.match.invitations.all():
+        _withdraw(locked, invitation.user_id)
+    locked.changed()

@@ -1,0 +1,54 @@
+"""The settings of a room."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from games.models import Match
+from games.rules import rules_for
+from games.rules.errors import Illegal
+
+DAY = 24 * 3600
+SHORTEST_CLOCK = 5
+LONGEST_CLOCK = 14 * DAY
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Terms:
+    game: str
+    seats: int = 2
+    turn_seconds: int = DAY
+    rated: bool = False
+    private: bool = False
+    auto_start: bool = False
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, match: Match) -> "Terms":
+        return cls(
+            game=match.game,
+            seats=match.seat_count,
+            turn_seconds=match.turn_seconds,
+            rated=match.rated,
+            private=match.private,
+            auto_start=match.auto_start,
+            options=match.options,
+        )
+
+    def apply_to(self, match: Match) -> None:
+        """Raises `Illegal`, with nothing changed, if these terms are not on offer."""
+        rules = rules_for(self.game)
+        options = rules.options.load(self.options)
+        if self.seats not in (counts := rules.seat_counts):
+            allowed = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+            raise Illegal(f"{rules.name} takes {allowed} seats.")
+        if not SHORTEST_CLOCK <= self.turn_seconds <= LONGEST_CLOCK:
+            raise Illegal(f"The clock must be from {SHORTEST_CLOCK} seconds to {LONGEST_CLOCK // DAY} days.")
+        if self.rated and rules.is_endless(options):
+            raise Illegal(f"A rated match needs a {rules.round_name} limit.")
+        match.game, match.rules_version, match.options = (
+            rules.game,
+            rules.version,
+            rules.options.dump(options),
+        )
+        match.seat_count, match.turn_seconds = self.seats, self.turn_seconds
+        match.rated, match.private, match.auto_start = self.rated, self.private, self.auto_start

@@ -1,0 +1,48 @@
+"""Times, lists and endings in words, the same on every page and in every message."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+
+UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+ENDINGS = {
+    "last_standing": "Only one army was left.",
+    "round_limit": "The last round was fought, and the largest army wins.",
+    "only_bots_left": "Only bots were left, so the largest army wins.",
+    "core_destroyed": "A Station Core was destroyed.",
+    "all_built": "All 16 cards were built as upgrades, so nobody could attack again.",
+    "turn_limit": "Turn 200 ended with both cores standing.",
+    "resignation": "The match ended by resignation.",
+    "forfeit": "The match ended by forfeit, after two missed deadlines in a row.",
+}
+
+
+def duration(seconds: int) -> str:
+    """In the largest unit that is exact: "3 days", "90 seconds"."""
+    unit, size = next((unit, size) for unit, size in UNITS if seconds % size == 0)
+    return f"{seconds // size} {unit}{pluralize(seconds // size)}"
+
+
+def time_left(left: timedelta) -> str:
+    """As countdown.js goes on to show it."""
+    minutes, seconds = divmod(max(0, int(left.total_seconds())), 60)
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    if days:
+        return f"{days} d {hours} h"
+    return f"{hours} h {minutes} min" if hours else f"{minutes}:{seconds:02}"
+
+
+def moment(at: datetime) -> str:
+    """In the current time zone: "today 21:00", "Mon 4 Jan 08:40"."""
+    local, today = timezone.localtime(at), timezone.localdate()
+    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((local.date() - today).days)
+    year = "" if local.year == today.year or local > timezone.now() else f" {local.year}"
+    return f"{near or f'{local:%a} {local.day} {local:%b}{year}'} {local:%H:%M}"
+
+
+def listing(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
