@@ -1,0 +1,1 @@
+"""JSON, over HTTP and over sockets. docs/api.md is its manual."""

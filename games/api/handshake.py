@@ -1,0 +1,45 @@
+"""Who opened a socket, and from where."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qs
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import HttpRequest, parse_cookie
+
+from accounts import tokens
+from accounts.models import User
+
+
+@dataclass(frozen=True, slots=True)
+class Handshake:
+    is_from_this_site: bool
+    query: dict[str, list[str]]
+    authorization: str = field(repr=False)
+    session_key: str = field(repr=False)
+
+    @classmethod
+    def of(cls, scope: Any) -> "Handshake":
+        headers = {name.decode("latin1"): value.decode("latin1") for name, value in scope["headers"]}
+        host = headers.get("host")
+        # Browsers always send an Origin, so a socket without one is a program that holds its own credentials.
+        ours = (None, f"http://{host}", f"https://{host}", *settings.CSRF_TRUSTED_ORIGINS)
+        return cls(
+            is_from_this_site=headers.get("origin") in ours,
+            query=parse_qs(scope["query_string"].decode("latin1")),
+            authorization=headers.get("authorization", ""),
+            session_key=parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, ""),
+        )
+
+    def user(self) -> User | None:
+        """Whom the credentials belong to now. They can be revoked while the socket is open."""
+        if self.authorization:
+            return tokens.owner(self.authorization)
+        if not self.session_key.isalnum():
+            return None
+        request = HttpRequest()
+        request.session = SessionStore(self.session_key)
+        user = auth.get_user(request)
+        return user if isinstance(user, User) else None

@@ -1,0 +1,105 @@
+"""The routes under /api/v1/matches."""
+
+from uuid import UUID
+
+from ninja import Query, Router
+from ninja.errors import AuthenticationError
+
+from games.api.auth import ANYONE, PlayerRequest, ReaderRequest, reader
+from games.api.paging import Paging
+from games.api.schemas import Actions, Join, MatchOut, NewBot, NewMatch, Page
+from games.models import Status
+from games.reading import access, lists, seen
+from games.services import lobby, play
+from games.terms import Terms
+
+router = Router(tags=["matches"])
+
+
+@router.post("", response=MatchOut)
+def create_match(request: PlayerRequest, body: NewMatch) -> MatchOut:
+    """Open a room, with you as its host."""
+    terms = Terms(**body.model_dump(exclude={"salt"}))
+    return _answer(request, lobby.create(host=request.auth, terms=terms, salt=body.salt).id)
+
+
+@router.get("", response=Page[MatchOut], auth=ANYONE)
+def list_matches(
+    request: ReaderRequest, paging: Query[Paging], status: Status | None = None, mine: bool = False
+) -> Page[MatchOut]:
+    """Public matches and your own, newest first."""
+    user = reader(request)
+    if mine and not user:
+        raise AuthenticationError
+    ids = lists.visible_ids(user, status=status, only_own=mine)
+    return paging.page(request, ids, lambda found: [MatchOut.of(m) for m in seen.read_many(found, user)])
+
+
+@router.post("/join", response=MatchOut)
+def join_match(request: PlayerRequest, body: Join) -> MatchOut:
+    """Take a seat. Joining again confirms that you are ready."""
+    match = lobby.join(match_id=access.by_code(body.code), user=request.auth, salt=body.salt)
+    return _answer(request, match.id)
+
+
+@router.get("/{uuid:match_id}", response=MatchOut, auth=ANYONE)
+def read_match(request: ReaderRequest, match_id: UUID, code: str = "") -> MatchOut:
+    """To watch a private match, give its code."""
+    access.require_access(match_id, reader(request), code)
+    return MatchOut.of(seen.read(match_id, reader(request)))
+
+
+@router.post("/{uuid:match_id}/bots", response=MatchOut)
+def add_bot(request: PlayerRequest, match_id: UUID, body: NewBot) -> MatchOut:
+    lobby.add_bot(match_id=match_id, host=request.auth, level=body.level)
+    return _answer(request, match_id)
+
+
+@router.post("/{uuid:match_id}/start", response=MatchOut)
+def start_match(request: PlayerRequest, match_id: UUID) -> MatchOut:
+    """Start with whoever is seated. Seat numbers are drawn now."""
+    lobby.start(match_id=match_id, host=request.auth)
+    return _answer(request, match_id)
+
+
+@router.post("/{uuid:match_id}/leave", response=MatchOut)
+def leave_room(request: PlayerRequest, match_id: UUID) -> MatchOut:
+    """Give up your seat or your invitation before the start."""
+    lobby.leave(match_id=match_id, user=request.auth)
+    return _answer(request, match_id)
+
+
+@router.post("/{uuid:match_id}/cancel", response=MatchOut)
+def cancel_room(request: PlayerRequest, match_id: UUID) -> MatchOut:
+    lobby.cancel(match_id=match_id, host=request.auth)
+    return _answer(request, match_id)
+
+
+@router.put("/{uuid:match_id}/draft", response=MatchOut)
+def save_draft(request: PlayerRequest, match_id: UUID, body: Actions) -> MatchOut:
+    """Save what is played if time runs out. The answer shows the view after these actions."""
+    play.save_draft(match_id=match_id, user=request.auth, decision=body.decision, actions=body.actions)
+    return MatchOut.of(seen.read(match_id, request.auth), after_draft=True)
+
+
+@router.post("/{uuid:match_id}/moves", response=MatchOut)
+def lock_in(request: PlayerRequest, match_id: UUID, body: Actions) -> MatchOut:
+    """Play a whole decision. Sending the same move again succeeds and changes nothing."""
+    play.lock_in(match_id=match_id, player=request.auth, decision=body.decision, actions=body.actions)
+    return _answer(request, match_id)
+
+
+@router.post("/{uuid:match_id}/resign", response=MatchOut)
+def resign(request: PlayerRequest, match_id: UUID) -> MatchOut:
+    play.resign(match_id=match_id, user=request.auth)
+    return _answer(request, match_id)
+
+
+@router.post("/{uuid:match_id}/rematch", response=MatchOut)
+def rematch(request: PlayerRequest, match_id: UUID) -> MatchOut:
+    """Offer or accept a rematch. The answer is the new match."""
+    return _answer(request, lobby.rematch(match_id=match_id, user=request.auth).id)
+
+
+def _answer(request: PlayerRequest, match_id: UUID) -> MatchOut:
+    return MatchOut.of(seen.read(match_id, request.auth))

@@ -1,0 +1,126 @@
+"""What the API takes and gives."""
+
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from games.models import Status
+from games.reading.seen import SeenMatch
+from games.rules.base import Result
+from games.terms import DAY
+
+T = TypeVar("T")
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class NewMatch(Body):
+    game: str = Field(examples=["outpost", "outpost18"])
+    seats: int = 2
+    turn_seconds: int = DAY
+    rated: bool = False
+    private: bool = False
+    auto_start: bool = False
+    options: dict[str, Any] = Field({}, examples=[{"soldiers": 100, "round_limit": 12, "all_in": False}])
+    salt: str = ""
+
+
+class Join(Body):
+    code: str
+    salt: str = ""
+
+
+class NewBot(Body):
+    level: str = "recruit"
+
+
+class Actions(Body):
+    decision: str
+    actions: list[Any] = Field(examples=[[{"type": "allocate", "soldiers": [36, 11, 0, 21]}]])
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class Page(BaseModel, Generic[T]):
+    items: list[T]
+    next: str | None
+
+
+class SeatOut(BaseModel):
+    name: str
+    bot: str | None
+    host: bool
+    ready: bool
+    waiting: bool
+    out: bool
+    deadline_at: datetime | None
+    salt: str
+
+
+class MatchOut(BaseModel):
+    id: UUID
+    code: str
+    game: str
+    rules_version: int
+    status: Status
+    round: int
+    version: int
+    seat: int | None
+    decision: str | None
+    deadline_at: datetime | None
+    draft: list[Any] | None
+    seed_hash: str
+    seed: str | None
+    seats: list[SeatOut]
+    seat_count: int
+    turn_seconds: int
+    rated: bool
+    private: bool
+    auto_start: bool
+    options: dict[str, Any]
+    view: dict[str, Any] | None
+    result: Result | None
+
+    @classmethod
+    def of(cls, match: SeenMatch, *, after_draft: bool = False) -> "MatchOut":
+        rules, you, decision = match.rules, match.you, match.decision
+        view = decision.preview.view if decision and after_draft else match.view
+        terms = asdict(match.terms)
+        return cls(
+            seat_count=terms.pop("seats"),
+            **terms,
+            id=match.id,
+            code=match.code,
+            rules_version=rules.version,
+            status=match.status,
+            round=match.round,
+            version=match.version,
+            seat=you.number if you else None,
+            decision=decision.token if decision else None,
+            deadline_at=you.deadline_at if you else None,
+            draft=rules.actions.dump(decision.draft) if decision else None,
+            seed_hash=match.seed_hash,
+            seed=match.seed,
+            seats=[
+                SeatOut(
+                    name=seat.name,
+                    bot=seat.bot or None,
+                    host=seat.is_host,
+                    ready=seat.is_ready,
+                    waiting=seat.is_waited_for,
+                    out=seat.is_out,
+                    deadline_at=seat.deadline_at,
+                    salt=seat.salt,
+                )
+                for seat in match.seats
+            ],
+            view=rules.views.dump(view) if view else None,
+            result=match.result,
+        )
