@@ -1,0 +1,1 @@
+"""The pages. They draw what `games.reading` gives them, and write through `games.services`."""

@@ -1,0 +1,79 @@
+"""What the pages need from each game. Its templates are in templates/games/<game>/."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from django import forms
+from django.http import QueryDict
+
+from games import wording
+from games.reading.history import SeenMove, SeenRound
+from games.reading.seen import SeenMatch, SeenSeat
+from games.rules import rules_for
+from games.rules.base import AnyRules, CardPlace
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """One moment of a match, for one viewer."""
+
+    match: SeenMatch
+    rounds: Sequence[SeenRound]
+    moves: Sequence[SeenMove]
+    final_cards: Sequence[CardPlace] = ()
+    # A form that was refused, so that the board can show it again as it was typed.
+    typed: QueryDict | None = None
+
+
+class Board(ABC):
+    game: ClassVar[str]
+    tagline: ClassVar[str]
+    # Cleans to the game's options.
+    options_form: ClassVar[type[forms.Form]] = forms.Form
+
+    @property
+    def rules(self) -> AnyRules:
+        return rules_for(self.game)
+
+    def template(self, name: str) -> str:
+        return f"games/{self.game}/{name}.html"
+
+    @abstractmethod
+    def draw(self, scene: Scene) -> dict[str, Any]:
+        """The context of board.html."""
+
+    @abstractmethod
+    def teach(self) -> dict[str, Any]:
+        """The context of rules.html."""
+
+    @abstractmethod
+    def read(self, match: SeenMatch, form: QueryDict, *, as_draft: bool) -> Any:
+        """The actions that a submitted form stands for, as JSON."""
+
+    @abstractmethod
+    def doubt(self, match: SeenMatch, actions: Sequence[Any]) -> str | None:
+        """A question to ask before locking in a move that looks like a slip."""
+
+    @abstractmethod
+    def if_time_runs_out(self, match: SeenMatch) -> str:
+        """What the time-out rule would play for the reader."""
+
+    @abstractmethod
+    def tell(self, event: Any, seats: Sequence[SeenSeat]) -> str | None:
+        """One event as a sentence, or None if it is not worth one."""
+
+    def describe_options(self, options: Any) -> list[str]:
+        return []
+
+    def narrate(self, move: SeenMove, seats: Sequence[SeenSeat]) -> list[str]:
+        who = wording.listing([seats[seat].label for seat in move.seats])
+        preface = {
+            "timeout": f"{who} ran out of time, so the rest was played automatically.",
+            "miss": f"{who} missed the deadline.",
+            "resignation": f"{who} resigned.",
+            "forfeit": f"{who} missed a second deadline in a row and forfeited.",
+            "abandoned": "Nobody was playing any more, so the match was abandoned.",
+        }.get(move.kind)
+        return [line for line in (preface, *(self.tell(event, seats) for event in move.events)) if line]

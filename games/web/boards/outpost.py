@@ -1,0 +1,152 @@
+"""Outpost's board."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from games.reading.seen import SeenMatch, SeenSeat
+from games.rules.errors import Illegal
+from games.rules.outpost.battle import fight
+from games.rules.outpost.rewards import REWARDS, WEIGHTS, RewardId
+from games.rules.outpost.values import ROUND_LIMITS, SOLDIERS, Allocate, Fought, LockedIn, Options, View
+from games.web.boards.base import Board, Scene
+from games.web.boards.outpost_reveal import Region, place_name, region_at, reveal
+from games.web.charts import Chart, Series, line_chart
+
+DEFAULTS = Options()
+# 1200, or 1,200 as the page itself writes it. "1,2" and "1.200" may be fractions, so they are refused.
+WHOLE_NUMBER = re.compile(r"\+?(\d{1,15}|\d{1,3}(,\d{3}){1,4})")
+
+
+class OptionsForm(forms.Form):
+    soldiers = forms.IntegerField(min_value=SOLDIERS[0], max_value=SOLDIERS[-1], initial=DEFAULTS.soldiers)
+    round_limit = forms.IntegerField(
+        label="Rounds",
+        min_value=ROUND_LIMITS[0],
+        max_value=ROUND_LIMITS[-1],
+        initial=DEFAULTS.round_limit,
+        required=False,
+        help_text="Blank for no limit (unrated only).",
+    )
+    all_in = forms.BooleanField(label="All in: every soldier must be sent", required=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Posting:
+    """A region, with what the viewer has sent there."""
+
+    region: Region
+    soldiers: int
+    typed: str
+
+    @property
+    def hint(self) -> str:
+        reward = self.region.reward
+        if self.soldiers and not reward.refund:
+            return f"Unopposed: {reward.applied_to(self.soldiers):,} return"
+        return self.region.effect
+
+
+class OutpostBoard(Board):
+    game = "outpost"
+    tagline = "Split your army in secret. The largest force takes each region."
+    options_form = OptionsForm
+
+    def draw(self, scene: Scene) -> dict[str, Any]:
+        match = scene.match
+        view: View = match.decision.preview.view if match.decision else match.view  # type: ignore[assignment]
+        seat = match.viewer.seat
+        orders = (view.orders[seat] if seat is not None else None) or (0,) * len(view.regions)
+        typed = scene.typed.getlist("soldiers") if scene.typed else []
+        is_stale = scene.typed and not (
+            match.decision and match.decision.token == scene.typed.get("decision")
+        )
+        shown = [*typed, *map(str, orders[len(typed) :])]
+        army = view.armies[seat] if seat is not None else 0
+        fought = [event for past in scene.rounds for event in past.events if isinstance(event, Fought)]
+        reveals = [reveal(event, match.seats) for event in reversed(fought)]
+        return {
+            "view": view,
+            "postings": [
+                Posting(region_at(view.round, at, reward), orders[at], shown[at])
+                for at, reward in enumerate(view.regions)
+            ],
+            "is_locked": seat is not None and view.locked[seat],
+            "unplayed": ", ".join(typed) if is_stale else "",
+            "army": army,
+            "sent": sum(orders),
+            "home": army - sum(orders),
+            "commanders": list(zip(match.seats, view.armies, view.locked, view.orders, strict=True)),
+            "largest": max(view.armies),
+            "reveals": reveals,
+            "chart": _chart(match.seats, fought) if fought else None,
+            "announcement": reveals[0].summary if reveals else "",
+        }
+
+    def teach(self) -> dict[str, Any]:
+        regions: list[RewardId] = ["plus50", "plus20", "refund", "times1_5"]
+        example = Fought(1, *fight([100, 100], regions, [(60, 10, 0, 0), (40, 10, 1, 49)]))
+        seats = [SeenSeat(0, "You", is_you=True), SeenSeat(1, "Rival", is_you=False)]
+        return {
+            "rewards": [region_at(1, at, reward) for at, reward in enumerate(REWARDS)],
+            "total_weight": sum(WEIGHTS.values()),
+            "example": reveal(example, seats),
+        }
+
+    def read(self, match: SeenMatch, form: QueryDict, *, as_draft: bool) -> Any:
+        soldiers = [
+            _number(typed, place_name(match.round, at)) for at, typed in enumerate(form.getlist("soldiers"))
+        ]
+        return [{"type": "allocate", "soldiers": soldiers}]
+
+    def doubt(self, match: SeenMatch, actions: Sequence[Allocate]) -> str | None:
+        if match.rules.is_empty(actions) and not match.terms.options["all_in"]:
+            return "You are sending nobody, so you cannot win a region this round."
+        return None
+
+    def if_time_runs_out(self, match: SeenMatch) -> str:
+        assert match.decision
+        sent = sum(sum(action.soldiers) for action in match.decision.draft)
+        if match.terms.options["all_in"]:
+            played = f"your {sent:,} go as drafted and the rest are" if sent else "your army is"
+            return f"{played} spread evenly"
+        return f"your saved draft is played ({sent:,} sent)" if sent else "your army stays at home"
+
+    def tell(self, event: Any, seats: Sequence[SeenSeat]) -> str | None:
+        if isinstance(event, LockedIn):
+            orders = f": {', '.join(map(str, event.soldiers))}" if event.soldiers else ""
+            return f"{seats[event.seat].label} locked in{orders}."
+        return reveal(event, seats).summary if isinstance(event, Fought) else None
+
+    def describe_options(self, options: Options) -> list[str]:
+        limit = f"{options.round_limit} rounds" if options.round_limit else "No round limit"
+        return [f"{options.soldiers} soldiers", limit, *(["All in"] if options.all_in else [])]
+
+
+def _number(typed: str, region: str) -> int:
+    text = "".join(typed.split()) or "0"
+    if WHOLE_NUMBER.fullmatch(text):
+        return int(text.replace(",", ""))
+    if re.fullmatch(r"[-−–][\d.,]+", text):
+        raise Illegal(f"{region}: you cannot send a negative number of soldiers.")
+    if text.isdecimal():
+        raise Illegal(f"{region}: that is more soldiers than any army has.")
+    raise Illegal(f"{region}: “{typed.strip()[:20]}” is not a whole number of soldiers.")
+
+
+def _chart(seats: Sequence[SeenSeat], fought: Sequence[Fought]) -> Chart:
+    series = [
+        Series(
+            seat.letter,
+            seat.number,
+            [fought[0].tallies[seat.number].before, *(event.tallies[seat.number].after for event in fought)],
+        )
+        for seat in seats
+    ]
+    return line_chart(
+        series, description="Armies after each round", first="Start", last=f"Round {fought[-1].round}"
+    )

@@ -1,0 +1,176 @@
+"""Outpost 18's board. Every form carries the plan so far, and adds one action to it."""
+
+import json
+from collections.abc import Sequence
+from itertools import groupby, takewhile
+from typing import Any, cast
+
+from django.http import QueryDict
+from django.template.defaultfilters import pluralize
+
+from games import wording
+from games.reading.history import SeenMove
+from games.reading.seen import SeenMatch, SeenSeat
+from games.rules.codec import parse_json
+from games.rules.errors import Illegal
+from games.rules.outpost18.actions import Action, Destroy, Discard, EndTurn, Play
+from games.rules.outpost18.cards import CORE, CORE_SHIELDS, name_of
+from games.rules.outpost18.events import Attacked, Destroyed, Discarded, Drew, Event, Played, Shuffled
+from games.rules.outpost18.figures import HAND_LIMIT
+from games.rules.outpost18.game import Outpost18
+from games.rules.outpost18.position import Pile, View, size
+from games.web.boards.base import Board, Scene
+from games.web.boards.outpost18_cards import Face
+from games.web.boards.outpost18_table import show_side
+
+STRUCK = {
+    "return_upgrade": "sending {} back to hand",
+    "return_ship": "sending {} back to hand",
+    "wreck_ship": "wrecking {}",
+    "take_ship": "taking over {}",
+}
+
+
+class Outpost18Board(Board):
+    game = "outpost18"
+    tagline = "An 18-card duel. Every card is a ship or an upgrade: break their core first."
+
+    def draw(self, scene: Scene) -> dict[str, Any]:
+        match, decision = scene.match, scene.match.decision
+        rules, view = cast(Outpost18, match.rules), cast(View, match.view)
+        draft = decision.draft if decision else ()
+        if decision and view.phase == "main":  # While discarding, the whole hand stays in sight.
+            view = decision.preview.view
+        chosen = [card for action in draft if isinstance(action, Discard) for card in action.cards]
+        near = match.viewer.seat or 0
+        plan = rules.actions.dump(draft)
+        log = [(move, self.narrate(move, match.seats)) for move in scene.moves]
+        unseen = takewhile(lambda move: match.viewer.seat not in move.seats, reversed(scene.moves))
+        news = list(unseen)[::-1] if match.you else []
+        news_lines = [line for move in news for line in self.narrate(move, match.seats)]
+        return {
+            "view": view,
+            "near": show_side(rules.cards, view, match.seats[near]),
+            "far": show_side(rules.cards, view, match.seats[1 - near]),
+            "deck_size": size(view.deck),
+            "deck": () if isinstance(view.deck, int) else view.deck,
+            "is_planning": bool(decision) and match.view.phase == "main",  # type: ignore[union-attr]
+            "to_discard": _to_discard(match),
+            "chosen": scene.typed.getlist("cards") if scene.typed else chosen,
+            "plan": json.dumps(plan),
+            "plan_undone": json.dumps(plan[:-1]) if plan else None,
+            "planned": [self.tell(event, match.seats) for event in decision.preview.events]
+            if decision
+            else [],
+            "news": news_lines,
+            "headline": _headline(match.seats[1 - near], news),
+            "turns": [
+                (turn, [line for _, lines in told for line in lines])
+                for turn, told in groupby(log, key=lambda told: told[0].round)
+            ][::-1],
+            "unseen": [
+                (
+                    match.seats[seat].label if seat is not None else "The deck",
+                    [place.card for place in places],
+                )
+                for seat, places in groupby(
+                    (place for place in scene.final_cards if place.zone in ("hand", "deck")),
+                    key=lambda place: place.seat,
+                )
+            ],
+            "announcement": " ".join(news_lines),
+        }
+
+    def teach(self) -> dict[str, Any]:
+        cards = cast(Outpost18, self.rules).cards
+        return {"faces": {card.id: Face(card) for card in cards.values()}, "core_shields": CORE_SHIELDS}
+
+    def read(self, match: SeenMatch, form: QueryDict, *, as_draft: bool) -> Any:
+        plan = parse_json(form.get("plan") or "[]")
+        if not isinstance(plan, list):
+            raise Illegal("The plan must be a list of actions.")
+        if form.get("type") == "discard":
+            cards = form.getlist("cards")
+            # Half a choice is not an error, but it is no draft either.
+            return (
+                [] if as_draft and len(cards) != _to_discard(match) else [{"type": "discard", "cards": cards}]
+            )
+        action: dict[str, Any] = {key: form[key] for key in ("type", "card", "as", "target") if form.get(key)}
+        if discard := [card for card in form.getlist("discard") if card]:
+            action["discard"] = discard
+        return [*plan, action] if action else plan
+
+    def doubt(self, match: SeenMatch, actions: Sequence[Action]) -> str | None:
+        if not match.decision or tuple(actions) != (*match.decision.draft, EndTurn()):
+            return None
+        legal = match.decision.preview.view.legal
+        if Destroy(CORE) in legal:
+            return "You have enough damage to destroy their core and win."
+        if any(isinstance(action, Play) for action in legal):
+            return "You still have a play, and it is lost when the turn ends."
+        if any(isinstance(action, Destroy) for action in legal):
+            return "You have enough damage to destroy an upgrade, and it is lost when the turn ends."
+        return None
+
+    def if_time_runs_out(self, match: SeenMatch) -> str:
+        assert match.decision
+        draft = match.decision.draft
+        if _to_discard(match):
+            return "the cards you chose are discarded" if draft else "your newest cards are discarded"
+        return (
+            "your plan so far is played and your turn ends" if draft else "your turn ends with nothing played"
+        )
+
+    def tell(self, event: Event, seats: Sequence[SeenSeat]) -> str:
+        if isinstance(event, Shuffled):
+            return f"The discards were shuffled into a new deck of {size(event.deck)}."
+        return f"{seats[event.seat].label} {_deed(event)}."
+
+
+def _deed(event: Played | Attacked | Destroyed | Drew | Discarded) -> str:
+    match event:
+        case Played(role="ship"):
+            return f"launched {name_of(event.card)} as a ship"
+        case Played():
+            return f"built {name_of(event.card)} as an upgrade"
+        case Attacked():
+            return _attack(event)
+        case Destroyed():
+            return "destroyed the Station Core" if event.card == CORE else f"destroyed {name_of(event.card)}"
+        case Drew():
+            return f"drew {_pile(event.cards)}"
+        case Discarded():
+            return f"discarded {_pile(event.cards)}"
+
+
+def _headline(rival: SeenSeat, news: Sequence[SeenMove]) -> str:
+    """The rival's turn in one line, for the middle of the table."""
+    events = [event for move in news for event in move.events]
+    deeds = [_deed(event) for event in events if isinstance(event, Played | Destroyed)]
+    if attackers := [name_of(event.card) for event in events if isinstance(event, Attacked)]:
+        deeds.insert(0, f"attacked with {wording.listing(attackers)}")
+    return f"{rival.name} {wording.listing(deeds) or 'played nothing'}." if news else ""
+
+
+def _to_discard(match: SeenMatch) -> int:
+    view = cast(View, match.view)
+    return (
+        size(view.players[view.active].hand) - HAND_LIMIT if match.decision and view.phase == "discard" else 0
+    )
+
+
+def _attack(event: Attacked) -> str:
+    total = f"{' + '.join(map(str, event.power))} = " if len(event.power) > 1 else ""
+    extras = [
+        f"discarding {_pile(event.discard)}" if event.discard else "",
+        STRUCK[event.strike].format(name_of(event.target)) if event.strike and event.target else "",
+        f"gaining {event.plays} play{pluralize(event.plays)}" if event.plays else "",
+    ]
+    said = wording.listing([extra for extra in extras if extra])
+    return f"attacked with {name_of(event.card)} for {total}{sum(event.power)}{said and f', {said}'}"
+
+
+def _pile(cards: Pile) -> str:
+    if isinstance(cards, int) or not cards:
+        return f"{size(cards)} card{pluralize(size(cards))}"
+    return wording.listing([name_of(card) for card in cards])

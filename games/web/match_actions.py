@@ -1,0 +1,126 @@
+"""The buttons of a match's page."""
+
+from collections.abc import Callable
+from functools import wraps
+from uuid import UUID
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from accounts.http import SignedInRequest
+from accounts.resume import resumes_after_sign_up
+from games.reading import access, seen
+from games.refusals import REFUSALS
+from games.services import lobby, play
+from games.web import match_page
+from games.web.boards import BOARDS
+
+Action = Callable[[SignedInRequest, UUID], HttpResponse | None]
+View = Callable[..., HttpResponse]
+
+
+def on_the_page(action: Action) -> View:
+    """Runs the action, then shows the match again: as it now is, or with the reason for a refusal."""
+
+    @wraps(action)
+    def view(request: SignedInRequest, code: str) -> HttpResponse:
+        match_id = access.by_code(code)
+        try:
+            if response := action(request, match_id):
+                return response
+        except REFUSALS as refusal:
+            return match_page.draw(request, match_id, refusal=refusal)
+        return match_page.draw(request, match_id) if match_page.is_htmx(request) else redirect("match", code)
+
+    return view
+
+
+def button(action: Action) -> View:
+    view = on_the_page(action)
+
+    @wraps(action)
+    def guarded(request: HttpRequest, code: str) -> HttpResponse:
+        page = reverse("match", args=[code])
+        if request.method != "POST":  # A refused form leaves its address in the browser's bar.
+            return redirect(page)
+        if not request.user.is_authenticated:
+            return match_page.go_to(request, redirect_to_login(page).url)
+        return view(request, code)
+
+    return guarded
+
+
+@resumes_after_sign_up
+@on_the_page
+def join(request: SignedInRequest, match_id: UUID) -> None:
+    lobby.join(match_id=match_id, user=request.user, salt=request.POST.get("salt", ""))
+
+
+@button
+def leave(request: SignedInRequest, match_id: UUID) -> HttpResponse:
+    lobby.leave(match_id=match_id, user=request.user)
+    return match_page.go_to(request, reverse("home"))
+
+
+@button
+def add_bot(request: SignedInRequest, match_id: UUID) -> None:
+    lobby.add_bot(match_id=match_id, host=request.user, level=request.POST.get("level", ""))
+
+
+@button
+def remove(request: SignedInRequest, match_id: UUID) -> None:
+    lobby.remove(match_id=match_id, host=request.user, seat_id=_id(request, "seat"))
+
+
+@button
+def withdraw(request: SignedInRequest, match_id: UUID) -> None:
+    lobby.withdraw_invitation(match_id=match_id, host=request.user, user_id=_id(request, "user"))
+
+
+@button
+def cancel(request: SignedInRequest, match_id: UUID) -> None:
+    lobby.cancel(match_id=match_id, host=request.user)
+
+
+@button
+def start(request: SignedInRequest, match_id: UUID) -> None:
+    lobby.start(match_id=match_id, host=request.user)
+
+
+@button
+def draft(request: SignedInRequest, match_id: UUID) -> None:
+    match = seen.read(match_id, request.user)
+    actions = BOARDS[match.rules.game].read(match, request.POST, as_draft=True)
+    play.save_draft(
+        match_id=match_id, user=request.user, decision=request.POST.get("decision", ""), actions=actions
+    )
+
+
+@button
+def move(request: SignedInRequest, match_id: UUID) -> HttpResponse | None:
+    match, decision = seen.read(match_id, request.user), request.POST.get("decision", "")
+    board = BOARDS[match.rules.game]
+    actions = board.read(match, request.POST, as_draft=False)
+    must_ask = match.decision and match.decision.token == decision and "sure" not in request.POST
+    if must_ask and (doubt := board.doubt(match, match.rules.actions.load(actions))):
+        return match_page.draw(request, match_id, doubt=doubt)
+    play.lock_in(match_id=match_id, player=request.user, decision=decision, actions=actions)
+    return None
+
+
+@button
+def resign(request: SignedInRequest, match_id: UUID) -> None:
+    play.resign(match_id=match_id, user=request.user)
+
+
+@button
+def rematch(request: SignedInRequest, match_id: UUID) -> HttpResponse:
+    room = lobby.rematch(match_id=match_id, user=request.user, salt=request.POST.get("salt", ""))
+    return match_page.go_to(request, room.get_absolute_url())
+
+
+def _id(request: HttpRequest, name: str) -> int:
+    text = request.POST.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 18 else 0

@@ -1,0 +1,79 @@
+"""A match's one page: first its room, then its board, then its result."""
+
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.cache import add_never_cache_headers
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.http import reader
+from games.bots import BOTS
+from games.models import Status
+from games.reading import access, history, lists, seen
+from games.reading.seen import SeenMatch
+from games.refusals import NotFound, status_of
+from games.web.boards import BOARDS
+from games.web.boards.base import Scene
+
+
+def show(request: HttpRequest, code: str) -> HttpResponse:
+    try:
+        match_id = access.by_code(code)
+    except NotFound as refusal:
+        return render(request, "games/wrong_code.html", {"typed": code, "problem": refusal}, status=404)
+    return draw(request, match_id)
+
+
+def draw(
+    request: HttpRequest, match_id: UUID, *, refusal: Exception | None = None, **extra: Any
+) -> HttpResponse:
+    """The whole page, or for htmx the part that changes."""
+    match = seen.read(match_id, reader(request))
+    board = BOARDS[match.rules.game]
+    context = {
+        "match": match,
+        "link": f"{settings.SITE_URL}{match.url}"
+        if settings.SITE_URL
+        else request.build_absolute_uri(match.url),
+        "options": board.describe_options(match.rules.options.load(match.terms.options)),
+        "tagline": board.tagline,
+        "problem": refusal,
+        **extra,
+    }
+    if match.view is None:
+        context |= _room(request, match)
+    else:
+        typed = request.POST if refusal or "doubt" in extra else None
+        final_cards = history.final_cards(match) if match.ended_at else ()
+        scene = Scene(match, history.rounds(match), history.recent_moves(match), final_cards, typed)
+        context |= {
+            "board": board.draw(scene),
+            "board_template": board.template("board"),
+            "if_time_runs_out": match.decision and board.if_time_runs_out(match),
+            "rematch": match.rematch_id and seen.read(match.rematch_id, reader(request)),
+        }
+    template = "games/_match.html" if is_htmx(request) else "games/match.html"
+    response = render(request, template, context, status=status_of(refusal) if refusal else 200)
+    add_never_cache_headers(response)
+    return response
+
+
+def go_to(request: HttpRequest, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def _room(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
+    invited = lists.invited(match) if match.status == Status.OPEN else []
+    return {
+        "invited": invited,
+        "is_invited": request.user in invited,
+        "free_seats": range(match.terms.seats - len(match.seats) - len(invited)),
+        "bot_levels": list(BOTS[match.rules.game]),
+    }

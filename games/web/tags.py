@@ -1,0 +1,93 @@
+"""Template tags and filters, available in every template."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+
+from accounts.models import User
+from games import wording
+from games.reading import lists
+from games.reading.seen import SeenSeat
+from games.rules.outpost18.cards import name_of
+
+register = template.Library()
+register.filter("duration", wording.duration)
+register.filter("card_name", name_of)
+
+
+@register.filter
+def ending(reason: str) -> str:
+    return wording.ENDINGS[reason]
+
+
+@register.filter
+def names(seats: Iterable[SeenSeat]) -> str:
+    return wording.listing([seat.name for seat in seats])
+
+
+@register.simple_tag(takes_context=True)
+def posts_to(context: template.Context, action: str) -> str:
+    """The attributes of a form on a match's page, which works with or without htmx."""
+    return format_html(
+        'method="post" action="{0}" hx-post="{0}"', reverse(action, args=[context["match"].code])
+    )
+
+
+@register.simple_tag
+def art(sheet: str, name: str, css: str = "") -> str:
+    return format_html(
+        '<svg class="{} {}" aria-hidden="true"><use href="{}#{}"/></svg>',
+        sheet,
+        css,
+        static(f"art/{sheet}.svg"),
+        name,
+    )
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    return art("icons", name)
+
+
+@register.simple_tag
+def badge(seat: SeenSeat) -> str:
+    return format_html('<span class="seat s{}">{}</span>', seat.number, seat.letter)
+
+
+@register.simple_tag
+def bar(part: int, whole: int, css: str = "") -> str:
+    """Drawn in SVG, as the content security policy allows no inline style to give a width."""
+    share = f"{min(100, 100 * part / whole) if whole else 0:.1f}"
+    return format_html(
+        '<svg class="bar {}" aria-hidden="true"><rect width="{}%" height="100%" rx="4"/></svg>', css, share
+    )
+
+
+@register.simple_tag
+def moment(at: datetime) -> str:
+    zone = timezone.get_current_timezone_name()
+    return format_html('<time datetime="{}" title="{}">{}</time>', at.isoformat(), zone, wording.moment(at))
+
+
+@register.simple_tag
+def countdown(at: datetime) -> str:
+    left = wording.time_left(at - timezone.now())
+    return format_html('<time datetime="{}" data-countdown>{}</time>', at.isoformat(), left)
+
+
+@register.inclusion_tag("games/_your_move.html")
+def your_move_pill(user: User) -> dict[str, Any]:
+    return {"count": lists.decisions_due(user).count()}
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.Context, view: str, label: str, *args: str) -> str:
+    url = reverse(view, args=args)
+    current = "page" if context["request"].path == url else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)

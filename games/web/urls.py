@@ -1,0 +1,32 @@
+from django.urls import include, path
+
+from games.web import match_actions as actions
+from games.web import match_page, pages
+
+match_patterns = [
+    path("", match_page.show, name="match"),
+    path("settings/", pages.edit_room, name="edit_room"),
+    path("join/", actions.join, name="join"),
+    path("leave/", actions.leave, name="leave"),
+    path("add-bot/", actions.add_bot, name="add_bot"),
+    path("remove/", actions.remove, name="remove"),
+    path("withdraw/", actions.withdraw, name="withdraw"),
+    path("cancel/", actions.cancel, name="cancel"),
+    path("start/", actions.start, name="start"),
+    path("draft/", actions.draft, name="draft"),
+    path("move/", actions.move, name="move"),
+    path("resign/", actions.resign, name="resign"),
+    path("rematch/", actions.rematch, name="rematch"),
+]
+
+urlpatterns = [
+    path("", pages.home, name="home"),
+    path("counters/", pages.counters, name="counters"),
+    path("play/", pages.find_a_match, name="play"),
+    path("play/new/", pages.new_room, name="new_room"),
+    path("play/code/", pages.enter_code, name="enter_code"),
+    path("play/bot/<slug:game>/", pages.play_a_bot, name="play_a_bot"),
+    path("learn/", pages.learn, name="learn"),
+    path("learn/<slug:game>/", pages.rules, name="rules"),
+    path("m/<str:code>/", include(match_patterns)),
+]

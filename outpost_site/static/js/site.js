@@ -1,0 +1,52 @@
+// What every page does: guess the time zone, salt the deal, and keep its lists and counters live.
+
+import { keepConnected } from "./socket.js";
+
+const HINT_GAP_MS = 300;
+const POLL_MS = 30_000;
+
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+document.cookie = `zone=${encodeURIComponent(zone)}; path=/; max-age=31536000; samesite=lax`;
+
+// The server re-renders whole regions. What the player has typed or opened in them must survive that.
+Object.assign(Idiomorph.defaults.callbacks, {
+  beforeNodeMorphed: (old, next) =>
+    !(old.dataset?.keep && old.dataset.keep === next.dataset?.keep && !("replace" in next.dataset)),
+  beforeAttributeUpdated: (name, node) => !(name === "open" && node.localName === "details"),
+});
+
+// While capturing, so that the salt is in place before htmx reads the form.
+document.addEventListener("submit", ({ target }) => {
+  if (target.elements.salt) target.elements.salt.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+}, true);
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // There is no clipboard API on plain HTTP, which is how friends on one network reach the site.
+  await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
+  button.lastChild.textContent = " Copied";
+});
+
+const topics = ["mine", "rooms"].filter((topic) => document.querySelector(`[hx-trigger^="live:${topic}"]`));
+const pending = new Set();
+
+function refresh(topic) {
+  if (pending.has(topic)) return;
+  pending.add(topic);
+  setTimeout(() => {
+    pending.delete(topic);
+    htmx.trigger(document.body, `live:${topic}`);
+  }, HINT_GAP_MS);
+}
+
+if (topics.length) {
+  const refreshAll = () => topics.forEach(refresh);
+  keepConnected(`/ws/site/${topics.includes("rooms") ? "?rooms=1" : ""}`, {
+    onMessage: ({ topic }) => refresh(topic),
+    onOpen: refreshAll,
+  });
+  setInterval(refreshAll, POLL_MS); // Hints can be lost.
+}
