@@ -1,0 +1,42 @@
+PYTHON ?= python3
+HOST ?= 127.0.0.1
+PORT ?= 8000
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: run test lint constraints
+
+run: .venv/for-running
+	@$(BIN)/outpost serve --host $(HOST) --port $(PORT)
+
+# Everything on PostgreSQL, Redis and Celery, then again on SQLite in one process.
+test: .venv/for-testing
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -n 2 --dist loadfile -m "not postgres and not once" $(ARGS)
+
+lint: export OUTPOST_DATA_DIR = .venv/scratch
+lint: .venv/for-testing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/outpost makemigrations --check --dry-run
+
+# Pins the newest versions that pyproject.toml allows.
+constraints:
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/pip install --quiet --editable ".[dev]"
+	build/pins/bin/pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Outpost needs Python 3.11 or later: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+
+.venv/for-running: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into .venv. This takes a minute, once."
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/for-testing: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable ".[dev]"
+	@touch $@ .venv/for-running

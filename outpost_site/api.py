@@ -1,0 +1,85 @@
+"""The API under /api/v1, and the one shape of its errors."""
+
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.parser import Parser
+from ninja.renderers import BaseRenderer
+from pydantic_core import to_json
+
+from games.api import routes as matches
+from games.api.auth import PLAYER
+from games.refusals import REFUSALS, status_of
+from games.rules.codec import explain, parse_json
+from games.rules.errors import Illegal
+
+
+class ObjectParser(Parser):
+    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
+        body = parse_json(request.body)
+        if not isinstance(body, dict):
+            raise Illegal("The body must be a JSON object.")
+        return body
+
+
+class Renderer(BaseRenderer):
+    """Writes times exactly as the sockets do."""
+
+    media_type = "application/json"
+
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
+        return to_json(data)
+
+
+api = NinjaAPI(
+    renderer=Renderer(), title="Outpost", version="1", auth=PLAYER, parser=ObjectParser(), docs_url=None
+)
+api.add_router("/matches", matches.router)
+
+
+def problem(status: int, detail: str) -> JsonResponse:
+    return JsonResponse({"detail": detail}, status=status)
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> JsonResponse:
+    return problem(404, "There is no such route or id.")
+
+
+def refused(request: HttpRequest, refusal: Any) -> JsonResponse:
+    return problem(status_of(refusal), str(refusal))
+
+
+for kind in REFUSALS:
+    api.add_exception_handler(kind, refused)
+
+
+@api.exception_handler(AuthenticationError)
+def not_signed_in(request: HttpRequest, error: AuthenticationError) -> JsonResponse:
+    response = problem(401, "This needs a valid token, sent as Authorization: Bearer TOKEN.")
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+@api.exception_handler(ValidationError)
+def malformed(request: HttpRequest, error: ValidationError) -> JsonResponse:
+    first: Any = error.errors[0]
+    where = [part for part in first["loc"] if part not in ("body", "query", "path")] or ["The body"]
+    return problem(422, explain({**first, "loc": where}))  # type: ignore[typeddict-item]
+
+
+@api.exception_handler(HttpError)
+def unreadable(request: HttpRequest, error: HttpError) -> JsonResponse:
+    """Ninja wraps whatever the parser raises in a 400 that drops the cause."""
+    if isinstance(error.__cause__, Illegal):
+        return refused(request, error.__cause__)
+    return problem(error.status_code, str(error))
+
+
+@api.exception_handler(RequestDataTooBig)
+def too_large(request: HttpRequest, error: RequestDataTooBig) -> JsonResponse:
+    return problem(413, "The body is too large.")

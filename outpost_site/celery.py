@@ -1,0 +1,38 @@
+"""Celery: one task and one queue for each periodic job."""
+
+import os
+
+import django
+from celery import Celery
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
+django.setup()
+
+from outpost_site.jobs import JOBS  # noqa: E402
+
+app = Celery("outpost", broker=settings.REDIS_URL)
+app.conf.update(
+    task_ignore_result=True,
+    task_queues={job.name: {} for job in JOBS},
+    task_default_queue=JOBS[0].name,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 2},
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+    # Ticks are stateless, so the scheduler needs no file. They expire, or they would pile up in an outage.
+    beat_scheduler="celery.beat:Scheduler",
+    beat_schedule={
+        job.name: {
+            "task": job.name,
+            "schedule": job.seconds,
+            "options": {"queue": job.name, "expires": max(job.seconds, 5)},
+        }
+        for job in JOBS
+    },
+)
+
+for job in JOBS:
+    app.task(name=job.name, typing=False)(job.run)

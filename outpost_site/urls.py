@@ -1,0 +1,12 @@
+from django.urls import include, path, re_path
+
+from outpost_site.api import api, no_such_route
+from outpost_site.health import healthz
+
+urlpatterns = [
+    path("", include("games.web.urls")),
+    path("", include("accounts.urls")),
+    path("api/v1/", api.urls),
+    re_path("^api/", no_such_route),
+    path("healthz", healthz),
+]
