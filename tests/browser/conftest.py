@@ -1,0 +1,47 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 900}}
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def chromium(chromium_path):
+    """Not for the whole session: while Playwright's event loop runs, Django refuses to query."""
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium_path, args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture
+def visit(chromium, site):
+    """Opens a page in a browser of its own. A script error or a blocked resource fails the test."""
+    contexts, errors = [], []
+
+    def note(message):
+        # Refusals have statuses of their own, and some tests cut the connection.
+        expected = (
+            "status of 4",
+            "ERR_INTERNET_DISCONNECTED",
+            "WebSocket",
+            "htmx:sendError",
+            "htmx:afterRequest",
+        )
+        if message.type == "error" and not any(words in message.text for words in expected):
+            errors.append(message.text)
+
+    def open_page(path, player=None, size="desktop", **options):
+        contexts.append(context := chromium.new_context(base_url=site.url, viewport=SIZES[size], **options))
+        if player:
+            context.add_cookies([{"name": "sessionid", "value": player.session, "url": site.url}])
+        page = context.new_page()
+        page.on("console", note)
+        page.on("pageerror", lambda error: errors.append(error.message))
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,66 @@
+from playwright.sync_api import expect
+
+OWN_TEXT = "nodes => nodes.map(node => node.lastChild.textContent)"
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name).filter(visible=True).first
+
+
+def soldiers(page):
+    return page.locator("[name=soldiers]")
+
+
+def link_of(match):
+    return f"/m/{match['code']}/"
+
+
+def answered(page, act):
+    """Do something that posts a form, and wait until the page shows the answer."""
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        act()
+    expect(page.locator(".htmx-request")).to_have_count(0)
+
+
+def sign_up(page, name):
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Password").fill("plum-orchard-9")
+    button(page, "Sign up").click()
+
+
+def take_a_turn(page, *, fights, use=lambda control: control.click()):
+    """A fighter gathers ships until they can break a bare core. The other player only passes."""
+
+    def post(control):
+        answered(page, lambda: use(control))
+
+    if fights and page.locator(".hand > button").count():
+        use(page.locator(".hand > button").first)
+        post(button(page, "Launch as a ship"))
+    if sum(map(int, page.locator("button.ready .power").evaluate_all(OWN_TEXT))) >= 5:
+        while (ready := page.locator("button.ready")).count():
+            if ready.first.get_attribute("popovertarget"):
+                use(ready.first)
+                post(page.locator(":popover-open button.primary"))
+            else:
+                post(ready.first)
+        post(button(page, "Destroy the core"))
+        return
+    post(button(page, "End turn"))
+    if page.get_by_role("dialog").count():
+        post(button(page, "Lock in anyway"))
+    if picks := page.locator(".pick").all():
+        for pick in picks[3:]:
+            post(pick)
+        post(page.get_by_role("button", name="Discard", exact=True))
+
+
+def play_a_duel(fighter, other, **options):
+    for number in range(1, 30):
+        for page in (fighter, other):
+            expect(page.locator("h1")).to_contain_text(f"urn {number}")
+        mover = fighter if "Your turn" in fighter.locator("h1").inner_text() else other
+        take_a_turn(mover, fights=mover is fighter, **options)
+        if mover.locator("#result").count():
+            return
+    raise AssertionError("The duel did not end")

@@ -1,0 +1,101 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.helpers import answered, button, link_of, soldiers
+from tests.support.servers import wait_for
+
+pytestmark = pytest.mark.once
+
+
+def test_stepper_slider_and_typing_keep_the_reserve_and_the_draft_saves_itself(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    page = visit(link_of(match), ann)
+    soldiers(page).first.fill("60")
+    page.get_by_label("One more to").nth(1).click()
+    expect(page.locator(".reserve")).to_contain_text("61 sent · 39 at home")
+    page.get_by_role("slider").nth(2).fill("90")
+    expect(page.locator(".allocation")).to_contain_text("your saved draft is played (100 sent)")
+    page.reload()
+    assert [field.input_value() for field in soldiers(page).all()] == ["60", "1", "39", "0"]
+
+
+def test_a_live_update_keeps_what_is_being_typed_and_the_focus(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    page = visit(link_of(match), ann)
+    soldiers(page).first.fill("500")
+    soldiers(page).nth(1).click()
+    page.keyboard.type("1")
+    bob.allocate(match, 5)
+    expect(page.locator("#commanders")).to_contain_text("Locked in")
+    page.keyboard.type("2")
+    assert [field.input_value() for field in soldiers(page).all()] == ["500", "12", "0", "0"]
+    button(page, "Lock in").click()
+    expect(page.get_by_role("alert")).to_contain_text("412 too many")
+    expect(soldiers(page).first).to_have_value("500")
+
+
+def test_a_lost_connection_is_shown_heals_and_catches_up(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    page = visit(link_of(match), ann)
+    page.context.set_offline(True)
+    expect(page.get_by_text("Connection lost")).to_be_visible()
+    soldiers(page).first.fill("7")
+    bob.allocate(match, 5)
+    page.context.set_offline(False)
+    expect(page.locator("#commanders")).to_contain_text("Locked in")
+    expect(page.locator("#trouble")).to_be_hidden()
+    wait_for(lambda: page.wait_for_timeout(50) or ann.read(match)["draft"], "the draft typed while offline")
+
+
+def test_a_reveal_plays_once_and_can_be_skipped(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    ann.allocate(match, 9)
+    page = visit(link_of(match), ann)
+    bob.allocate(match, 5)
+    button(page, "Skip").click()
+    expect(page.locator("#announcer")).to_contain_text("Round 1 was fought")
+    button(page, "On to round 2").click()
+    page.reload()
+    expect(page.locator(".latest")).to_contain_text("9 − 5 = 4")
+    expect(page.locator("[data-reveal-done]")).to_be_hidden()
+
+
+def test_a_turn_can_be_undone_and_final_steps_ask_first(site, visit):
+    players = site.players(2)
+    match = site.start_match(players, game="outpost18")
+    first = next(player for player in players if player.read(match)["decision"])
+    page = visit(link_of(match), first)
+    page.locator(".hand > button").first.click()
+    answered(page, button(page, "Build as an upgrade").click)
+    expect(page.locator("#planned")).to_contain_text("You built")
+    answered(page, button(page, "Undo").click)
+    button(page, "End turn").click()
+    expect(page.get_by_role("dialog")).to_contain_text("You still have a play")
+    page.get_by_text("Keep planning").click()
+    button(page, "Resign").click()
+    assert first.read(match)["version"] == match["version"]
+    page.locator("#resign").get_by_role("button", name="Resign").click()
+    expect(page.locator("#result")).to_contain_text("resignation")
+
+
+def test_open_rooms_and_the_move_counter_update_by_themselves(site, visit):
+    ann, bob = site.players(2)
+    page = visit("/play/", bob)
+    match = ann.call("POST", "/matches", {"game": "outpost", "auto_start": True})
+    expect(page.get_by_text(f"hosted by {ann.name}")).to_be_visible()
+    bob.call("POST", "/matches/join", {"code": match["code"]})
+    expect(page.get_by_text(f"hosted by {ann.name}")).to_be_hidden()
+    expect(page.get_by_text("Your move in 1")).to_be_visible()
+
+
+def test_a_board_works_with_scripts_off(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    page = visit(link_of(match), ann, java_script_enabled=False)
+    soldiers(page).first.fill("12")
+    button(page, "Lock in").click()
+    expect(page.locator("#locked")).to_contain_text("12 sent")

@@ -1,0 +1,59 @@
+from playwright.sync_api import expect
+
+from tests.browser.helpers import button, link_of, play_a_duel, sign_up, soldiers
+
+
+def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
+    host = visit("/")
+    host.get_by_role("link", name="Open a room").click()
+    sign_up(host, "Hosting")
+    host.get_by_label("5 minutes").check()
+    host.get_by_label("Rounds").fill("3")
+    host.get_by_label("Start by itself").uncheck()
+    button(host, "Open the room").click()
+
+    guest = visit(host.get_by_label("Invitation link").input_value(), size="phone")
+    button(guest, "Sign up and join").click()
+    sign_up(guest, "Guesting")
+    expect(host.get_by_text("Guesting")).to_be_visible()
+    button(host, "Start").click()
+
+    for number in (1, 2, 3):
+        for page in (host, guest):
+            expect(page.locator("h1")).to_have_text(f"Round {number} of 3")
+        button(host, "Spread evenly").click()
+        button(host, "Lock in").click()
+        expect(guest.locator("#commanders")).to_contain_text("Locked in")
+        soldiers(guest).first.fill("2")
+        button(guest, "Lock in").click()
+        expect(guest.locator(".latest")).to_contain_text(f"Round {number} · You went from")
+    expect(host.locator("#result")).to_contain_text("You won")
+    expect(guest.locator("#result")).to_contain_text("Hosting won")
+
+    button(guest, "Rematch").click()
+    button(host, "Accept the rematch").click()
+    for page in (host, guest):
+        expect(page.locator("h1")).to_have_text("Round 1 of 3")
+
+
+def test_two_browsers_finish_a_duel_while_a_third_watches(site, visit):
+    players = site.players(2)
+    match = site.start_match(players, game="outpost18")
+    pages = [
+        visit(link_of(match), player, size)
+        for player, size in zip(players, ("phone", "desktop"), strict=True)
+    ]
+    spectator = visit(link_of(match))
+    play_a_duel(*pages)
+    expect(pages[0].locator("#result")).to_contain_text("You won")
+    for page in (*pages, spectator):
+        expect(page.locator("#result")).to_contain_text("A Station Core was destroyed")
+
+
+def test_a_visitor_gets_from_the_landing_page_to_a_bots_reply(visit):
+    page = visit("/", size="phone")
+    button(page, "Play a bot now").click()
+    sign_up(page, "Alone")
+    button(page, "Spread evenly").click()
+    button(page, "Lock in").click()
+    expect(page.locator("h1")).to_have_text("Round 2 of 12")

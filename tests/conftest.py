@@ -1,0 +1,138 @@
+import shutil
+from datetime import UTC, datetime
+
+import pytest
+import time_machine
+from django.conf import settings
+from django.core.cache import cache
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from accounts.models import User
+from tests.support.clock import Clock
+from tests.support.mail import MailServer
+from tests.support.servers import Postgres, Redis
+from tests.support.site import Site
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", report.longrepr[2]
+    return report
+
+
+def pytest_report_header():
+    return f"database: {'PostgreSQL' if settings.ON_POSTGRES else 'SQLite'}"
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("postgres") and not settings.ON_POSTGRES:
+        pytest.skip("This needs PostgreSQL" if Postgres.is_installed() else Postgres.missing)
+
+
+# Servers
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not Postgres.is_installed():
+        pytest.skip(Postgres.missing)
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if settings.ON_POSTGRES:
+        settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+
+
+@pytest.fixture
+def production_database(postgres):
+    """For a test that starts its own site on PostgreSQL, Redis and Celery."""
+    if not Redis.is_installed():
+        pytest.skip(Redis.missing)
+    return postgres.new_database()
+
+
+@pytest.fixture(scope="session")
+def site(request, tmp_path_factory):
+    """One site for many tests: the production stack in the PostgreSQL run, else the embedded mode."""
+    production = settings.ON_POSTGRES and Redis.is_installed()
+    database = request.getfixturevalue("postgres").new_database() if production else None
+    with Site(tmp_path_factory.mktemp("site"), database) as running:
+        yield running
+        assert "Traceback" not in running.logs(), running.logs()
+
+
+@pytest.fixture(scope="session")
+def chromium_path():
+    names = (
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    )
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(
+        "Chromium is not installed: apt install chromium, or brew install --cask chromium"
+    )
+
+
+# In this process
+
+
+@pytest.fixture(autouse=True)
+def fresh_rate_limits():
+    cache.clear()
+
+
+@pytest.fixture
+def clock(db):
+    with time_machine.travel(datetime(2027, 1, 4, 12, tzinfo=UTC), tick=False) as traveller:
+        yield Clock(traveller)
+
+
+@pytest.fixture
+def ann(db):
+    return User.objects.create_user("Ann")
+
+
+@pytest.fixture
+def bob(db):
+    return User.objects.create_user("Bob")
+
+
+@pytest.fixture
+def cat(db):
+    return User.objects.create_user("Cat")
+
+
+@pytest.fixture
+def dan(db):
+    return User.objects.create_user("Dan")
+
+
+@pytest.fixture
+def smtp(settings):
+    server = MailServer()
+    server.start()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT, settings.HAS_MAIL_SERVER = "127.0.0.1", server.port, True
+    yield server
+    server.stop()

@@ -1,0 +1,188 @@
+import pytest
+
+from games.models import Status
+from games.reading import access, lists
+from games.refusals import NotAllowed, NotFound, NotNow
+from games.rules.dice import Dice, hash_seed
+from games.rules.errors import Illegal
+from games.services import lobby, play
+from games.terms import DAY, Terms
+from tests.support.matches import HOUR, fresh, look, open_room, start
+
+
+def names(match):
+    return [seat.name for seat in look(match).seats]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "{code}",
+        " {lower} ",
+        "{spaced}",
+        "https://play.example.org/m/{code}/",
+        "Join me: http://x/m/{lower}?a=b !",
+    ],
+)
+def test_a_code_is_accepted_as_people_type_or_paste_it(ann, typed):
+    match = open_room(ann)
+    text = typed.format(
+        code=match.code, lower=match.code.lower(), spaced=f"{match.code[:3]} - {match.code[3:]}"
+    )
+    assert access.by_code(text) == match.id
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("ZZZZZZ", "No room has the code ZZZZZZ"), ("\0", "not a room code")]
+)
+def test_a_wrong_code_is_named(db, typed, cause):
+    with pytest.raises(NotFound, match=cause):
+        access.by_code(typed)
+
+
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [
+        ({"seats": 9}, "2 to 8 seats"),
+        ({"game": "outpost18", "seats": 3}, "takes 2 seats"),
+        ({"turn_seconds": 4}, "5 seconds to 14 days"),
+        ({"turn_seconds": 14 * DAY + 1}, "5 seconds to 14 days"),
+        ({"options": {"soldiers": 19}}, "at least 20"),
+        ({"options": {"round_limit": 101}}, "at most 100"),
+        ({"options": {"soliders": 50}}, "not a known field"),
+        ({"rated": True, "options": {"round_limit": None}}, "needs a round limit"),
+    ],
+)
+def test_terms_out_of_range_are_refused(ann, terms, cause):
+    with pytest.raises(Illegal, match=cause):
+        open_room(ann, **terms)
+
+
+def test_a_full_room_refuses_a_newcomer_but_joining_twice_is_harmless(ann, bob, cat):
+    match = open_room(ann, bob, bob)
+    with pytest.raises(NotNow, match="full"):
+        lobby.join(match_id=match.id, user=cat)
+    assert names(match) == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize(
+    ("service", "extra"),
+    [
+        (lobby.start, {}),
+        (lobby.cancel, {}),
+        (lobby.add_bot, {"level": "recruit"}),
+        (lobby.remove, {"seat_id": 1}),
+        (lobby.withdraw_invitation, {"user_id": 1}),
+        (lobby.change_terms, {"terms": Terms(game="outpost")}),
+    ],
+)
+def test_only_the_host_runs_the_room_and_only_until_the_start(ann, bob, service, extra):
+    with pytest.raises(NotAllowed):
+        service(match_id=open_room(ann, bob, seats=3).id, host=bob, **extra)
+    with pytest.raises(NotNow, match="already started"):
+        service(match_id=start(ann, bob).id, host=ann, **extra)
+
+
+def test_the_host_changes_the_terms_but_not_to_fewer_seats_than_are_taken(ann, bob, cat):
+    match = open_room(ann, bob, cat, seats=4)
+    with pytest.raises(Illegal, match="3 seats are taken"):
+        lobby.change_terms(match_id=match.id, host=ann, terms=Terms(game="outpost18"))
+    lobby.change_terms(match_id=match.id, host=ann, terms=Terms(game="outpost", seats=3, turn_seconds=60))
+    assert (fresh(match).game, fresh(match).seat_count, fresh(match).turn_seconds) == ("outpost", 3, 60)
+
+
+def test_a_removed_player_stays_out(ann, bob):
+    match = open_room(ann, bob)
+    lobby.remove(match_id=match.id, host=ann, seat_id=match.seats.get(user=bob).pk)
+    with pytest.raises(NotAllowed, match="removed you"):
+        lobby.join(match_id=match.id, user=bob)
+
+
+def test_a_leaving_host_hands_the_room_on_and_the_last_person_closes_it(ann, bob):
+    match = open_room(ann, bob, seats=3)
+    lobby.add_bot(match_id=match.id, host=ann, level="recruit")
+    lobby.leave(match_id=match.id, user=ann)
+    assert fresh(match).host == bob
+    lobby.leave(match_id=match.id, user=bob)
+    assert fresh(match).status == Status.CANCELLED
+
+
+def test_a_match_needs_two_but_not_a_full_table(ann, bob):
+    match = open_room(ann, seats=5)
+    with pytest.raises(NotNow, match="at least 2"):
+        lobby.start(match_id=match.id, host=ann)
+    lobby.join(match_id=match.id, user=bob)
+    lobby.start(match_id=match.id, host=ann)
+    assert look(match).view.armies == (100, 100)
+
+
+def test_a_live_match_waits_for_a_guest_who_came_over_five_minutes_ago(clock, ann, bob):
+    match = open_room(ann, bob, turn_seconds=8 * HOUR - 1)
+    clock.advance(minutes=5, seconds=1)
+    with pytest.raises(NotNow, match="Waiting for Bob to be ready"):
+        lobby.start(match_id=match.id, host=ann)
+    lobby.join(match_id=match.id, user=bob)
+    lobby.start(match_id=match.id, host=ann)
+    assert fresh(match).status == Status.RUNNING
+
+
+def test_a_long_room_starts_by_itself_however_long_it_took_to_fill(clock, ann, bob, cat):
+    match = open_room(ann, bob, seats=3, turn_seconds=8 * HOUR, auto_start=True)
+    clock.advance(days=1)
+    assert lobby.join(match_id=match.id, user=cat).status == Status.RUNNING
+
+
+def test_a_full_live_room_starts_by_itself_once_its_host_is_back(clock, ann, bob):
+    match = open_room(ann, auto_start=True)
+    clock.advance(minutes=30)
+    assert lobby.join(match_id=match.id, user=bob).status == Status.OPEN
+    assert lobby.join(match_id=match.id, user=ann).status == Status.RUNNING
+
+
+def test_the_seating_follows_from_the_published_seed_and_the_salts(ann, bob, cat, dan):
+    match = open_room(ann, seats=4)
+    published = look(match).seed_hash
+    for user in (bob, cat, dan):
+        lobby.join(match_id=match.id, user=user, salt=user.username)
+    lobby.start(match_id=match.id, host=ann)
+    assert look(match, ann).seed is None
+    for user in (ann, bob, cat):
+        play.resign(match_id=match.id, user=user)
+    seed = look(match).seed
+    assert hash_seed(seed) == published
+    assert names(match) == [
+        ["Ann", "Bob", "Cat", "Dan"][at] for at in Dice(seed, ("", "Bob", "Cat", "Dan")).seating()
+    ]
+
+
+def test_open_rooms_are_the_public_ones_with_a_free_seat(ann, bob):
+    listed = open_room(ann)
+    open_room(ann, private=True)
+    open_room(ann, bob)
+    start(ann, bob)
+    assert [room.id for room in lists.open_rooms(None)] == [listed.id]
+
+
+def test_a_rematch_holds_the_seats_and_starts_when_all_accept(ann, bob, cat):
+    match = start(ann, bob, options={"soldiers": 40})
+    with pytest.raises(NotNow):
+        lobby.rematch(match_id=match.id, user=bob)
+    play.resign(match_id=match.id, user=bob)
+    room = lobby.rematch(match_id=match.id, user=bob)
+    assert [invitation.id for invitation in lists.my_matches(ann).invitations] == [room.id]
+    with pytest.raises(NotNow, match="held for invited"):
+        lobby.join(match_id=room.id, user=cat)
+    assert lobby.rematch(match_id=match.id, user=ann).id == room.id
+    assert look(room).view.armies == (40, 40)
+    assert fresh(room).seed != match.seed
+
+
+def test_a_rematch_against_a_bot_starts_at_once(ann):
+    match = lobby.play_a_bot(user=ann, game="outpost18")
+    play.resign(match_id=match.id, user=ann)
+    assert lobby.rematch(match_id=match.id, user=ann).status == Status.RUNNING
+
+
+def test_my_matches_puts_the_most_urgent_first(ann, bob):
+    slow, quick, middling = (start(ann, bob, turn_seconds=seconds) for seconds in (DAY, 60, HOUR))
+    assert [match.id for match in lists.my_matches(ann).your_move] == [quick.id, middling.id, slow.id]

@@ -1,0 +1,77 @@
+"""The real processes: starting, being killed, and enforcing deadlines."""
+
+import socket
+import subprocess
+
+import pytest
+
+from tests.support.servers import OUTPOST, clean_environment, free_port, wait_for
+from tests.support.site import Site, hear
+
+pytestmark = pytest.mark.once
+
+
+def test_a_celery_worker_and_beat_enforce_a_deadline_and_a_socket_hears_of_it(tmp_path, production_database):
+    with Site(tmp_path, production_database) as site:
+        ann, bob = site.players(2)
+        site.worker.kill()
+        match = site.start_match([ann, bob], turn_seconds=5)
+        ann.allocate(match, 10, draft=True)
+        with bob.socket(match) as listener:
+            site.worker.start()
+            heard = hear(listener, lambda message: message["match"]["round"] == 2, seconds=60)["match"]
+        assert heard["view"]["armies"][heard["seat"]] == 100
+        assert ann.read(match)["draft"] == []
+
+
+def test_one_process_on_sqlite_loses_nothing_when_killed_and_enforces_deadlines_unwatched(tmp_path):
+    with Site(tmp_path) as site:
+        ann, bob = site.players(2)
+        match, hurried = site.start_match([ann, bob]), site.start_match([ann, bob], turn_seconds=5)
+        before = [ann.allocate(match, 37, 21), bob.allocate(match, 5, draft=True)["draft"]]
+        site.web.kill()
+        site.web.start()
+        assert [ann.read(match), bob.read(match)["draft"]] == before
+        assert bob.name in site.http.get("/", headers={"Cookie": f"sessionid={ann.session}"}).text
+        wait_for(lambda: ann.read(hurried)["round"] > 1, "the deadline")
+        assert f"Outpost is at {site.url}/" in site.logs()
+        assert "friends on the same network" in site.logs()
+
+
+def outpost(tmp_path, *arguments, **variables):
+    environment = clean_environment(OUTPOST_DATA_DIR=str(tmp_path), **variables)
+    return subprocess.run([OUTPOST, *arguments], env=environment, capture_output=True, text=True, timeout=60)
+
+
+def test_the_token_command_prints_a_working_token_and_nothing_else(site, tmp_path):
+    token = site.run("token", "Newcomer", "--create")
+    assert len(token.split()) == 1
+    for printed in (token, site.run("token", "NEWCOMER")):
+        headers = {"Authorization": f"Bearer {printed.strip()}"}
+        answer = site.http.post("/api/v1/matches", json={"game": "outpost"}, headers=headers)
+        assert answer.json()["seats"][0]["name"] == "Newcomer"
+    assert "Add --create" in outpost(tmp_path, "token", "nobody").stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "variables", "cause"),
+    [
+        ("worker", {}, "needs REDIS_URL"),
+        ("serve", {"DATABASE_URL": "mysql://localhost/db"}, "DATABASE_URL must start with postgres://"),
+        ("serve", {"DATABASE_URL": "postgres://me:hunter2@127.0.0.1:{port}/db"}, "database cannot be opened"),
+        ("serve", {"SITE_URL": "play.example.org"}, "SITE_URL must start with https://"),
+        ("serve", {"DEBUG": "perhaps"}, "DEBUG must be on or off"),
+    ],
+)
+def test_a_wrong_setting_gives_a_one_line_cause(tmp_path, command, variables, cause):
+    variables = {name: value.format(port=free_port()) for name, value in variables.items()}
+    done = outpost(tmp_path, command, *([f"--port={free_port()}"] if command == "serve" else []), **variables)
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1), done.stderr
+    assert cause in done.stderr
+    assert "hunter2" not in done.stderr
+
+
+def test_a_taken_port_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        assert f"Port {port} is taken" in outpost(tmp_path, "serve", f"--port={port}").stderr
