@@ -73,7 +73,7 @@ class Board(ABC):
             "timeout": f"{who} ran out of time, so the rest was played automatically.",
             "miss": f"{who} missed the deadline.",
             "resignation": f"{who} resigned.",
-            "forfeit": f"{who} missed a second deadline in a row and forfeited.",
+            "forfeit": f"{who} forfeited.",
             "abandoned": "Nobody was playing any more, so the match was abandoned.",
         }.get(move.kind)
         return [line for line in (preface, *(self.tell(event, seats) for event in move.events)) if line]

@@ -11,6 +11,7 @@ from django.template.defaultfilters import pluralize
 from games import wording
 from games.reading.history import SeenMove
 from games.reading.seen import SeenMatch, SeenSeat
+from games.refusals import NotNow
 from games.rules.codec import parse_json
 from games.rules.errors import Illegal
 from games.rules.outpost18.actions import Action, Destroy, Discard, EndTurn, Play
@@ -43,7 +44,6 @@ class Outpost18Board(Board):
             view = decision.preview.view
         chosen = [card for action in draft if isinstance(action, Discard) for card in action.cards]
         near = match.viewer.seat or 0
-        plan = rules.actions.dump(draft)
         log = [(move, self.narrate(move, match.seats)) for move in scene.moves]
         unseen = takewhile(lambda move: match.viewer.seat not in move.seats, reversed(scene.moves))
         news = list(unseen)[::-1] if match.you else []
@@ -57,8 +57,7 @@ class Outpost18Board(Board):
             "is_planning": bool(decision) and match.view.phase == "main",  # type: ignore[union-attr]
             "to_discard": _to_discard(match),
             "chosen": scene.typed.getlist("cards") if scene.typed else chosen,
-            "plan": json.dumps(plan),
-            "plan_undone": json.dumps(plan[:-1]) if plan else None,
+            "plan": json.dumps(rules.actions.dump(draft)),
             "planned": [self.tell(event, match.seats) for event in decision.preview.events]
             if decision
             else [],
@@ -95,6 +94,15 @@ class Outpost18Board(Board):
             return (
                 [] if as_draft and len(cards) != _to_discard(match) else [{"type": "discard", "cards": cards}]
             )
+        decision = match.decision
+        if (
+            decision
+            and decision.token == form.get("decision")
+            and plan != match.rules.actions.dump(decision.draft)
+        ):
+            raise NotNow("Your plan was changed in another window. This is how it stands now.")
+        if form.get("type") == "undo":
+            return plan[:-1]
         action: dict[str, Any] = {key: form[key] for key in ("type", "card", "as", "target") if form.get(key)}
         if discard := [card for card in form.getlist("discard") if card]:
             action["discard"] = discard

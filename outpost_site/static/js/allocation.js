@@ -12,8 +12,18 @@ const sent = (form) => fields(form).reduce((sum, field) => sum + amount(field), 
 const bold = (number) => Object.assign(document.createElement("b"), { textContent: number.toLocaleString("en") });
 
 let unsaved = null;
+let isEdited = false;
+let lastDraft = document.querySelector(".allocation")?.dataset.draft;
 
 function changed(form) {
+  draw(form);
+  isEdited = true;
+  // Typing often passes through too many on its way to the right number, which needs no error.
+  unsaved = sent(form) <= army(form) && fields(form).every(isNumber) ? form : null;
+  if (unsaved) htmx.trigger(form, "planned");
+}
+
+function draw(form) {
   const left = army(form) - sent(form);
   for (const field of fields(form)) {
     field.setAttribute("aria-invalid", !isNumber(field));
@@ -24,9 +34,6 @@ function changed(form) {
   reserve.querySelector("rect").setAttribute("width", `${Math.min(100, (100 * sent(form)) / army(form))}%`);
   const rest = left < 0 ? "too many" : form.dataset.rest;
   reserve.querySelector("output").replaceChildren(bold(sent(form)), " sent · ", bold(Math.abs(left)), ` ${rest}`);
-  // Typing often passes through too many on its way to the right number, which needs no error.
-  unsaved = left >= 0 && fields(form).every(isNumber) ? form : null;
-  if (unsaved) htmx.trigger(form, "planned");
 }
 
 // Steppers and sliders stop where the reserve runs out.
@@ -76,9 +83,20 @@ on("keydown", "[name=soldiers]", (field, event) => {
 });
 
 on("htmx:beforeRequest", "[data-autosave]", (saver, event) => unsaved || event.preventDefault());
-on("htmx:afterRequest", "[data-autosave]", (saver, { detail }) => {
-  const saved = detail.requestConfig.formData.getAll("soldiers").join();
-  if (detail.xhr.status === 200 && unsaved && saved === fields(unsaved).map((field) => field.value).join()) unsaved = null;
+
+document.addEventListener("redrawn", () => {
+  const form = document.querySelector(".allocation");
+  if (!form) return;
+  const [decision, ...draft] = form.dataset.draft.split(" ");
+  const isSameDecision = lastDraft?.startsWith(decision);
+  if (!isSameDecision || (fields(form).every(isNumber) && fields(form).map(amount).join() === draft.join())) {
+    [unsaved, isEdited] = [null, false];
+  } else if (!isEdited && form.dataset.draft !== lastDraft) {
+    // The draft was changed on another device.
+    fields(form).forEach((field, at) => (field.value = draft[at]));
+    draw(form);
+  }
+  lastDraft = form.dataset.draft;
 });
 document.addEventListener("reconnected", () => unsaved?.isConnected && changed(unsaved));
 

@@ -1,17 +1,19 @@
 // Keeps a match's page in step with the server, without disturbing the player.
 
+import { isIdle, whenAnswered } from "./requests.js";
 import { keepConnected } from "./socket.js";
+import { setTitle } from "./title.js";
 
 const match = () => document.getElementById("match");
+const refresh = () => htmx.trigger(match(), "refresh");
 const trouble = document.getElementById("trouble");
 const loadedGame = match().dataset.game;
 let announced = match().dataset.announce;
 let latest = 0;
-let requests = 0;
 let focused = null;
 
 function catchUp() {
-  if (!requests && latest > Number(match().dataset.version)) htmx.trigger(match(), "refresh");
+  if (isIdle() && latest > Number(match().dataset.version)) refresh();
 }
 
 keepConnected(match().dataset.socket, {
@@ -26,23 +28,25 @@ keepConnected(match().dataset.socket, {
   onLost(failures) {
     if (failures < 2) return;
     trouble.textContent = "Connection lost. Reconnecting…";
-    if (!requests) htmx.trigger(match(), "refresh"); // Where only sockets are blocked, play goes on.
+    refresh(); // Where only sockets are blocked, play goes on.
   },
+});
+
+// A draft changes no version, and may have been changed on another device.
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+
+whenAnswered(({ status, isPost, form }) => {
+  const arrived = status > 0 && status < 500;
+  if (isPost) trouble.textContent = arrived ? "" : "That did not reach the server. Please try again.";
+  if (status === 200 && form.matches("[data-clears]")) form.querySelector("input:not([type=hidden])").value = "";
+  setTimeout(catchUp, arrived ? 0 : 2000);
 });
 
 const isOurs = ({ detail }) => detail.target?.id === "match";
 
-document.addEventListener("htmx:beforeSend", (event) => {
-  if (!isOurs(event)) return;
-  const { xhr, requestConfig } = event.detail;
-  requests += 1;
-  xhr.addEventListener("loadend", () => {
-    requests -= 1;
-    const answered = xhr.status > 0 && xhr.status < 500;
-    if (!answered && requestConfig.verb === "post") trouble.textContent = "That did not reach the server. Please try again.";
-    else if (answered && requestConfig.verb === "post") trouble.textContent = "";
-    setTimeout(catchUp, answered ? 0 : 2000);
-  });
+// A refresh of a tab that nobody is looking at must not mark its news as read.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (document.hidden) detail.headers["Outpost-Unwatched"] = "true";
 });
 
 document.addEventListener("htmx:beforeSwap", (event) => {
@@ -53,7 +57,7 @@ document.addEventListener("htmx:beforeSwap", (event) => {
     detail.shouldSwap = detail.serverResponse.includes('id="match"');
     detail.isError = false;
     if (!detail.shouldSwap) location.reload();
-  } else if (detail.shouldSwap && detail.requestConfig.verb === "post") {
+  } else if (detail.shouldSwap && detail.requestConfig.triggeringEvent?.type === "submit") {
     document.querySelector(".sheet:popover-open")?.hidePopover();
   }
   focused = document.activeElement;
@@ -63,23 +67,32 @@ document.addEventListener("htmx:afterSettle", (event) => {
   if (!isOurs(event)) return;
   const { game, title, announce } = match().dataset;
   if (game !== loadedGame) location.reload(); // The host chose the other game, which has its own styles.
-  document.title = title;
+  setTitle(title);
   if (announce !== announced) document.getElementById("announcer").textContent = announced = announce;
   // If the focused control is gone, the keyboard carries on from the board rather than the top of the page.
   if (focused && !focused.isConnected && document.activeElement === document.body) {
     match().tabIndex = -1;
     match().focus({ preventScroll: true });
   }
-  ask();
+  showAnswer();
   document.dispatchEvent(new Event("redrawn"));
 });
 
-function ask() {
+// The server's question becomes a modal, and its refusal goes into the sheet that would cover it.
+function showAnswer() {
   const dialog = document.querySelector("#answer dialog[open]:not(:modal)");
   dialog?.close();
   dialog?.showModal();
+  const sheet = document.querySelector(".sheet:popover-open");
+  const refusal = document.querySelector("#answer [role=alert]");
+  if (!sheet || !refusal) return;
+  sheet.querySelector("[role=alert]")?.remove();
+  refusal.className = "notice error";
+  refusal.querySelector("[data-dismiss]").remove();
+  sheet.prepend(refusal);
 }
 
+document.addEventListener("submit", ({ target }) => target.closest("dialog")?.close());
 document.addEventListener("click", (event) => {
   if (!event.target.closest("[data-dismiss]")) return;
   event.preventDefault();
@@ -87,4 +100,4 @@ document.addEventListener("click", (event) => {
   document.getElementById("answer").replaceChildren();
 });
 
-ask();
+showAnswer();

@@ -1,6 +1,7 @@
 // What every page does: guess the time zone, salt the deal, and keep its lists and counters live.
 
 import { keepConnected } from "./socket.js";
+import "./title.js";
 
 const HINT_GAP_MS = 300;
 const POLL_MS = 30_000;
@@ -10,9 +11,17 @@ document.cookie = `zone=${encodeURIComponent(zone)}; path=/; max-age=31536000; s
 
 // The server re-renders whole regions. What the player has typed or opened in them must survive that.
 Object.assign(Idiomorph.defaults.callbacks, {
-  beforeNodeMorphed: (old, next) =>
-    !(old.dataset?.keep && old.dataset.keep === next.dataset?.keep && !("replace" in next.dataset)),
+  beforeNodeMorphed(old, next) {
+    const isSame = old.dataset?.keep && old.dataset.keep === next.dataset?.keep;
+    return !isSame || ("replace" in next.dataset && !old.querySelector(":modal"));
+  },
   beforeAttributeUpdated: (name, node) => !(name === "open" && node.localName === "details"),
+});
+
+// The second half of a double click would send a form twice, or land on whatever has taken its place.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (event.detail > 1 && button?.form && button.type === "submit" && !("repeats" in button.dataset)) event.preventDefault();
 });
 
 // While capturing, so that the salt is in place before htmx reads the form.
@@ -30,7 +39,7 @@ document.addEventListener("click", async ({ target }) => {
   button.lastChild.textContent = " Copied";
 });
 
-const topics = ["mine", "rooms"].filter((topic) => document.querySelector(`[hx-trigger^="live:${topic}"]`));
+const topics = ["mine", "rooms", "chat"].filter((topic) => document.querySelector(`[hx-trigger*="live:${topic}"]`));
 const pending = new Set();
 
 function refresh(topic) {
@@ -42,7 +51,7 @@ function refresh(topic) {
   }, HINT_GAP_MS);
 }
 
-if (topics.length) {
+if (topics.includes("rooms") || "signedIn" in document.documentElement.dataset) {
   const refreshAll = () => topics.forEach(refresh);
   keepConnected(`/ws/site/${topics.includes("rooms") ? "?rooms=1" : ""}`, {
     onMessage: ({ topic }) => refresh(topic),
