@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from allauth.account import forms as allauth
@@ -5,6 +6,7 @@ from allauth.account.adapter import get_adapter
 from django import forms
 
 from accounts.models import User
+from accounts.sleep import LONGEST_SLEEP, Sleep
 from accounts.zones import zone_names
 
 REGIONS = (
@@ -58,6 +60,26 @@ class ProfileForm(forms.ModelForm[User]):
         # Allauth would find the player's own name taken, also in another case.
         get_adapter().clean_username(name, shallow=name.lower() == self.instance.username.lower())
         return name
+
+
+class SleepForm(forms.ModelForm[User]):
+    class Meta:
+        model = User
+        fields = ["sleep_start", "sleep_end"]
+        labels = {"sleep_start": "From", "sleep_end": "Until"}
+        widgets = dict.fromkeys(fields, forms.TimeInput({"type": "time"}, format="%H:%M"))
+
+    def clean(self) -> None:
+        start, end = self.cleaned_data.get("sleep_start"), self.cleaned_data.get("sleep_end")
+        if self.errors or (start is None and end is None):
+            return
+        if start is None or end is None or start == end:
+            raise forms.ValidationError("Give two different times, or leave both blank.")
+        if (length := Sleep(start, end, "UTC").length) > LONGEST_SLEEP:
+            hour = timedelta(hours=1)
+            raise forms.ValidationError(
+                f"Sleep can last {LONGEST_SLEEP / hour:g} hours, not {length / hour:.3g}."
+            )
 
 
 def _describe(field: forms.Field, label: str, help_text: str = "") -> None:

@@ -1,4 +1,4 @@
-from datetime import UTC, tzinfo
+from datetime import UTC, datetime, tzinfo
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import PermissionsMixin
@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from accounts.sleep import Sleep
 from accounts.zones import find_zone
 
 # ASCII only: SQLite folds no other letters, and look-alike letters would let one player pose as another.
@@ -32,6 +33,11 @@ class User(AbstractBaseUser, PermissionsMixin):
     username = models.CharField("name", max_length=30, unique=True, validators=NAME_VALIDATORS)
     email = models.EmailField("e-mail", blank=True)
     time_zone = models.CharField(max_length=64, blank=True)
+    sleep_start = models.TimeField(null=True, blank=True)
+    sleep_end = models.TimeField(null=True, blank=True)
+    # The end of the latest absence, kept here so that most clocks need not look for any.
+    away_until = models.DateTimeField(null=True, blank=True)
+    blocked = models.ManyToManyField("self", symmetrical=False, related_name="+", blank=True)
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
     date_joined = models.DateTimeField(default=timezone.now)
@@ -53,6 +59,19 @@ class User(AbstractBaseUser, PermissionsMixin):
     @property
     def zone(self) -> tzinfo:
         return find_zone(self.time_zone) or UTC
+
+    @property
+    def sleep(self) -> Sleep | None:
+        if self.sleep_start is None or self.sleep_end is None:
+            return None
+        return Sleep(self.sleep_start, self.sleep_end, self.time_zone)
+
+    def is_away(self, at: datetime) -> bool:
+        """Whether an absence lasts beyond this instant."""
+        return self.away_until is not None and self.away_until > at
+
+    def has_blocked(self, other: "User") -> bool:
+        return self.blocked.contains(other)
 
 
 class Token(models.Model):

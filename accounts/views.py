@@ -17,7 +17,23 @@ def profile_settings(request: SignedInRequest) -> HttpResponse:
         request.POST or None, instance=player, initial={"time_zone": timezone.get_current_timezone_name()}
     )
     if form.is_valid():
-        form.save()
+        player.save(update_fields=["username", "time_zone"])
         messages.success(request, "Saved.")
         return redirect("settings")
     return render(request, "accounts/settings.html", {"form": form})
+
+
+@login_required
+def blocked_players(request: SignedInRequest) -> HttpResponse:
+    name, problem = request.POST.get("name", ""), ""
+    if request.method == "POST":
+        player = User.objects.named(name)
+        if player is None:
+            problem = "No player has that name."
+        elif player == request.user:
+            problem = "You cannot block yourself."
+        else:
+            (request.user.blocked.remove if "unblock" in request.POST else request.user.blocked.add)(player)
+            return redirect("blocked")
+    context = {"blocked": request.user.blocked.order_by("username"), "typed": name, "problem": problem}
+    return render(request, "accounts/blocked.html", context)

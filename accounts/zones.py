@@ -25,4 +25,8 @@ def guessed_zone(request: HttpRequest) -> str:
 
 class ZoneMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> None:
-        timezone.activate(getattr(request.user, "time_zone", "") or guessed_zone(request) or "UTC")
+        user, guess = request.user, guessed_zone(request)
+        if user.is_authenticated and guess and not user.time_zone:
+            user.time_zone = guess
+            user.save(update_fields=["time_zone"])
+        timezone.activate(user.zone if user.is_authenticated else guess or "UTC")

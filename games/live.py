@@ -34,6 +34,11 @@ def publish(group: str, kind: str, **details: Any) -> None:
     transaction.on_commit(partial(_hand_over, group, {"type": kind, **details}))
 
 
+def hint(user_id: int, topic: str = "mine") -> None:
+    """Tell a player's open pages that their lists and counters, or their chat, are out of date."""
+    publish(user_group(user_id), "hint", topic=topic)
+
+
 def send_from_this_loop() -> None:
     """Sockets call this, as the in-memory layer wakes a receiver only from the receiver's own loop."""
     global _socket_loop

@@ -15,7 +15,19 @@ class NotNow(Exception):
     """It could have been right at another moment: stale, full, already locked in."""
 
 
-STATUSES: dict[type[Exception], int] = {NotAllowed: 403, NotFound: 404, NotNow: 409, Illegal: 422}
+class TooMany(Exception):
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+STATUSES: dict[type[Exception], int] = {
+    NotAllowed: 403,
+    NotFound: 404,
+    NotNow: 409,
+    Illegal: 422,
+    TooMany: 429,
+}
 REFUSALS = tuple(STATUSES)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from games.models import Match
+from games.models.match import LONG_CLOCK
 from games.rules import rules_for
 from games.rules.errors import Illegal
 
@@ -17,6 +18,8 @@ class Terms:
     game: str
     seats: int = 2
     turn_seconds: int = DAY
+    reserve_seconds: int | None = None
+    allow_away: bool = True
     rated: bool = False
     private: bool = False
     auto_start: bool = False
@@ -28,11 +31,17 @@ class Terms:
             game=match.game,
             seats=match.seat_count,
             turn_seconds=match.turn_seconds,
+            reserve_seconds=match.reserve_seconds,
+            allow_away=match.allow_away,
             rated=match.rated,
             private=match.private,
             auto_start=match.auto_start,
             options=match.options,
         )
+
+    @property
+    def usual_reserve(self) -> int:
+        return self.turn_seconds if self.turn_seconds >= LONG_CLOCK.total_seconds() else 0
 
     def apply_to(self, match: Match) -> None:
         """Raises `Illegal`, with nothing changed, if these terms are not on offer."""
@@ -43,6 +52,8 @@ class Terms:
             raise Illegal(f"{rules.name} takes {allowed} seats.")
         if not SHORTEST_CLOCK <= self.turn_seconds <= LONGEST_CLOCK:
             raise Illegal(f"The clock must be from {SHORTEST_CLOCK} seconds to {LONGEST_CLOCK // DAY} days.")
+        if not 0 <= (self.reserve_seconds or 0) <= LONGEST_CLOCK:
+            raise Illegal(f"The reserve must be from nothing to {LONGEST_CLOCK // DAY} days.")
         if self.rated and rules.is_endless(options):
             raise Illegal(f"A rated match needs a {rules.round_name} limit.")
         match.game, match.rules_version, match.options = (
@@ -52,3 +63,5 @@ class Terms:
         )
         match.seat_count, match.turn_seconds = self.seats, self.turn_seconds
         match.rated, match.private, match.auto_start = self.rated, self.private, self.auto_start
+        match.reserve_seconds = self.usual_reserve if self.reserve_seconds is None else self.reserve_seconds
+        match.allow_away = self.allow_away

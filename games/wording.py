@@ -16,7 +16,14 @@ ENDINGS = {
     "all_built": "All 16 cards were built as upgrades, so nobody could attack again.",
     "turn_limit": "Turn 200 ended with both cores standing.",
     "resignation": "The match ended by resignation.",
-    "forfeit": "The match ended by forfeit, after two missed deadlines in a row.",
+    "forfeit": "The match ended by forfeit.",
+}
+
+
+DEADLINE_REASONS = {
+    "sleep": "moved past your sleep hours",
+    "away": "stopped while you are away",
+    "outage": "extended by the time that the site was down",
 }
 
 
@@ -42,6 +49,24 @@ def moment(at: datetime) -> str:
     near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((local.date() - today).days)
     year = "" if local.year == today.year or local > timezone.now() else f" {local.year}"
     return f"{near or f'{local:%a} {local.day} {local:%b}{year}'} {local:%H:%M}"
+
+
+def instant(at: datetime) -> str:
+    """In the current time zone, and unmistakable whenever it is read: "Mon 4 Jan 08:40 (Europe/Paris)"."""
+    local = timezone.localtime(at)
+    return (
+        f"{local:%a} {local.day} {local:%b %H:%M} ({timezone.get_current_timezone_name().replace('_', ' ')})"
+    )
+
+
+def span(seconds: float) -> str:
+    """Roughly, in its two largest units: "1 day 3 hours"."""
+    parts: list[str] = []
+    for unit, size in UNITS:
+        count, seconds = divmod(seconds, size)
+        if count or parts:
+            parts.append(f"{count:.0f} {unit}{pluralize(count)}" if count else "")
+    return " ".join(filter(None, parts[:2])) or "nothing"
 
 
 def listing(words: Sequence[str]) -> str:

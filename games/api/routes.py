@@ -7,10 +7,11 @@ from ninja.errors import AuthenticationError
 
 from games.api.auth import ANYONE, PlayerRequest, ReaderRequest, reader
 from games.api.paging import Paging
-from games.api.schemas import Actions, Join, MatchOut, NewBot, NewMatch, Page
+from games.api.schemas import Actions, Invite, Join, MatchOut, NewBot, NewMatch, Page, Say
 from games.models import Status
 from games.reading import access, lists, seen
-from games.services import lobby, play
+from games.reading.talk import SeenMessage, chat
+from games.services import lobby, play, talk
 from games.terms import Terms
 
 router = Router(tags=["matches"])
@@ -52,6 +53,13 @@ def read_match(request: ReaderRequest, match_id: UUID, code: str = "") -> MatchO
 @router.post("/{uuid:match_id}/bots", response=MatchOut)
 def add_bot(request: PlayerRequest, match_id: UUID, body: NewBot) -> MatchOut:
     lobby.add_bot(match_id=match_id, host=request.auth, level=body.level)
+    return _answer(request, match_id)
+
+
+@router.post("/{uuid:match_id}/invitations", response=MatchOut)
+def invite(request: PlayerRequest, match_id: UUID, body: Invite) -> MatchOut:
+    """Challenge a player by name. A seat is held for them, and they accept by joining."""
+    lobby.invite(match_id=match_id, host=request.auth, name=body.name)
     return _answer(request, match_id)
 
 
@@ -99,6 +107,18 @@ def resign(request: PlayerRequest, match_id: UUID) -> MatchOut:
 def rematch(request: PlayerRequest, match_id: UUID) -> MatchOut:
     """Offer or accept a rematch. The answer is the new match."""
     return _answer(request, lobby.rematch(match_id=match_id, user=request.auth).id)
+
+
+@router.get("/{uuid:match_id}/chat", response=Page[SeenMessage])
+def read_chat(request: PlayerRequest, match_id: UUID) -> Page[SeenMessage]:
+    """The latest hundred messages, newest first."""
+    return Page(items=chat(seen.read(match_id, request.auth), request.auth), next=None)
+
+
+@router.post("/{uuid:match_id}/chat", response=MatchOut)
+def say(request: PlayerRequest, match_id: UUID, body: Say) -> MatchOut:
+    talk.say(match_id=match_id, user=request.auth, text=body.text)
+    return _answer(request, match_id)
 
 
 def _answer(request: PlayerRequest, match_id: UUID) -> MatchOut:

@@ -23,6 +23,8 @@ class NewMatch(Body):
     game: str = Field(examples=["outpost", "outpost18"])
     seats: int = 2
     turn_seconds: int = DAY
+    reserve_seconds: int | None = None
+    allow_away: bool = True
     rated: bool = False
     private: bool = False
     auto_start: bool = False
@@ -37,6 +39,14 @@ class Join(Body):
 
 class NewBot(Body):
     level: str = "recruit"
+
+
+class Invite(Body):
+    name: str
+
+
+class Say(Body):
+    text: str
 
 
 class Actions(Body):
@@ -61,6 +71,9 @@ class SeatOut(BaseModel):
     waiting: bool
     out: bool
     deadline_at: datetime | None
+    reserve_seconds: int
+    on_reserve: bool
+    away_until: datetime | None
     salt: str
 
 
@@ -81,6 +94,8 @@ class MatchOut(BaseModel):
     seats: list[SeatOut]
     seat_count: int
     turn_seconds: int
+    reserve_seconds: int
+    allow_away: bool
     rated: bool
     private: bool
     auto_start: bool
@@ -117,6 +132,9 @@ class MatchOut(BaseModel):
                     waiting=seat.is_waited_for,
                     out=seat.is_out,
                     deadline_at=seat.deadline_at,
+                    reserve_seconds=seat.reserve_seconds,
+                    on_reserve=seat.is_on_reserve,
+                    away_until=seat.away_until,
                     salt=seat.salt,
                 )
                 for seat in match.seats

@@ -1,6 +1,21 @@
-from games.models.heartbeat import Heartbeat
 from games.models.log import CardState, Move, Round
 from games.models.match import Match, Status
 from games.models.seat import Invitation, Seat
+from games.models.talk import ChatMessage, Note
+from games.models.time import Absence, Heartbeat, Miss, Outage
 
-__all__ = ["CardState", "Heartbeat", "Invitation", "Match", "Move", "Round", "Seat", "Status"]
+__all__ = [
+    "Absence",
+    "CardState",
+    "ChatMessage",
+    "Heartbeat",
+    "Invitation",
+    "Match",
+    "Miss",
+    "Move",
+    "Note",
+    "Outage",
+    "Round",
+    "Seat",
+    "Status",
+]

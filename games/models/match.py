@@ -52,6 +52,8 @@ class Match(models.Model):
     options = models.JSONField(default=dict)
     seat_count = models.PositiveSmallIntegerField()
     turn_seconds = models.PositiveIntegerField()
+    reserve_seconds = models.PositiveIntegerField(default=0)
+    allow_away = models.BooleanField(default=True)
     rated = models.BooleanField(default=False)
     private = models.BooleanField(default=False)
     auto_start = models.BooleanField(default=False)
@@ -67,7 +69,7 @@ class Match(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
-    # When the sweep must next look: the earliest deadline, or later if the match was set aside.
+    # When the sweep must next look: the earliest deadline or the room's expiry, unless set aside.
     due_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -94,6 +96,15 @@ class Match(models.Model):
     @property
     def is_live(self) -> bool:
         return self.clock < LONG_CLOCK
+
+    @property
+    def stops_when_away(self) -> bool:
+        return self.allow_away and not self.is_live
+
+    @property
+    def room_life(self) -> timedelta:
+        """How long the room stays open with nothing happening in it."""
+        return timedelta(hours=2) if self.is_live else timedelta(days=7)
 
     @property
     def has_ended(self) -> bool:

@@ -28,13 +28,21 @@ class Seat(models.Model):
     # Set while the seat has something to decide.
     decision = models.CharField(max_length=16, blank=True)
     draft = models.JSONField(default=list)
-    deadline_at = models.DateTimeField(null=True)
     bot_due_at = models.DateTimeField(null=True)
+
+    # The clock. `deadline_at` and its reasons follow from the rest: see `games.timekeeping`.
+    clock_started_at = models.DateTimeField(null=True)
+    is_on_reserve = models.BooleanField(default=False)
+    reserve_seconds = models.PositiveIntegerField(default=0)
+    sleep = models.JSONField(null=True)
+    deadline_at = models.DateTimeField(null=True)
+    deadline_reasons = models.JSONField(default=list)
 
     # The last rounds in which the player moved and missed, and the misses in a row.
     last_moved = models.PositiveIntegerField(default=0)
     last_missed = models.PositiveIntegerField(default=0)
     misses = models.PositiveSmallIntegerField(default=0)
+    rounds_on_time = models.PositiveIntegerField(default=0)
     is_out = models.BooleanField(default=False)
     place = models.PositiveSmallIntegerField(null=True)
 
@@ -68,6 +76,15 @@ class Seat(models.Model):
     def has_lapsed(self) -> bool:
         """Out of chances, though not yet put out: see `games.services.forfeits`."""
         return self.misses >= MISSES_TO_FORFEIT and not self.is_out
+
+    @property
+    def allowance(self) -> timedelta:
+        """The length of the clock that is running."""
+        return timedelta(seconds=self.reserve_seconds) if self.is_on_reserve else self.match.clock
+
+    def note_move(self, in_round: int) -> None:
+        self.rounds_on_time += self.last_moved != in_round
+        self.last_moved, self.misses = in_round, 0
 
     def is_ready(self, now: datetime) -> bool:
         return bool(self.bot) or now - self.ready_at <= READY_FOR

@@ -1,4 +1,8 @@
+"""The records that stop clocks, and those of clocks that ran out."""
+
 from django.db import models
+
+from accounts.models import User
 
 
 class Heartbeat(models.Model):
@@ -9,3 +13,33 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return self.part
+
+
+class Outage(models.Model):
+    """A gap between two heartbeats of one part."""
+
+    start = models.DateTimeField()
+    end = models.DateTimeField(db_index=True)
+    is_given_back = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.start} to {self.end}"
+
+
+class Absence(models.Model):
+    """A time away. Coming back early moves its end."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="absences")
+    start = models.DateTimeField()
+    end = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.start} to {self.end}"
+
+
+class Miss(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="misses")
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.at)

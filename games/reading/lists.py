@@ -51,6 +51,8 @@ def open_rooms(reader: User | None) -> list[SeenMatch]:
     rooms = Match.objects.filter(status=Status.OPEN, private=False).alias(
         taken=Count("seats", distinct=True) + Count("invitations", distinct=True)
     )
+    if reader:
+        rooms = rooms.exclude(host__in=reader.blocked.all())
     return _read(rooms.filter(taken__lt=F("seat_count")).order_by("-created_at")[:LISTED], reader)
 
 

@@ -34,6 +34,9 @@ class SeenSeat:
     is_out: bool = False
     misses: int = 0
     deadline_at: datetime | None = None
+    reserve_seconds: int = 0
+    is_on_reserve: bool = False
+    away_until: datetime | None = None
     place: int | None = None
 
     @property
@@ -52,6 +55,9 @@ class Decision:
     token: str
     draft: tuple[Any, ...]
     preview: Preview[Any, Any]
+    deadline_reasons: tuple[str, ...]
+    # Whether running out of time now would be a miss, or would first start the reserve.
+    is_untouched: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,10 +76,12 @@ class SeenMatch:
     view: Any | None
     decision: Decision | None
     result: Result | None
+    ending: str
     seed_hash: str
     seed: str | None
     rematch_id: UUID | None
     created_at: datetime
+    expires_at: datetime | None
     ended_at: datetime | None
 
     @property
@@ -131,7 +139,13 @@ def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:
     decision = None
     if own and own.decision:
         draft = rules.actions.load(own.draft)
-        decision = Decision(own.decision, draft, rules.preview(state, own.index, draft))
+        decision = Decision(
+            own.decision,
+            draft,
+            rules.preview(state, own.index, draft),
+            tuple(own.deadline_reasons),
+            is_untouched=rules.is_empty(draft) and own.last_moved != match.round,
+        )
     return SeenMatch(
         id=match.id,
         code=match.code,
@@ -146,7 +160,7 @@ def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:
             SeenSeat(
                 id=seat.pk,
                 number=number,
-                name=seat.name,
+                name=_name(seat, seats),
                 user_id=seat.user_id,
                 bot=seat.bot,
                 salt=seat.salt,
@@ -157,6 +171,9 @@ def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:
                 is_out=seat.is_out,
                 misses=seat.misses,
                 deadline_at=None if seat.bot else seat.deadline_at,
+                reserve_seconds=seat.reserve_seconds,
+                is_on_reserve=seat.is_on_reserve,
+                away_until=_away_until(match, seat, now),
                 place=seat.place,
             )
             for number, seat in enumerate(seats)
@@ -165,9 +182,22 @@ def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:
         view=rules.view(state, viewer) if state else None,
         decision=decision,
         result=rules.result(state) if match.status == Status.FINISHED else None,
+        ending=match.ending,
         seed_hash=hash_seed(match.seed),
         seed=match.seed if match.has_ended else None,
         rematch_id=match.rematch_id,
         created_at=match.created_at,
+        expires_at=match.due_at if match.status == Status.OPEN else None,
         ended_at=match.ended_at,
     )
+
+
+def _away_until(match: Match, seat: Seat, now: datetime) -> datetime | None:
+    is_away = match.stops_when_away and not match.has_ended and seat.user and seat.user.is_away(now)
+    return seat.user.away_until if is_away and seat.user else None
+
+
+def _name(seat: Seat, seats: Sequence[Seat]) -> str:
+    """Bots of one level are numbered, so that "the recruit won" names somebody."""
+    twins = sorted(other.joined for other in seats if seat.bot and other.bot == seat.bot)
+    return f"{seat.bot.capitalize()} {twins.index(seat.joined) + 1} (bot)" if len(twins) > 1 else seat.name

@@ -1,17 +1,79 @@
-"""Each seat's own clock."""
+"""Each seat's own clock: its time for the round, then its reserve."""
 
-from datetime import timedelta
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 
-from games.models import Seat
+from accounts.sleep import Sleep
+from games import timekeeping
+from games.models import Absence, Seat
+from games.rules.codec import Codec
+from games.services import heartbeats
 from games.services.lock import Locked
+from games.timekeeping import Pause
 
 # A bot has a deadline only so that one which keeps crashing cannot stall a match.
 BOT_CLOCK = timedelta(minutes=5)
 
+SLEEP: Codec[Sleep | None] = Codec(Sleep | None, "sleep")
+
 
 def start(locked: Locked, seat: Seat) -> None:
-    seat.deadline_at = locked.now + (BOT_CLOCK if seat.bot else locked.match.clock)
+    stop(locked, seat)
+    _wind(locked, seat, locked.now, outages=())
 
 
-def stop(seat: Seat) -> None:
-    seat.deadline_at = None
+def start_reserve(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
+    assert seat.deadline_at
+    seat.is_on_reserve = True
+    _wind(locked, seat, seat.deadline_at, outages)
+    _moved(locked, seat)
+
+
+def stop(locked: Locked, seat: Seat) -> None:
+    if seat.is_on_reserve and (started := seat.clock_started_at):
+        pauses = [*heartbeats.outages_since(started), *_absences(locked, seat, started)]
+        used = timekeeping.time_used(started, locked.now, pauses)
+        seat.reserve_seconds = max(0, seat.reserve_seconds - int(used.total_seconds()))
+    seat.clock_started_at, seat.deadline_at, seat.is_on_reserve = None, None, False
+    seat.sleep, seat.deadline_reasons = None, []
+
+
+def bring_up_to_date(locked: Locked, outages: Sequence[Pause] | None = None) -> None:
+    """Apply every outage and absence on record to the running clocks."""
+    for seat in locked.seats:
+        if seat.clock_started_at:
+            before = seat.deadline_at
+            _set_deadline(
+                locked, seat, heartbeats.outages_since(seat.clock_started_at) if outages is None else outages
+            )
+            if seat.deadline_at != before:
+                _moved(locked, seat)
+
+
+def _wind(locked: Locked, seat: Seat, started: datetime, outages: Sequence[Pause]) -> None:
+    seat.clock_started_at = started
+    # A copy, so that changing one's sleep hours never moves a running deadline.
+    seat.sleep = SLEEP.dump(seat.user.sleep if seat.user and not locked.match.is_live else None)
+    _set_deadline(locked, seat, outages)
+
+
+def _set_deadline(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
+    assert seat.clock_started_at
+    pauses = [*outages, *_absences(locked, seat, seat.clock_started_at)]
+    length = BOT_CLOCK if seat.bot else seat.allowance
+    seat.deadline_at, seat.deadline_reasons = timekeeping.deadline(
+        seat.clock_started_at, length, pauses, SLEEP.load(seat.sleep)
+    )
+
+
+def _absences(locked: Locked, seat: Seat, since: datetime) -> list[Pause]:
+    if not (locked.match.stops_when_away and seat.user and seat.user.is_away(since)):
+        return []
+    return [
+        Pause(row.start, row.end, "away") for row in Absence.objects.filter(user=seat.user, end__gt=since)
+    ]
+
+
+def _moved(locked: Locked, seat: Seat) -> None:
+    locked.announce("deadline_moved", seat.user_id)
+    locked.changed()

@@ -1,65 +1,96 @@
 """The sweep, which applies the time-out rule whether or not anyone is watching."""
 
 import logging
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Literal
 
 from django.db import transaction
 from django.utils import timezone
 
-from games.models import Match, Seat
+from games.models import Match, Miss, Outage, Seat, Status
 from games.rules import log
-from games.services import forfeits, heartbeats, progress
-from games.services.lock import Locked
+from games.services import clocks, forfeits, heartbeats, lobby, progress
+from games.services.lock import Locked, lock, lock_all
+from games.timekeeping import Pause
 
 logger = logging.getLogger(__name__)
 
 BATCH = 100
+# A batch stops early after this long, to beat again: a busy sweep must not look like an outage.
+BATCH_TIME = timedelta(seconds=2)
 SET_ASIDE = timedelta(seconds=30)
 
 
 def sweep() -> None:
     """Any number may run at once: each skips the matches that another sweep or a move holds."""
-    while _sweep_batch() == BATCH:
-        pass
+    while True:
+        heartbeats.beat("sweep")
+        if not heartbeats.is_alive("web") or not _sweep_batch():
+            return
 
 
-def _sweep_batch() -> int:
-    heartbeats.beat("sweep")
-    due = Match.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
+def give_back_outages() -> None:
+    """Show every running clock its time back. The sweep does not rely on this: it checks for itself."""
+    outages = list(Outage.objects.filter(is_given_back=False).values_list("pk", flat=True))
+    if not outages:
+        return
+    running = Match.objects.filter(status=Status.RUNNING).order_by("due_at")
+    for match_id in list(running.values_list("pk", flat=True)):
+        with lock(match_id) as locked:
+            clocks.bring_up_to_date(locked)
+    Outage.objects.filter(pk__in=outages).update(is_given_back=True)
+
+
+def _sweep_batch() -> bool:
+    """Whether there was anything to do."""
+    began = timezone.now()
+    due = Match.objects.filter(due_at__lte=began).order_by("due_at")
     if not due.exists():  # Spares SQLite its write lock when idle.
-        return 0
+        return False
     with transaction.atomic():
-        matches = list(due.select_for_update(skip_locked=True)[:BATCH])
-        for match in matches:
+        batch = lock_all(due.select_for_update(skip_locked=True, no_key=True)[:BATCH])
+        starts = (seat.clock_started_at for locked in batch for seat in locked.seats)
+        outages = heartbeats.outages_since(min(filter(None, starts), default=began))
+        for locked in batch:
             try:
                 with transaction.atomic():
-                    _settle(Locked(match))
+                    _settle(locked, outages)
             except Exception:
-                logger.exception("Could not settle match %s; it is set aside", match.id)
-                Match.objects.filter(pk=match.pk).update(due_at=timezone.now() + SET_ASIDE)
-    return len(matches)
+                logger.exception("Could not settle match %s; it is set aside", locked.match.id)
+                Match.objects.filter(pk=locked.match.pk).update(due_at=timezone.now() + SET_ASIDE)
+            if timezone.now() - began > BATCH_TIME:
+                break
+    return bool(batch)
 
 
-def _settle(locked: Locked) -> None:
-    # A seat can be due twice: a turn that times out may leave a discard on the same clock.
+def _settle(locked: Locked, outages: Sequence[Pause]) -> None:
+    if locked.match.status == Status.OPEN:
+        lobby.close(locked, "expired")
+    clocks.bring_up_to_date(locked, outages)
+    # A seat can be due twice: its reserve may be gone too, or its turn may leave a discard.
     while seat := next((s for s in locked.seats if s.deadline_at and s.deadline_at <= locked.now), None):
-        _time_out(locked, seat)
+        _time_out(locked, seat, outages)
     forfeits.settle(locked)
     locked.save()
 
 
-def _time_out(locked: Locked, seat: Seat) -> None:
+def _time_out(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
     match, rules = locked.match, locked.match.rules
     draft = rules.actions.load(seat.draft)
     kind: Literal["timeout", "miss"] = "timeout"
     if not rules.is_empty(draft):
-        seat.last_moved, seat.misses = match.round, 0
-    elif not seat.bot and match.round not in (seat.last_moved, seat.last_missed):
+        seat.note_move(match.round)
+    elif seat.user_id and match.round not in (seat.last_moved, seat.last_missed):
+        if seat.reserve_seconds and not seat.is_on_reserve:
+            clocks.start_reserve(locked, seat, outages)
+            return
         kind, seat.last_missed = "miss", match.round
         seat.misses += 1
+        Miss.objects.create(user_id=seat.user_id, at=locked.now)
+        locked.announce("missed", seat.user_id)
     if seat.has_lapsed:
-        progress.stop_waiting(seat)
+        progress.stop_waiting(locked, seat)
         locked.changed()
     else:
         actions = rules.actions.dump(rules.complete(locked.state, seat.index, draft))

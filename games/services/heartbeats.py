@@ -1,17 +1,37 @@
-"""Signs of life, kept in the database so that every process sees the same."""
+"""Signs of life from the web processes and the sweep. A silence of either is an outage."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Literal
 
+from django.db import transaction
 from django.utils import timezone
 
-from games.models import Heartbeat
+from games.models import Heartbeat, Outage
+from games.timekeeping import Pause
 
 SILENCE = timedelta(seconds=10)
 
-
-def beat(part: str) -> None:
-    Heartbeat.objects.update_or_create(part=part, defaults={"at": timezone.now()})
+Part = Literal["web", "sweep"]
 
 
-def is_alive(part: str) -> bool:
+@transaction.atomic
+def beat(part: Part) -> None:
+    """The first beat after a silence records it, so nobody sees the part alive but not the gap."""
+    last, _ = Heartbeat.objects.select_for_update().get_or_create(part=part, defaults={"at": timezone.now()})
+    now = timezone.now()
+    if now - last.at > SILENCE:
+        Outage.objects.create(start=last.at, end=now)
+    Heartbeat.objects.filter(part=part).update(at=max(now, last.at))
+
+
+def is_alive(part: Part) -> bool:
     return Heartbeat.objects.filter(part=part, at__gte=timezone.now() - SILENCE).exists()
+
+
+def outages_since(since: datetime) -> list[Pause]:
+    """With any that is still going on, up to now."""
+    now = timezone.now()
+    # In this order, a gap that is recorded between the two queries is seen twice rather than never.
+    gaps = [(beat.at, now) for beat in Heartbeat.objects.filter(at__lt=now - SILENCE)]
+    gaps += Outage.objects.filter(end__gt=since).values_list("start", "end")
+    return [Pause(start, end, "outage") for start, end in gaps]

@@ -1,17 +1,18 @@
 """Rooms: everything that happens before a match starts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from uuid import UUID
 
 from django.db import transaction
 
 from accounts.models import User
-from games import live
+from games import limits, live
 from games.bots import BOTS
 from games.models import Invitation, Match, Seat, Status
 from games.models.match import new_code
 from games.refusals import NotAllowed, NotFound, NotNow
+from games.rules.codec import quote
 from games.rules.errors import Illegal
 from games.services import progress
 from games.services.lock import Locked, lock
@@ -21,13 +22,16 @@ MAX_SALT = 64
 
 
 @transaction.atomic
-def create(*, host: User, terms: Terms, salt: str = "") -> Match:
+def create(*, host: User, terms: Terms, salt: str = "", rivals: Sequence[str] = ()) -> Match:
     match = Match(host=host)
     terms.apply_to(match)
     while Match.objects.filter(code=match.code).exists():
         match.code = new_code()
     match.save(force_insert=True)
-    return join(match_id=match.id, user=host, salt=salt)
+    match = join(match_id=match.id, user=host, salt=salt)
+    for name in rivals:
+        invite(match_id=match.id, host=host, name=name)
+    return match
 
 
 @transaction.atomic
@@ -55,7 +59,9 @@ def join(*, match_id: UUID, user: User, salt: str = "") -> Match:
         else:
             if match.removed.contains(user):
                 raise NotAllowed("The host removed you from this room.")
-            match.invitations.filter(user=user).delete()
+            was_invited, _ = match.invitations.filter(user=user).delete()
+            if not was_invited and match.host and match.host.has_blocked(user):
+                raise NotAllowed("The host is not playing with you.")
             _require_space(locked)
             locked.add_seat(user=user, salt=salt)
         _start_if_full(locked)
@@ -63,20 +69,39 @@ def join(*, match_id: UUID, user: User, salt: str = "") -> Match:
 
 
 def leave(*, match_id: UUID, user: User) -> None:
-    """Give up a seat or an invitation. A host hands the room to the next person, if there is one."""
     with lock(match_id) as locked:
-        match = locked.match
-        _require_open(match)
-        if _withdraw(locked, user.pk):
-            return
-        seat = locked.seat_of(user)
-        heir = next((other.user for other in locked.seats if other.user and other != seat), None)
-        if heir is None:
-            _cancel(locked)
-            return
-        locked.remove_seat(seat)
-        if match.host_id == user.pk:
-            match.host = heir
+        _require_open(locked.match)
+        step_out(locked, user)
+
+
+def step_out(locked: Locked, user: User) -> None:
+    """Give up a seat or an invitation. A host hands the room to the next person, if there is one."""
+    if _withdraw(locked, user.pk):
+        return
+    seat = locked.seat_of(user)
+    heir = next((other.user for other in locked.seats if other.user and other != seat), None)
+    if heir is None:
+        close(locked)
+        return
+    locked.remove_seat(seat)
+    if locked.match.host_id == user.pk:
+        locked.match.host = heir
+
+
+def invite(*, match_id: UUID, host: User, name: str) -> None:
+    """Challenge a player by name: they get a notice, and a seat is held for them."""
+    limits.INVITATIONS.spend(host.pk)
+    with _as_host(match_id, host) as locked:
+        guest = User.objects.named(name)
+        if guest is None or not guest.is_active:
+            raise NotFound(f"No player is called {quote(name.strip())}.")
+        if locked.find_seat(guest) or locked.match.invitations.filter(user=guest).exists():
+            raise NotNow(f"{guest} already has a seat here.")
+        if guest.has_blocked(host):
+            raise NotAllowed(f"{guest} is not taking invitations from you.")
+        _require_space(locked)
+        locked.match.removed.remove(guest)
+        _invite(locked, guest)
 
 
 def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
@@ -117,7 +142,15 @@ def withdraw_invitation(*, match_id: UUID, host: User, user_id: int) -> None:
 
 def cancel(*, match_id: UUID, host: User) -> None:
     with _as_host(match_id, host) as locked:
-        _cancel(locked)
+        close(locked)
+
+
+def close(locked: Locked, why: str = "") -> None:
+    match = locked.match
+    match.status, match.ended_at, match.ending = Status.CANCELLED, locked.now, why
+    for invitation in match.invitations.all():
+        _withdraw(locked, invitation.user_id)
+    locked.changed()
 
 
 def start(*, match_id: UUID, host: User) -> None:
@@ -136,7 +169,12 @@ def rematch(*, match_id: UUID, user: User, salt: str = "") -> Match:
         old.seat_of(user)
         if old.match.status not in (Status.FINISHED, Status.ABANDONED):
             raise NotNow("A rematch comes after the match is over.")
-        if (room := old.match.rematch) and not room.has_ended:
+        room = old.match.rematch
+        if (
+            room
+            and not room.has_ended
+            and (room.seats.filter(user=user) or room.invitations.filter(user=user))
+        ):
             return join(match_id=room.id, user=user, salt=salt)
         room = old.match.rematch = create(host=user, terms=Terms.of(old.match), salt=salt)
         old.changed()
@@ -145,7 +183,7 @@ def rematch(*, match_id: UUID, user: User, salt: str = "") -> Match:
             for seat in old.seats:
                 if seat.bot:
                     new.add_seat(bot=seat.bot)
-                elif seat.user and seat.user != user:
+                elif seat.user and seat.user != user and not seat.user.has_blocked(user):
                     _invite(new, seat.user)
             _start_if_full(new)
         return new.match
@@ -191,20 +229,14 @@ def _start_if_full(locked: Locked) -> None:
 
 def _invite(locked: Locked, user: User) -> None:
     Invitation.objects.create(match=locked.match, user=user)
-    live.publish(live.user_group(user.pk), "hint", topic="mine")
+    locked.announce("invitation", user.pk)
+    live.hint(user.pk)
     locked.changed()
 
 
 def _withdraw(locked: Locked, user_id: int) -> bool:
     deleted, _ = locked.match.invitations.filter(user_id=user_id).delete()
     if deleted:
-        live.publish(live.user_group(user_id), "hint", topic="mine")
+        live.hint(user_id)
         locked.changed()
     return bool(deleted)
-
-
-def _cancel(locked: Locked) -> None:
-    locked.match.status, locked.match.ended_at = Status.CANCELLED, locked.now
-    for invitation in locked.match.invitations.all():
-        _withdraw(locked, invitation.user_id)
-    locked.changed()

@@ -1,6 +1,6 @@
 """Changing a match: lock its row, change it in memory, write what differs, then tell the sockets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from accounts.models import User
 from games import live
-from games.models import Match, Seat, Status
+from games.announcements import Announcement, Kind, announced
+from games.models import ChatMessage, Match, Seat, Status
 from games.models.seat import table_of
 from games.refusals import NotAllowed, NotFound
 from games.rules.base import Table
@@ -20,12 +21,13 @@ from games.rules.base import Table
 class Locked:
     """A match whose row this transaction holds, with its seats in order."""
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, seats: list[Seat]) -> None:
         self.match = match
-        self.seats = list(match.seats.select_related("user"))
+        self.seats = seats
         # Read after the lock is won, so that time never runs backwards within a match.
         self.now = timezone.now()
         self._is_changed = False
+        self._announcements: list[Announcement] = []
         self._was_open = match.status == Status.OPEN
         self._stored = [(row, _values(row)) for row in (match, *self.seats)]
 
@@ -61,9 +63,16 @@ class Locked:
         """Mark a change that others may see. Saving a draft is none: even its timing is private."""
         self._is_changed = True
 
+    def announce(self, kind: Kind, user_id: int | None, *, message: ChatMessage | None = None) -> None:
+        if user_id:
+            self._announcements.append(Announcement(kind, user_id, self.match.round, message))
+
     def save(self) -> None:
         match = self.match
-        match.due_at = min((seat.deadline_at for seat in self.seats if seat.deadline_at), default=None)
+        if match.status != Status.OPEN:
+            match.due_at = min((seat.deadline_at for seat in self.seats if seat.deadline_at), default=None)
+        elif self._is_changed:
+            match.due_at = self.now + match.room_life
         if self._is_changed:
             match.version += 1
             self._publish()
@@ -71,11 +80,13 @@ class Locked:
             fields = [name for name, value in _values(row).items() if value != stored[name]]
             if fields and row.pk is not None:
                 row.save(update_fields=fields)
+        if self._announcements:
+            announced.send(Match, match=match, announcements=self._announcements)
 
     def _publish(self) -> None:
         live.publish(live.match_group(self.match.id), "match.changed", version=self.match.version)
         for user_id in filter(None, (stored.get("user_id") for _, stored in self._stored)):
-            live.publish(live.user_group(user_id), "hint", topic="mine")
+            live.hint(user_id)
         if self._was_open:
             live.publish(live.ROOMS, "hint", topic="rooms")
 
@@ -83,12 +94,22 @@ class Locked:
 @contextmanager
 def lock(match_id: UUID) -> Iterator[Locked]:
     with transaction.atomic():
-        try:
-            locked = Locked(Match.objects.select_for_update().get(pk=match_id))
-        except Match.DoesNotExist:
-            raise NotFound("There is no such match.") from None
-        yield locked
-        locked.save()
+        # With `no_key`, others can still add rows that refer to the match, such as reminders.
+        found = lock_all(Match.objects.select_for_update(no_key=True).filter(pk=match_id))
+        if not found:
+            raise NotFound("There is no such match.")
+        yield found[0]
+        found[0].save()
+
+
+def lock_all(for_update: Iterable[Match]) -> list[Locked]:
+    """The seats are read after the locks are won, by a statement of their own, so that they are current."""
+    matches = {match.pk: match for match in for_update}
+    seats: dict[UUID, list[Seat]] = {match_id: [] for match_id in matches}
+    for seat in Seat.objects.filter(match__in=list(matches)).select_related("user"):
+        seat.match = matches[seat.match_id]
+        seats[seat.match_id].append(seat)
+    return [Locked(match, seats[match_id]) for match_id, match in matches.items()]
 
 
 def _values(row: models.Model) -> dict[str, Any]:

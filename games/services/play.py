@@ -36,7 +36,7 @@ def lock_in(*, match_id: UUID, player: User | Seat, decision: str, actions: Any)
             if answer and answer.entry["actions"] == actions:
                 return False
             raise NotNow(_why_not(locked, seat, answer))
-        seat.last_moved, seat.misses = locked.match.round, 0
+        seat.note_move(locked.match.round)
         progress.record(locked, log.Decided("move", seat.index, actions))
         forfeits.settle(locked)
         return True

@@ -14,7 +14,8 @@ def begin(locked: Locked) -> None:
     match = locked.match
     locked.seats = [locked.seats[joined] for joined in dice_of(match, locked.seats).seating()]
     for number, seat in enumerate(locked.seats):
-        seat.number = number
+        seat.number, seat.reserve_seconds = number, 0 if seat.bot else match.reserve_seconds
+        locked.announce("started", seat.user_id)
     match.status, match.started_at, match.seat_count = Status.RUNNING, locked.now, len(locked.seats)
     match.invitations.all().delete()
     opening = match.rules.start(match.rules.options.load(match.options), locked.table)
@@ -46,9 +47,9 @@ def record(locked: Locked, entry: log.Entry) -> None:
     _arrive(locked, before, step.state)
 
 
-def stop_waiting(seat: Seat) -> None:
+def stop_waiting(locked: Locked, seat: Seat) -> None:
     seat.decision, seat.draft, seat.bot_due_at = "", [], None
-    clocks.stop(seat)
+    clocks.stop(locked, seat)
 
 
 def _arrive(locked: Locked, before: Any | None, state: Any) -> None:
@@ -67,13 +68,18 @@ def _arrive(locked: Locked, before: Any | None, state: Any) -> None:
 
     waiting, still_in = () if match.has_ended else rules.waiting(state), rules.still_in(state)
     for seat in locked.seats:
+        if match.has_ended:
+            locked.announce("finished", seat.user_id)
+        elif seat.index not in still_in and not seat.is_out:
+            locked.announce("eliminated", seat.user_id)
         seat.is_out = seat.index not in still_in
         seat.place = result.places[seat.index] if result else None
         if seat.index not in waiting or seat.has_lapsed:
-            stop_waiting(seat)
+            stop_waiting(locked, seat)
         elif is_new_round or not seat.decision:
             seat.decision, seat.draft = secrets.token_hex(8), []
             seat.bot_due_at = locked.now if seat.bot else None
             if is_new_round or not seat.deadline_at:
                 clocks.start(locked, seat)
+                locked.announce("your_move", seat.user_id)
     locked.changed()

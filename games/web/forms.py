@@ -56,14 +56,34 @@ class RoomForm(forms.Form):
         max_length=40,
         widget=forms.TextInput({"placeholder": "45 min, 2 days…"}),
     )
+    reserve_seconds = LengthOfTimeField(
+        label="Reserve",
+        required=False,
+        max_length=40,
+        widget=forms.TextInput({"placeholder": "The usual"}),
+        help_text="Extra time for the whole match, spent before a miss. Usually one move’s length on a long "
+        "clock and none on a live one. Type 0 for none.",
+    )
+    rivals = forms.CharField(
+        label="Challenge by name",
+        required=False,
+        max_length=300,
+        help_text="Optional. Separate names with commas.",
+    )
+    allow_away = forms.BooleanField(
+        label="Stop the clock of a player who is away", required=False, initial=True
+    )
     rated = forms.BooleanField(label="Rated: counts for the leaderboard", required=False)
     private = forms.BooleanField(label="Private: only for those with the link", required=False)
     auto_start = forms.BooleanField(label="Start by itself when full", required=False, initial=True)
 
-    def __init__(self, data: QueryDict | None = None, *, terms: Terms | None = None, game: str = "") -> None:
-        initial: dict[str, Any] = asdict(terms) if terms else {"game": game if game in GAMES else "outpost"}
-        if terms and terms.turn_seconds not in PRESETS:
-            initial["other_clock"] = wording.duration(terms.turn_seconds)
+    def __init__(self, data: QueryDict | None, *, terms: Terms | None = None, **suggested: str) -> None:
+        initial: dict[str, Any] = asdict(terms) if terms else suggested
+        if terms:
+            initial["reserve_seconds"] = (
+                "" if terms.reserve_seconds == terms.usual_reserve else _typed(terms.reserve_seconds)
+            )
+            initial["other_clock"] = "" if terms.turn_seconds in PRESETS else _typed(terms.turn_seconds)
         super().__init__(data, initial=initial, label_suffix="")
         self.options = {
             name: board.options_form(
@@ -87,12 +107,25 @@ class RoomForm(forms.Form):
             raise forms.ValidationError(f"The clock must be from {limits}.")
         return seconds
 
+    def clean_rivals(self) -> list[str]:
+        return re.findall(r"[^\s,;]+", self.cleaned_data["rivals"])
+
     def is_valid(self) -> bool:
         return super().is_valid() and self.options[self.cleaned_data["game"]].is_valid()
 
     def terms(self) -> Terms:
-        data = dict(self.cleaned_data)
+        data = {name: value for name, value in self.cleaned_data.items() if name != "rivals"}
         data["turn_seconds"] = data.pop("other_clock") or data["turn_seconds"]
         if data["game"] not in self.games_with_seats:
             data["seats"] = BOARDS[data["game"]].rules.seat_counts[0]
         return Terms(**data, options=self.options[data["game"]].cleaned_data)
+
+
+class AwayForm(forms.Form):
+    length = LengthOfTimeField(
+        label="Away for", max_length=40, widget=forms.TextInput({"placeholder": "3 days, 1 week…"})
+    )
+
+
+def _typed(seconds: int | None) -> str:
+    return wording.duration(seconds) if seconds else "0"

@@ -13,7 +13,7 @@ from accounts.http import SignedInRequest
 from accounts.resume import resumes_after_sign_up
 from games.reading import access, seen
 from games.refusals import REFUSALS
-from games.services import lobby, play
+from games.services import lobby, play, talk
 from games.web import match_page
 from games.web.boards import BOARDS
 
@@ -70,6 +70,11 @@ def add_bot(request: SignedInRequest, match_id: UUID) -> None:
 
 
 @button
+def invite(request: SignedInRequest, match_id: UUID) -> None:
+    lobby.invite(match_id=match_id, host=request.user, name=request.POST.get("name", ""))
+
+
+@button
 def remove(request: SignedInRequest, match_id: UUID) -> None:
     lobby.remove(match_id=match_id, host=request.user, seat_id=_id(request, "seat"))
 
@@ -119,6 +124,16 @@ def resign(request: SignedInRequest, match_id: UUID) -> None:
 def rematch(request: SignedInRequest, match_id: UUID) -> HttpResponse:
     room = lobby.rematch(match_id=match_id, user=request.user, salt=request.POST.get("salt", ""))
     return match_page.go_to(request, room.get_absolute_url())
+
+
+@button
+def say(request: SignedInRequest, match_id: UUID) -> None:
+    talk.say(match_id=match_id, user=request.user, text=request.POST.get("text", ""))
+
+
+@button
+def note(request: SignedInRequest, match_id: UUID) -> None:
+    talk.save_note(match_id=match_id, user=request.user, text=request.POST.get("note", ""))
 
 
 def _id(request: HttpRequest, name: str) -> int:

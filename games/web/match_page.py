@@ -1,5 +1,6 @@
 """A match's one page: first its room, then its board, then its result."""
 
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -10,13 +11,15 @@ from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.http import reader
+from games import wording
+from games.announcements import looked
 from games.bots import BOTS
 from games.models import Status
-from games.reading import access, history, lists, seen
+from games.reading import access, history, lists, seen, talk
 from games.reading.seen import SeenMatch
 from games.refusals import NotFound, status_of
 from games.web.boards import BOARDS
-from games.web.boards.base import Scene
+from games.web.boards.base import Board, Scene
 
 
 def show(request: HttpRequest, code: str) -> HttpResponse:
@@ -43,6 +46,14 @@ def draw(
         "problem": refusal,
         **extra,
     }
+    if match.you and (user := reader(request)):
+        context |= {
+            "chat": talk.chat(match, user),
+            "note": talk.note(match, user),
+            "others_due": lists.decisions_due(user).exclude(match=match.id).count(),
+        }
+        if "Outpost-Unwatched" not in request.headers:
+            looked.send(SeenMatch, match_id=match.id, user=user)
     if match.view is None:
         context |= _room(request, match)
     else:
@@ -52,8 +63,8 @@ def draw(
         context |= {
             "board": board.draw(scene),
             "board_template": board.template("board"),
-            "if_time_runs_out": match.decision and board.if_time_runs_out(match),
-            "rematch": match.rematch_id and seen.read(match.rematch_id, reader(request)),
+            "if_time_runs_out": match.decision and _if_time_runs_out(match, board),
+            **_rematch(request, match),
         }
     template = "games/_match.html" if is_htmx(request) else "games/match.html"
     response = render(request, template, context, status=status_of(refusal) if refusal else 200)
@@ -77,3 +88,27 @@ def _room(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
         "free_seats": range(match.terms.seats - len(match.seats) - len(invited)),
         "bot_levels": list(BOTS[match.rules.game]),
     }
+
+
+def _rematch(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
+    if not (match.rematch_id and match.you):
+        return {}
+    room = seen.read(match.rematch_id, reader(request))
+    return {
+        "rematch": room,
+        "is_offered_rematch": request.user in lists.invited(room),
+        "is_same_rematch": room.terms == replace(match.terms, auto_start=True),
+    }
+
+
+def _if_time_runs_out(match: SeenMatch, board: Board) -> str:
+    you, played = match.you, board.if_time_runs_out(match)
+    if (
+        match.decision
+        and match.decision.is_untouched
+        and you
+        and you.reserve_seconds
+        and not you.is_on_reserve
+    ):
+        return f"your reserve of {wording.span(you.reserve_seconds)} starts; then {played}"
+    return played

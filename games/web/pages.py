@@ -38,6 +38,16 @@ def counters(request: HttpRequest) -> HttpResponse:
     return render(request, "_counters.html")
 
 
+@login_required
+def next_match(request: SignedInRequest) -> HttpResponse:
+    """The most urgent match but the one just left."""
+    due = lists.decisions_due(request.user).exclude(
+        match__code=access.normal_code(request.GET.get("after", ""))
+    )
+    seat = due.select_related("match").first()
+    return redirect(seat.match if seat else "home")
+
+
 def enter_code(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("code", "")
     try:
@@ -55,12 +65,14 @@ def play_a_bot(request: SignedInRequest, game: str) -> HttpResponse:
 
 @login_required(login_url="account_signup")
 def new_room(request: SignedInRequest) -> HttpResponse:
-    def create(terms: Terms) -> str:
-        return lobby.create(
-            host=request.user, terms=terms, salt=request.POST.get("salt", "")
-        ).get_absolute_url()
+    suggested = {name: request.GET[name] for name in ("game", "rivals") if name in request.GET}
+    form = RoomForm(request.POST or None, terms=None, **suggested)
 
-    return _room_form(request, RoomForm(request.POST or None, game=request.GET.get("game", "")), create)
+    def create(terms: Terms) -> str:
+        salt, rivals = request.POST.get("salt", ""), form.cleaned_data["rivals"]
+        return lobby.create(host=request.user, terms=terms, salt=salt, rivals=rivals).get_absolute_url()
+
+    return _room_form(request, form, create)
 
 
 @login_required

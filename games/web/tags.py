@@ -18,12 +18,19 @@ from games.rules.outpost18.cards import name_of
 
 register = template.Library()
 register.filter("duration", wording.duration)
+register.filter("span", wording.span)
+register.filter("instant", wording.instant)
 register.filter("card_name", name_of)
 
 
 @register.filter
 def ending(reason: str) -> str:
     return wording.ENDINGS[reason]
+
+
+@register.filter
+def deadline_reasons(reasons: Iterable[str]) -> str:
+    return wording.listing([wording.DEADLINE_REASONS[reason] for reason in reasons])
 
 
 @register.filter

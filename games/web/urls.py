@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from games.web import match_actions as actions
-from games.web import match_page, pages
+from games.web import match_page, pages, time_settings
 
 match_patterns = [
     path("", match_page.show, name="match"),
@@ -9,6 +9,7 @@ match_patterns = [
     path("join/", actions.join, name="join"),
     path("leave/", actions.leave, name="leave"),
     path("add-bot/", actions.add_bot, name="add_bot"),
+    path("invite/", actions.invite, name="invite"),
     path("remove/", actions.remove, name="remove"),
     path("withdraw/", actions.withdraw, name="withdraw"),
     path("cancel/", actions.cancel, name="cancel"),
@@ -17,11 +18,15 @@ match_patterns = [
     path("move/", actions.move, name="move"),
     path("resign/", actions.resign, name="resign"),
     path("rematch/", actions.rematch, name="rematch"),
+    path("say/", actions.say, name="say"),
+    path("note/", actions.note, name="note"),
 ]
 
 urlpatterns = [
     path("", pages.home, name="home"),
     path("counters/", pages.counters, name="counters"),
+    path("next/", pages.next_match, name="next_match"),
+    path("settings/time/", time_settings.time_settings, name="time_settings"),
     path("play/", pages.find_a_match, name="play"),
     path("play/new/", pages.new_room, name="new_room"),
     path("play/code/", pages.enter_code, name="enter_code"),

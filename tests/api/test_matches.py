@@ -120,8 +120,7 @@ def test_the_list_pages_and_filters(ann, bob):
 
 
 def test_health_follows_the_sweep(clock, client):
+    clock.advance(seconds=heartbeats.SILENCE.seconds + 1, down=["sweep"])
     assert client.get("/healthz").status_code == 503
-    clock.sweep_after(seconds=1)
+    clock.recover()
     assert client.get("/healthz").status_code == 200
-    clock.advance(seconds=heartbeats.SILENCE.seconds + 1)
-    assert client.get("/healthz").status_code == 503

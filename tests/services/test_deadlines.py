@@ -15,7 +15,7 @@ def both_move(match, *users):
 
 
 def give_more_time(match, user, **length):
-    match.seats.filter(user=user).update(deadline_at=seat(match, user).deadline_at + timedelta(**length))
+    match.seats.filter(user=user).update(reserve_seconds=timedelta(**length).total_seconds())
 
 
 def test_nothing_is_settled_early_and_a_miss_keeps_the_army_at_home(clock, ann, bob):

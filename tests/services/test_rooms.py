@@ -71,6 +71,7 @@ def test_a_full_room_refuses_a_newcomer_but_joining_twice_is_harmless(ann, bob, 
         (lobby.start, {}),
         (lobby.cancel, {}),
         (lobby.add_bot, {"level": "recruit"}),
+        (lobby.invite, {"name": "Ann"}),
         (lobby.remove, {"seat_id": 1}),
         (lobby.withdraw_invitation, {"user_id": 1}),
         (lobby.change_terms, {"terms": Terms(game="outpost")}),
@@ -186,3 +187,50 @@ def test_a_rematch_against_a_bot_starts_at_once(ann):
 def test_my_matches_puts_the_most_urgent_first(ann, bob):
     slow, quick, middling = (start(ann, bob, turn_seconds=seconds) for seconds in (DAY, 60, HOUR))
     assert [match.id for match in lists.my_matches(ann).your_move] == [quick.id, middling.id, slow.id]
+
+
+def test_a_player_left_out_of_a_rematch_can_offer_their_own(ann, bob):
+    match = start(ann, bob)
+    play.resign(match_id=match.id, user=bob)
+    room = lobby.rematch(match_id=match.id, user=bob)
+    lobby.withdraw_invitation(match_id=room.id, host=bob, user_id=ann.pk)
+    assert lobby.rematch(match_id=match.id, user=ann).host == ann
+
+
+def test_bots_of_one_level_can_be_told_apart(ann):
+    assert sorted(names(start(ann, bots=2))) == ["Ann", "Recruit 1 (bot)", "Recruit 2 (bot)"]
+
+
+@pytest.mark.parametrize(("turn_seconds", "hours"), [(60, 2), (DAY, 7 * 24)])
+def test_a_room_expires_after_its_last_change(clock, ann, bob, turn_seconds, hours):
+    match = open_room(ann, turn_seconds=turn_seconds)
+    clock.sweep_after(hours=hours - 1)
+    lobby.join(match_id=match.id, user=bob)
+    clock.sweep_after(hours=hours - 1)
+    assert fresh(match).status == Status.OPEN
+    clock.sweep_after(hours=1)
+    assert (fresh(match).status, fresh(match).ending) == (Status.CANCELLED, "expired")
+
+
+def test_a_challenge_by_name_holds_a_seat_until_it_is_declined(ann, bob, cat):
+    match = lobby.create(host=ann, terms=Terms(game="outpost"), rivals=[" @bOB "])
+    with pytest.raises(NotNow, match="held"):
+        lobby.join(match_id=match.id, user=cat)
+    lobby.leave(match_id=match.id, user=bob)
+    lobby.join(match_id=match.id, user=cat)
+    assert names(match) == ["Ann", "Cat"]
+
+
+def test_a_challenge_to_nobody_opens_no_room(ann):
+    with pytest.raises(NotFound, match='No player is called "Zed"'):
+        lobby.create(host=ann, terms=Terms(game="outpost"), rivals=["Zed"])
+    assert not ann.seats.exists()
+
+
+def test_a_blocked_player_can_neither_invite_nor_join_nor_be_listed(ann, bob):
+    ann.blocked.add(bob)
+    with pytest.raises(NotAllowed, match="not taking invitations"):
+        lobby.invite(match_id=open_room(bob).id, host=bob, name="Ann")
+    assert lists.open_rooms(ann) == []
+    with pytest.raises(NotAllowed, match="not playing with you"):
+        lobby.join(match_id=open_room(ann).id, user=bob)

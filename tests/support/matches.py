@@ -1,5 +1,6 @@
 """Setting up and playing matches through the services."""
 
+from datetime import time
 from random import Random
 
 from django.test import Client
@@ -112,3 +113,8 @@ class Api:
             )
 
         return call
+
+
+def sleeps(user, zone, start=time(23), end=time(7)):
+    user.time_zone, user.sleep_start, user.sleep_end = zone, start, end
+    user.save()

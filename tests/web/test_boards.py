@@ -91,8 +91,10 @@ def test_a_turn_is_planned_undone_and_locked_in_and_the_rival_is_told(ann, bob):
     play = {"type": "play", "card": card, "as": "upgrade"}
     post(match, first, "draft", plan="[]", **play)
     assert seat(match, first).draft == [play]
-    post(match, first, "draft", plan="[]")
+    post(match, first, "draft", plan=json.dumps([play]), type="undo")
     assert "You still have a play" in post(match, first, "move", plan="[]", type="end_turn").text
+    post(match, first, "draft", plan="[]", **play)
+    assert "changed in another window" in post(match, first, "move", plan="[]", type="end_turn").text
     post(match, first, "move", plan=json.dumps([play]), type="end_turn")
     page = browser_of(second).get(match.get_absolute_url()).text
     assert f"{first.username} built {card.capitalize()} as an upgrade." in page

@@ -1,0 +1,28 @@
+"""What `games` tells the apps above it. Receivers run inside the transaction, and only write rows."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from django.dispatch import Signal
+
+from games.models import ChatMessage
+
+Kind = Literal[
+    "invitation", "started", "your_move", "deadline_moved", "missed", "eliminated", "finished", "mention"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Announcement:
+    """Something that happened to one player."""
+
+    kind: Kind
+    user_id: int
+    round: int = 0
+    message: ChatMessage | None = None
+
+
+# Sent with `match` and `announcements`, once for each change to a match.
+announced = Signal()
+# Sent with `match_id` and `user`, when a player has the match's page before their eyes.
+looked = Signal()

@@ -1,0 +1,43 @@
+"""Rate limits, counted in the cache. docs/running.md lists them."""
+
+import math
+import time
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.core.cache import cache
+
+from games import wording
+from games.refusals import TooMany
+
+
+@dataclass(frozen=True, slots=True)
+class Rate:
+    what: str
+    most: int
+    seconds: int
+
+    def spend(self, who: object) -> None:
+        """Count one use, and refuse it if it is one too many."""
+        if not settings.RATE_LIMITS:
+            return
+        key = self._key(who)
+        try:
+            used = 1 if cache.add(key, 1, self.seconds) else cache.incr(key)
+        except ValueError:  # It expired between the two calls.
+            return
+        if used > self.most:
+            raise self._refusal()
+
+    def _key(self, who: object) -> str:
+        return f"rate:{self.what.replace(' ', '-')}:{who}:{int(time.time() // self.seconds)}"
+
+    def _refusal(self) -> TooMany:
+        wait = math.ceil(self.seconds - time.time() % self.seconds)
+        limit = f"{self.most} in {wording.duration(self.seconds)}"
+        return TooMany(f"Too many {self.what}: the limit is {limit}. Try again in {wait} s.", wait)
+
+
+CHAT = Rate("chat messages", 20, 60)
+INVITATIONS = Rate("invitations", 60, 3600)
+TESTS = Rate("test notices", 20, 600)

@@ -1,0 +1,39 @@
+"""Table chat and private notes."""
+
+import re
+from uuid import UUID
+
+from accounts.models import User
+from games import limits, live
+from games.models import ChatMessage, Note
+from games.rules.errors import Illegal
+from games.services.lock import lock
+from games.text import clean_text
+
+MESSAGE_LIMIT = 1_000
+NOTE_LIMIT = 10_000
+MENTION = re.compile(r"(?<![\w@])@([\w.-]+)")
+
+
+def say(*, match_id: UUID, user: User, text: str) -> None:
+    """The match's version stays as it is: spectators may not even learn that something was said."""
+    text = clean_text(text, what="A message", limit=MESSAGE_LIMIT)
+    if not text:
+        raise Illegal("The message is empty.")
+    limits.CHAT.spend(user.pk)
+    # A name may end in a dot, and so may the sentence around it.
+    mentioned = {form for name in MENTION.findall(text.lower()) for form in (name, name.rstrip(".-"))}
+    with lock(match_id) as locked:
+        locked.seat_of(user)
+        message = ChatMessage.objects.create(match=locked.match, author=user, text=text, sent_at=locked.now)
+        for reader in (seat.user for seat in locked.seats if seat.user):
+            live.hint(reader.pk, "chat")
+            if reader != user and reader.username.lower() in mentioned and not reader.has_blocked(user):
+                locked.announce("mention", reader.pk, message=message)
+
+
+def save_note(*, match_id: UUID, user: User, text: str) -> None:
+    text = clean_text(text, what="A note", limit=NOTE_LIMIT)
+    with lock(match_id) as locked:
+        locked.seat_of(user)
+        Note.objects.update_or_create(match=locked.match, user=user, defaults={"text": text})

@@ -1,0 +1,61 @@
+"""When a clock runs out.
+
+A deadline is always worked out afresh from the clock's start and the pauses on record. That is why a pause
+is given back exactly once, however often this runs and however pauses overlap.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from accounts.sleep import Sleep
+
+AFTER_WAKING = timedelta(hours=1)
+
+Reason = Literal["sleep", "away", "outage"]
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Pause:
+    start: datetime
+    end: datetime
+    reason: Reason
+
+
+def deadline(
+    started: datetime, length: timedelta, pauses: Iterable[Pause], sleep: Sleep | None
+) -> tuple[datetime, list[Reason]]:
+    """The deadline, and why it is later than `started + length`."""
+    reasons: set[Reason] = set()
+
+    def awake(at: datetime) -> datetime:
+        if night := sleep and sleep.night_around(at):
+            reasons.add("sleep")
+            return night[1] + AFTER_WAKING
+        return at
+
+    due = started + length
+    for pause in _disjoint(pauses, started):
+        if pause.start >= due:
+            # The time itself was used up, but the pause may still cut into the grace after sleep.
+            due = awake(due)
+        if pause.start < due:
+            due += pause.end - pause.start
+            reasons.add(pause.reason)
+    return awake(due), sorted(reasons)
+
+
+def time_used(started: datetime, until: datetime, pauses: Iterable[Pause]) -> timedelta:
+    paused = (
+        min(pause.end, until) - pause.start for pause in _disjoint(pauses, started) if pause.start < until
+    )
+    return until - started - sum(paused, timedelta())
+
+
+def _disjoint(pauses: Iterable[Pause], since: datetime) -> Iterable[Pause]:
+    """In order, each cut down to the part that comes after `since` and after those before it."""
+    for pause in sorted(pauses):
+        if pause.end > since:
+            yield Pause(max(pause.start, since), pause.end, pause.reason)
+            since = pause.end
