@@ -13,9 +13,10 @@ from pydantic_core import to_json
 
 from games.api import routes as matches
 from games.api.auth import PLAYER
-from games.refusals import REFUSALS, status_of
+from games.refusals import REFUSALS, TooMany, status_of
 from games.rules.codec import explain, parse_json
 from games.rules.errors import Illegal
+from notifications import api as notifications
 
 
 class ObjectParser(Parser):
@@ -39,6 +40,7 @@ api = NinjaAPI(
     renderer=Renderer(), title="Outpost", version="1", auth=PLAYER, parser=ObjectParser(), docs_url=None
 )
 api.add_router("/matches", matches.router)
+api.add_router("/notifications", notifications.router)
 
 
 def problem(status: int, detail: str) -> JsonResponse:
@@ -51,7 +53,10 @@ def no_such_route(request: HttpRequest) -> JsonResponse:
 
 
 def refused(request: HttpRequest, refusal: Any) -> JsonResponse:
-    return problem(status_of(refusal), str(refusal))
+    response = problem(status_of(refusal), str(refusal))
+    if isinstance(refusal, TooMany):
+        response["Retry-After"] = refusal.retry_after
+    return response
 
 
 for kind in REFUSALS:

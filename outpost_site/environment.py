@@ -48,6 +48,12 @@ def url(name: str, *schemes: str) -> str:
     return value
 
 
+def origins(name: str) -> list[str]:
+    """Hosts separated by commas. Each is HTTPS unless it is written with http://."""
+    hosts = text(name).lower().replace(",", " ").split()
+    return [(host if "://" in host else f"https://{host}").rstrip("/") for host in hosts]
+
+
 def site_url() -> str:
     value = url("SITE_URL", "https", "http").rstrip("/")
     if value and (urlsplit(value).path or not urlsplit(value).hostname):

@@ -12,7 +12,9 @@ from functools import partial
 from django.core.management import call_command
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from games.services import bots, deadlines
+from games.services import bots, deadlines, heartbeats
+from notifications import delivery, dispatch
+from notifications.transports import SENDERS
 
 logger = logging.getLogger(__name__)
 
@@ -52,5 +54,12 @@ class Job:
 JOBS = [
     Job("sweep", 1, deadlines.sweep),
     Job("bots", 0.5, bots.play_due_turns),
+    Job("outages", 1, deadlines.give_back_outages),
+    Job("notices", 0.5, dispatch.check_notices),
+    # A job for each transport, so that a dead one delays no other.
+    *(Job(sender.id, 1, partial(delivery.send_due, sender)) for sender in SENDERS),
+    Job("old-notices", 3600, dispatch.forget_old_notices),
     Job("sessions", 3600, partial(call_command, "clearsessions")),
 ]
+# Runs in every web process, in both modes.
+WEB_HEARTBEAT = Job("heartbeat", 2, partial(heartbeats.beat, "web"))

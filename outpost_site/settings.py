@@ -27,6 +27,7 @@ RATE_LIMITS = env.switch("OUTPOST_RATE_LIMITS", default=True)
 INSTALLED_APPS = [
     "outpost_site",
     "leaderboards",
+    "notifications",
     "games",
     "accounts",
     "allauth",
@@ -77,6 +78,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "games.web.tags",
+                "notifications.tags",
             ],
         },
     }
@@ -115,6 +117,9 @@ HAS_MAIL_SERVER = bool(env.text("EMAIL_URL"))
 vars().update(env.mail())
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", f"Outpost <outpost@{urlsplit(SITE_URL).hostname or 'localhost'}>")
+
+EXTRA_WEBHOOK_ORIGINS = env.origins("OUTPOST_WEBHOOK_HOSTS")
+EXTRA_PUSH_ORIGINS = env.origins("OUTPOST_PUSH_HOSTS")
 
 # Accounts
 
@@ -173,6 +178,9 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        **{app: {"level": "INFO"} for app in ("outpost_site", "games", "accounts", "leaderboards")},
+        **{
+            app: {"level": "INFO"}
+            for app in ("outpost_site", "games", "accounts", "leaderboards", "notifications")
+        },
     },
 }

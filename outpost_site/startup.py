@@ -8,6 +8,8 @@ from django.core.files import locks
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 
+from notifications import site_values
+
 MIGRATION_LOCK = 18_000_001
 
 
@@ -15,6 +17,7 @@ def migrate() -> None:
     """Bring the schema up to date. Processes that start together take turns."""
     with _only_one_process():
         call_command("migrate", verbosity=0, interactive=False)
+        site_values.push_key()
     connection.close()
 
 

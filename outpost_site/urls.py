@@ -1,11 +1,15 @@
 from django.urls import include, path, re_path
 
+from outpost_site import leaving
 from outpost_site.api import api, no_such_route
 from outpost_site.health import healthz
 
 urlpatterns = [
     path("", include("games.web.urls")),
     path("", include("accounts.urls")),
+    path("", include("notifications.urls")),
+    path("settings/data/", leaving.your_data, name="your_data"),
+    path("settings/data/download/", leaving.download, name="download_data"),
     path("api/v1/", api.urls),
     re_path("^api/", no_such_route),
     path("healthz", healthz),

@@ -19,7 +19,7 @@ def answered(page, act):
     """Do something that posts a form, and wait until the page shows the answer."""
     with page.expect_response(lambda response: response.request.method == "POST"):
         act()
-    expect(page.locator(".htmx-request")).to_have_count(0)
+    expect(page.locator(".htmx-request, [aria-busy=true]")).to_have_count(0)
 
 
 def sign_up(page, name):

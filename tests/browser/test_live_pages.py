@@ -99,3 +99,32 @@ def test_a_board_works_with_scripts_off(site, visit):
     soldiers(page).first.fill("12")
     button(page, "Lock in").click()
     expect(page.locator("#locked")).to_contain_text("12 sent")
+
+
+def test_a_double_click_acts_once(site, visit):
+    ann, *guests = site.players(3)
+    match = ann.call("POST", "/matches", {"game": "outpost", "seats": 3})
+    for guest in guests:
+        guest.call("POST", "/matches/join", {"code": match["code"]})
+    page = visit(link_of(match), ann)
+    answered(page, button(page, "Remove").click)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.reload()
+    assert len(ann.read(match)["seats"]) == 2
+
+
+def test_a_question_outlasts_the_autosave_and_a_second_tab_follows_the_draft(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    page, other = visit(link_of(match), ann), visit(link_of(match), ann)
+    answered(page, lambda: soldiers(page).first.fill("60"))
+    bob.allocate(match, 5)
+    expect(soldiers(other).first).to_have_value("60")
+    button(page, "Clear").click()
+    button(page, "Lock in").click()
+    wait_for(
+        lambda: page.wait_for_timeout(50) or not any(ann.read(match)["draft"][0]["soldiers"]), "the autosave"
+    )
+    button(page, "Lock in anyway").click()
+    expect(page.locator("h1")).to_contain_text("Round 2")

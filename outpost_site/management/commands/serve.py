@@ -8,9 +8,10 @@ from daphne.server import Server
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from notifications import site_values
 from outpost_site import environment, startup
 from outpost_site.asgi import application
-from outpost_site.jobs import JOBS
+from outpost_site.jobs import JOBS, WEB_HEARTBEAT
 
 SOCKET_MESSAGE_BYTES = 64 * 1024
 
@@ -26,9 +27,9 @@ class Command(BaseCommand):
         _check_free(host, port)
         startup.migrate()
         stop = threading.Event()
-        if not settings.REDIS_URL:
-            for job in JOBS:
-                job.run_on_a_thread(stop)
+        site_values.remember_address(_address(host, port))
+        for job in [WEB_HEARTBEAT, *([] if settings.REDIS_URL else JOBS)]:
+            job.run_on_a_thread(stop)
         interface = host.replace(":", r"\:")
         server = Server(
             application,
@@ -54,6 +55,13 @@ def _check_free(host: str, port: int) -> None:
                 f"Port {port} is taken. Choose another with --port (make run PORT=8001)."
             ) from None
         raise CommandError(f"Could not listen on {host}, port {port}: {error.strerror}") from None
+
+
+def _address(host: str, port: int) -> str:
+    """The best guess at where others reach this process, for links in messages when SITE_URL is not set."""
+    if host in ("0.0.0.0", "::"):
+        host = next(iter(environment.network_addresses()), "127.0.0.1")
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def _greeting(host: str, port: int) -> str:

@@ -1,0 +1,139 @@
+import secrets
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from accounts.models import User
+from games.models import ChatMessage, Invitation, Match, Seat
+
+TURN_KINDS = ("your_move", "reminder")
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class NoticeQuerySet(models.QuerySet["Notice"]):
+    def current(self) -> "NoticeQuerySet":
+        """Without those that the player has acted on or that events have overtaken.
+
+        Worked out from the match each time, so a move has nothing to cancel and cannot forget to.
+        """
+        seat = Seat.objects.filter(match=OuterRef("match"), user=OuterRef("user"))
+        waiting = seat.exclude(decision="").filter(
+            match__round=OuterRef("round"), last_moved__lt=OuterRef("round")
+        )
+        return self.filter(
+            Q(Exists(waiting), kind__in=TURN_KINDS)
+            | Q(Exists(seat.filter(last_moved=0, match__ended_at=None)), kind="started")
+            | Q(
+                Exists(Invitation.objects.filter(match=OuterRef("match"), user=OuterRef("user"))),
+                kind="invitation",
+            )
+            | ~Q(kind__in=(*TURN_KINDS, "started", "invitation"))
+        )
+
+
+class Notice(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="notices", db_index=False)
+    kind = models.CharField(max_length=12)
+    match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="+")
+    round = models.PositiveIntegerField(default=0)
+    message = models.ForeignKey(ChatMessage, models.CASCADE, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    is_read = models.BooleanField(default=False)
+
+    # When `dispatch` must next look: to route it, and for a `your_move` to send its reminders.
+    check_at = models.DateTimeField(null=True, default=timezone.now)
+    is_routed = models.BooleanField(default=False)
+    reminded = models.JSONField(default=list)
+
+    objects = NoticeQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["user", "-id"], name="notice_by_user"),
+            models.Index(fields=["user"], condition=Q(is_read=False), name="notice_unread"),
+            models.Index(fields=["check_at"], condition=Q(check_at__isnull=False), name="notice_to_check"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+
+class Delivery(models.Model):
+    """One notice on its way to one address, and what became of it."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        HELD = "held", "Held back"
+        RETRYING = "retrying"
+        SENT = "sent"
+        DROPPED = "dropped", "Not sent"
+        FAILED = "failed"
+
+    notice = models.ForeignKey(Notice, models.CASCADE, related_name="deliveries")
+    transport = models.CharField(max_length=10)
+    # Which of the player's devices, for a transport that has several.
+    address = models.CharField(max_length=20, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    reason = models.CharField(max_length=200, blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(null=True)
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["transport", "due_at"], condition=Q(due_at__isnull=False), name="delivery_due"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.notice_id} by {self.transport}"
+
+
+class Preferences(models.Model):
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    # By transport, the kinds that are turned off. A kind added later is therefore on.
+    muted = models.JSONField(default=dict)
+    # Names from `reminders.LEADS`, or null for the default.
+    leads = models.JSONField(null=True)
+    webhook_url = models.CharField(max_length=500, blank=True)
+    calendar_key = models.CharField(max_length=40, unique=True, default=new_key)
+    unsubscribe_key = models.CharField(max_length=40, unique=True, default=new_key)
+
+    def __str__(self) -> str:
+        return f"Preferences of {self.user_id}"
+
+    @classmethod
+    def of(cls, user: User) -> "Preferences":
+        preferences, _ = cls.objects.get_or_create(user=user)
+        preferences.user = user
+        return preferences
+
+    def wants(self, transport: str, kind: str) -> bool:
+        return kind not in self.muted.get(transport, ())
+
+
+class Device(models.Model):
+    """A browser's Web Push subscription."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="devices")
+    endpoint = models.CharField(max_length=2000, unique=True)
+    keys = models.JSONField()
+    added_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Device {self.pk}"
+
+
+class SiteValue(models.Model):
+    """Something that every process must agree on, whichever machine it runs on."""
+
+    name = models.CharField(primary_key=True, max_length=20)
+    value = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name

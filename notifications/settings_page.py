@@ -1,0 +1,108 @@
+"""Choosing how to be told, and seeing what was sent."""
+
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from accounts.http import SignedInRequest
+from games.refusals import REFUSALS, status_of
+from games.rules.codec import parse_json
+from games.rules.errors import Illegal
+from notifications import dispatch, kinds, reminders
+from notifications.models import Delivery, Preferences, new_key
+from notifications.transports import TRANSPORTS, mail, push, webhook
+
+SHOWN = 30
+
+
+def _save_choices(request: SignedInRequest, preferences: Preferences) -> str:
+    preferences.muted = {
+        way.id: [kind for kind in way.kinds if kind not in request.POST.getlist(way.id)]
+        for way in TRANSPORTS.values()
+    }
+    preferences.leads = [name for name in reminders.LEADS if name in request.POST.getlist("leads")]
+    preferences.save(update_fields=["muted", "leads"])
+    dispatch.reschedule_reminders(user=request.user)
+    return "Saved."
+
+
+def _save_webhook(request: SignedInRequest, preferences: Preferences) -> str:
+    if url := request.POST.get("webhook", "").strip():
+        webhook.check_address(url)
+    preferences.webhook_url = url
+    preferences.save(update_fields=["webhook_url"])
+    return "The webhook is saved. Send it a test." if url else "The webhook is removed."
+
+
+def _add_device(request: SignedInRequest, preferences: Preferences) -> str:
+    push.subscribe(user=request.user, subscription=parse_json(request.POST.get("subscription", "")))
+    return "Push is on for this device."
+
+
+def _remove_devices(request: SignedInRequest, preferences: Preferences) -> str:
+    request.user.devices.all().delete()
+    return "Push is off on all your devices."
+
+
+def _reset_calendar(request: SignedInRequest, preferences: Preferences) -> str:
+    preferences.calendar_key = new_key()
+    preferences.save(update_fields=["calendar_key"])
+    return "The calendar has a new address, and the old one no longer works."
+
+
+def _send_test(request: SignedInRequest, preferences: Preferences) -> str:
+    if (transport := request.POST.get("transport", "")) not in TRANSPORTS:
+        raise Illegal("Choose what to test.")
+    dispatch.send_test(user=request.user, transport=transport)
+    return "A test is on its way. The list at the end of this page shows how it went."
+
+
+ACTIONS: dict[str, Callable[[SignedInRequest, Preferences], str]] = {
+    "choices": _save_choices,
+    "webhook": _save_webhook,
+    "add_device": _add_device,
+    "remove_devices": _remove_devices,
+    "reset_calendar": _reset_calendar,
+    "test": _send_test,
+}
+
+
+@login_required
+@never_cache
+def notice_settings(request: SignedInRequest) -> HttpResponse:
+    user, preferences, status = request.user, Preferences.of(request.user), 200
+    if action := ACTIONS.get(request.POST.get("do", "")):
+        try:
+            messages.success(request, action(request, preferences))
+            return redirect("notice_settings")
+        except REFUSALS as refusal:
+            messages.error(request, str(refusal))
+            status = status_of(refusal)
+    recent = Delivery.objects.filter(notice__user=user).select_related("notice__message__author")
+    deliveries = list(recent.order_by("-pk")[:SHOWN])
+    told = kinds.tell([delivery.notice for delivery in deliveries], user)
+    context = {
+        "transports": TRANSPORTS.values(),
+        "rows": [
+            (
+                name,
+                kind.label,
+                [(way, name in way.kinds, preferences.wants(way.id, name)) for way in TRANSPORTS.values()],
+            )
+            for name, kind in kinds.KINDS.items()
+        ],
+        "leads": reminders.LEADS,
+        "chosen_leads": reminders.chosen_leads(preferences),
+        "verified_address": mail.verified_address(user),
+        "devices": user.devices.count(),
+        "push_key": push.public_key(),
+        "has_webhook": bool(preferences.webhook_url),
+        "calendar": request.build_absolute_uri(reverse("calendar", args=[preferences.calendar_key])),
+        "log": [(one, TRANSPORTS[one.transport], words) for one, words in zip(deliveries, told, strict=True)],
+    }
+    return render(request, "notifications/settings.html", context, status=status)

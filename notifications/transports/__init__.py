@@ -1,0 +1,9 @@
+from notifications.transports.base import Sender, Transport
+from notifications.transports.calendar import CALENDAR
+from notifications.transports.inbox import INBOX
+from notifications.transports.mail import Mail
+from notifications.transports.push import Push
+from notifications.transports.webhook import Webhook
+
+SENDERS: list[Sender] = [Mail("email", "E-mail"), Push("push", "Push"), Webhook("webhook", "Webhook")]
+TRANSPORTS: dict[str, Transport] = {transport.id: transport for transport in (INBOX, *SENDERS, CALENDAR)}

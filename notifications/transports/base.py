@@ -1,0 +1,82 @@
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import groupby
+from typing import ClassVar
+
+from notifications import site_values
+from notifications.kinds import KINDS, Told
+from notifications.models import Preferences
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """All that a message has to say about one match."""
+
+    about: str
+    label: str
+    text: str
+    deadline: str
+    link: str
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    items: Sequence[Item]
+
+    @classmethod
+    def of(cls, told: Sequence[Told]) -> "Message":
+        """The most urgent match comes first."""
+        ordered = sorted(
+            told, key=lambda one: (one.deadline_at is None, one.deadline_at, one.path, one.notice.pk)
+        )
+        items = []
+        for path, group in groupby(ordered, key=lambda one: one.path):
+            lines = list(group)
+            # A miss matters more than the new turn that follows it.
+            lead = next((one for one in lines if one.notice.kind == "missed"), lines[-1])
+            text = " ".join(dict.fromkeys(one.text for one in lines))
+            items.append(Item(lead.about, lead.label, text, lead.deadline, site_values.absolute(path)))
+        return cls(items)
+
+    @property
+    def subject(self) -> str:
+        first, others = self.items[0], len(self.items) - 1
+        more = f", and {others} more {'match' if others == 1 else 'matches'}" if others else ""
+        return f"{first.label}: {first.about}{more}"
+
+
+class Undelivered(Exception):
+    """Its text is shown to the player, so it never holds an address or a server's own words."""
+
+    def __init__(self, reason: str, *, is_final: bool = False, retry_after: timedelta = timedelta()) -> None:
+        super().__init__(reason)
+        self.is_final, self.retry_after = is_final, retry_after
+
+
+@dataclass(frozen=True)
+class Transport:
+    """A way to hear of notices. The inbox and the calendar are fetched; the rest are `Sender`s."""
+
+    id: str
+    label: str
+    kinds: Sequence[str] = tuple(KINDS)
+
+
+class Sender(Transport, ABC):
+    may_wake: ClassVar[bool] = True
+    keeps_up_with_live_play: ClassVar[bool] = False
+
+    @property
+    def caveat(self) -> str:
+        """What the player should know about a message that counts as sent."""
+        return ""
+
+    @abstractmethod
+    def addresses(self, preferences: Preferences) -> list[str]:
+        """A key for each place to send to, which `send` is given back. Empty if this is not set up."""
+
+    @abstractmethod
+    def send(self, preferences: Preferences, address: str, message: Message) -> None:
+        """Raises `Undelivered`."""

@@ -1,0 +1,69 @@
+"""A private calendar feed of a player's deadlines."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+from icalendar import Alarm, Calendar, Event
+
+from games.reading import lists, seen
+from notifications import reminders, site_values
+from notifications.kinds import describe
+from notifications.models import TURN_KINDS, Delivery, Preferences
+from notifications.transports.base import Transport
+
+# "Your move" puts the deadlines in it, and "Reminder" gives them alarms.
+CALENDAR = Transport("calendar", "Calendar", TURN_KINDS)
+
+
+def feed(preferences: Preferences) -> bytes:
+    user = preferences.user
+    calendar = Calendar()
+    # The library adds none of the required properties by itself.
+    for name, value in {
+        "version": "2.0",
+        "prodid": "-//Outpost//Deadlines//EN",
+        "x-wr-calname": "Outpost",
+    }.items():
+        calendar.add(name, value)
+    calendar.add("x-published-ttl", "PT1H")
+
+    seats = (
+        list(lists.decisions_due(user).select_related("match"))
+        if preferences.wants("calendar", "your_move")
+        else []
+    )
+    for seat, match in zip(seats, seen.read_many((seat.match_id for seat in seats), user), strict=True):
+        assert seat.deadline_at
+        summary = f"Deadline: {describe(match)}, {match.rules.round_name} {match.round}"
+        event = _event(f"{match.id}-{match.round}", summary, seat.deadline_at, match.url)
+        event.add("sequence", match.version)
+        for at in (
+            set(reminders.schedule(seat, preferences).values())
+            if preferences.wants("calendar", "reminder")
+            else ()
+        ):
+            event.add_component(_alarm(summary, at - seat.deadline_at))
+        calendar.add_component(event)
+
+    # Calendars fetch seldom, so a test stays in the feed for days.
+    since = timezone.now() - timedelta(days=2)
+    if test := Delivery.objects.filter(notice__user=user, transport="calendar", changed_at__gt=since).last():
+        calendar.add_component(
+            _event(f"test-{test.pk}", "A test from Outpost", test.changed_at + timedelta(hours=1), "/")
+        )
+    return bytes(calendar.to_ical())
+
+
+def _event(key: str, summary: str, at: datetime, path: str) -> Event:
+    event, link = Event(), site_values.absolute(path)
+    properties = {"uid": f"{key}@outpost", "dtstamp": timezone.now(), "dtstart": at, "summary": summary}
+    for name, value in {**properties, "url": link, "description": link, "transp": "TRANSPARENT"}.items():
+        event.add(name, value)
+    return event
+
+
+def _alarm(summary: str, offset: timedelta) -> Alarm:
+    alarm = Alarm()
+    for name, value in {"action": "DISPLAY", "description": summary, "trigger": offset}.items():
+        alarm.add(name, value)
+    return alarm

@@ -1,0 +1,47 @@
+"""Posting to an address that a player gave us."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+import requests
+
+from notifications.transports.base import Undelivered
+
+TIMEOUT = 5
+
+
+def is_allowed(url: str, known: re.Pattern[str], extra_origins: Sequence[str]) -> bool:
+    """Matches the text up to the path, so no two URL parsers can disagree about the host."""
+    is_plain = url.isascii() and url.isprintable() and " " not in url
+    return is_plain and bool(
+        known.match(url) or url.startswith(tuple(f"{origin}/" for origin in extra_origins))
+    )
+
+
+class _Session(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """Follows no redirect, as one could lead to a host that is not allowed."""
+
+
+def post(service: str, send: Callable[[requests.Session], requests.Response]) -> requests.Response:
+    """Returns a success, or a 404 or 410 for the caller to forget the address by."""
+    try:
+        with _Session() as session:
+            response = send(session)
+    except requests.RequestException:
+        raise Undelivered(f"{service} did not answer.") from None
+    status = response.status_code
+    if 200 <= status < 300 or status in (404, 410):
+        return response
+    is_final = status < 500 and status not in (408, 429)
+    raise Undelivered(f"{service} answered {status}.", is_final=is_final, retry_after=_retry_after(response))
+
+
+def _retry_after(response: requests.Response) -> timedelta:
+    """Discord says it in the body, the others in a header."""
+    try:
+        seconds = response.headers.get("Retry-After") or response.json()["retry_after"]
+        return timedelta(seconds=float(seconds))
+    except (ValueError, KeyError, TypeError, OverflowError):
+        return timedelta()

@@ -1,0 +1,61 @@
+import smtplib
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.core.mail import EmailMultiAlternatives
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from accounts.models import User
+from notifications import site_values
+from notifications.models import Preferences
+from notifications.transports.base import Message, Sender, Undelivered
+
+
+def verified_address(user: User) -> str | None:
+    address: str | None = (
+        EmailAddress.objects.filter(user=user, verified=True).values_list("email", flat=True).first()
+    )
+    return address
+
+
+class Mail(Sender):
+    may_wake = False
+
+    @property
+    def caveat(self) -> str:
+        return "" if settings.HAS_MAIL_SERVER else "To the console only: this site has no mail server."
+
+    def addresses(self, preferences: Preferences) -> list[str]:
+        """An unverified address counts here, so that the player's log can say why nothing came."""
+        return [""] if preferences.user.email or verified_address(preferences.user) else []
+
+    def send(self, preferences: Preferences, address: str, message: Message) -> None:
+        if not (to := verified_address(preferences.user)):
+            raise Undelivered("Your e-mail address is not verified.", is_final=True)
+        unsubscribe = site_values.absolute(reverse("unsubscribe", args=[preferences.unsubscribe_key]))
+        context = {
+            "message": message,
+            "name": preferences.user.username,
+            "settings": site_values.absolute(reverse("notice_settings")),
+            "unsubscribe": unsubscribe,
+        }
+        headers = {
+            "List-Unsubscribe": f"<{unsubscribe}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+            "Auto-Submitted": "auto-generated",
+        }
+        text = render_to_string("notifications/mail.txt", context)
+        mail = EmailMultiAlternatives(message.subject, text, to=[to], headers=headers)
+        mail.attach_alternative(render_to_string("notifications/mail.html", context), "text/html")
+        try:
+            mail.send()
+        except smtplib.SMTPRecipientsRefused as refusal:
+            code = next(iter(refusal.recipients.values()))[0]
+            raise Undelivered(
+                f"The mail server refused your address ({code}).", is_final=code >= 500
+            ) from None
+        except smtplib.SMTPResponseException as refusal:
+            raise Undelivered(f"The mail server refused the message ({refusal.smtp_code}).") from None
+        except OSError:
+            raise Undelivered("The mail server did not answer.") from None

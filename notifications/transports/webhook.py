@@ -1,0 +1,69 @@
+"""Discord and Slack. A webhook's address is a secret: it appears in no log and no page."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+
+from games.rules.errors import Illegal
+from notifications.models import Preferences
+from notifications.transports import http
+from notifications.transports.base import Item, Message, Sender, Undelivered
+
+KNOWN = re.compile(r"https://(((ptb|canary)\.)?discord(app)?\.com/api/(v\d+/)?webhooks|hooks\.slack\.com)/")
+DISCORD = re.compile(r"/api/(v\d+/)?webhooks/")
+LIMIT = 2_000  # Discord's, in characters.
+
+
+def check_address(url: str) -> None:
+    if len(url) > 500 or not http.is_allowed(url, KNOWN, settings.EXTRA_WEBHOOK_ORIGINS):
+        raise Illegal(
+            "A webhook’s address starts with https://discord.com/api/webhooks/ or https://hooks.slack.com/. "
+            "Whoever runs this site can allow other hosts."
+        )
+
+
+class Webhook(Sender):
+    def addresses(self, preferences: Preferences) -> list[str]:
+        return [""] if preferences.webhook_url else []
+
+    def send(self, preferences: Preferences, address: str, message: Message) -> None:
+        url = preferences.webhook_url
+        if not http.is_allowed(url, KNOWN, settings.EXTRA_WEBHOOK_ORIGINS):
+            raise Undelivered("The webhook was removed, or its host is no longer allowed.", is_final=True)
+        request = _for_discord(message) if DISCORD.search(url) else _for_slack(message)
+        response = http.post(
+            "The webhook", lambda session: session.post(url, timeout=http.TIMEOUT, **request)
+        )
+        if not response.ok:
+            Preferences.objects.filter(pk=preferences.pk, webhook_url=url).update(webhook_url="")
+            raise Undelivered("The webhook no longer exists, so we have removed it.", is_final=True)
+
+
+def _for_discord(message: Message) -> dict[str, Any]:
+    def plain(text: str) -> str:
+        return re.sub(r"([\\*_~`|<>\[\]@#])", r"\\\1", text)
+
+    content = _fit(
+        message, lambda i: f"**{plain(i.about)}**\n{plain(f'{i.text} {i.deadline}').strip()}\n<{i.link}>"
+    )
+    # Without `wait`, Discord reports success before it knows.
+    return {"json": {"content": content, "allowed_mentions": {"parse": []}}, "params": {"wait": "true"}}
+
+
+def _for_slack(message: Message) -> dict[str, Any]:
+    def plain(text: str) -> str:
+        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+    text = _fit(message, lambda i: plain(f"{i.about}\n{f'{i.text} {i.deadline}'.strip()}\n{i.link}"))
+    return {"json": {"text": text, "mrkdwn": False, "unfurl_links": False}}
+
+
+def _fit(message: Message, write: Callable[[Item], str]) -> str:
+    parts = [write(item) for item in message.items]
+    for shown in range(len(parts), 0, -1):
+        more = [f"…and {len(parts) - shown} more in your inbox."] if shown < len(parts) else []
+        if len(text := "\n\n".join(parts[:shown] + more)) <= LIMIT:
+            return text
+    return f"{parts[0][: LIMIT - 1]}…"

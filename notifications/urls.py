@@ -1,0 +1,12 @@
+from django.urls import path
+
+from notifications import settings_page, views
+
+urlpatterns = [
+    path("inbox/", views.show_inbox, name="inbox"),
+    path("settings/notices/", settings_page.notice_settings, name="notice_settings"),
+    path("unsubscribe/<slug:key>/", views.unsubscribe, name="unsubscribe"),
+    path("calendar/<slug:key>.ics", views.calendar_feed, name="calendar"),
+    path("manifest.webmanifest", views.manifest, name="manifest"),
+    path("service-worker.js", views.service_worker, name="service_worker"),
+]

@@ -1,0 +1,63 @@
+"""The inbox, and the pages that need no sign-in: unsubscribing, the calendar and the web app's files."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.templatetags.static import static
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+
+from accounts.http import SignedInRequest
+from notifications import kinds
+from notifications.models import Preferences
+from notifications.transports import calendar, inbox
+
+SHOWN = 60
+
+
+@login_required
+@never_cache
+def show_inbox(request: SignedInRequest) -> HttpResponse:
+    notices = list(inbox.notices(request.user).current()[:SHOWN])
+    # A live refresh may be of a tab that nobody is looking at.
+    if notices and "HX-Request" not in request.headers:
+        inbox.mark_read(user=request.user, up_to=notices[0].pk)
+    return render(request, "notifications/inbox.html", {"notices": kinds.tell(notices, request.user)})
+
+
+@csrf_exempt
+def unsubscribe(request: HttpRequest, key: str) -> HttpResponse:
+    """RFC 8058: a mail program posts with no cookie or token and follows no redirect. A GET only asks."""
+    preferences = get_object_or_404(Preferences, unsubscribe_key=key)
+    if request.method == "POST":
+        preferences.muted["email"] = list(kinds.KINDS)
+        preferences.save(update_fields=["muted"])
+    return render(request, "notifications/unsubscribe.html", {"player": preferences.user})
+
+
+@never_cache
+def calendar_feed(request: HttpRequest, key: str) -> HttpResponse:
+    preferences = get_object_or_404(Preferences, calendar_key=key, user__is_active=True)
+    return HttpResponse(calendar.feed(preferences), content_type="text/calendar; charset=utf-8")
+
+
+def manifest(request: HttpRequest) -> JsonResponse:
+    icons = [
+        {
+            "src": static(f"art/icon-{size}.png"),
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": purpose,
+        }
+        for size in (192, 512)
+        for purpose in ("any", "maskable")
+    ]
+    colours = dict.fromkeys(("background_color", "theme_color"), "#0b1018")
+    app = {"id": "/", "name": "Outpost", "start_url": "/", "display": "standalone", "icons": icons, **colours}
+    return JsonResponse(app, content_type="application/manifest+json")
+
+
+@never_cache
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """Served from the root, because a worker controls only the pages below its own address."""
+    return render(request, "notifications/service-worker.js", content_type="text/javascript")

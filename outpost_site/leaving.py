@@ -1,0 +1,89 @@
+"""Downloading one's data and deleting one's account. They are here because they span every app."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+
+from accounts.http import SignedInRequest
+from accounts.models import User
+from games.api.schemas import MatchOut
+from games.models import Move
+from games.reading import seen
+from games.services import departure
+from notifications.models import Delivery, Preferences
+
+
+class DeleteForm(forms.Form):
+    password = forms.CharField(
+        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+
+@login_required
+def your_data(request: SignedInRequest) -> HttpResponse:
+    form, user = DeleteForm(request.POST or None), request.user
+    if form.is_valid():
+        if user.check_password(form.cleaned_data["password"]):
+            delete_account(user)
+            auth.logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("home")
+        form.add_error("password", "That is not your password.")
+    running = user.seats.filter(match__status="running", is_out=False).count()
+    return render(request, "accounts/your_data.html", {"form": form, "running": running})
+
+
+@login_required
+def download(request: SignedInRequest) -> JsonResponse:
+    response = JsonResponse(all_data(request.user), json_dumps_params={"indent": 1, "ensure_ascii": False})
+    response["Content-Disposition"] = f'attachment; filename="outpost-{request.user.username}.json"'
+    return response
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """Seats stay, with no name, so the others keep their replays and ratings."""
+    departure.leave_everything(user=user)
+    User.objects.filter(pk=user.pk).delete()
+
+
+def all_data(user: User) -> dict[str, Any]:
+    """All that we hold on a player, but for credentials and for what their matches still hide from them."""
+    preferences = Preferences.of(user)
+    matches = seen.read_many(user.seats.values_list("match", flat=True), user)
+    profile = ("username", "email", "time_zone", "sleep_start", "sleep_end", "date_joined", "last_login")
+    deliveries = Delivery.objects.filter(notice__user=user)
+    return {
+        "format": 1,
+        "profile": {name: getattr(user, name) for name in profile},
+        "blocked": list(user.blocked.values_list("username", flat=True)),
+        "tokens": list(user.tokens.values("label", "created_at")),
+        "absences": list(user.absences.values("start", "end")),
+        "misses": list(user.misses.values_list("at", flat=True)),
+        "matches": [
+            {
+                **MatchOut.of(match).model_dump(mode="json"),
+                "your_moves": list(
+                    Move.objects.filter(match=match.id, entry__seat=match.viewer.seat).values(
+                        "round", "made_at", "entry"
+                    )
+                ),
+            }
+            for match in matches
+        ],
+        "chat": list(user.chat_messages.values("match", "sent_at", "text")),
+        "notes": list(user.notes.values("match", "text")),
+        "notice_settings": {
+            "muted": preferences.muted,
+            "leads": preferences.leads,
+            "has_webhook": bool(preferences.webhook_url),
+            "devices_added": list(user.devices.values_list("added_at", flat=True)),
+        },
+        "notices": list(user.notices.values("id", "kind", "match", "created_at")),
+        "deliveries": list(deliveries.values("notice", "transport", "status", "reason", "changed_at")),
+    }

@@ -1,0 +1,39 @@
+import pytest
+
+from games.services import deadlines
+from notifications import delivery, dispatch
+from notifications.transports import SENDERS
+from tests.support.receiver import Receiver
+
+
+@pytest.fixture
+def receiver(settings):
+    with Receiver() as server:
+        settings.EXTRA_WEBHOOK_ORIGINS = settings.EXTRA_PUSH_ORIGINS = [server.url]
+        yield server
+
+
+@pytest.fixture
+def wait(clock):
+    """Every job runs, the time passes, and every job runs again. By default that sends what was gathering."""
+
+    def run_jobs():
+        deadlines.sweep()
+        dispatch.check_notices()
+        for sender in SENDERS:
+            delivery.send_due(sender)
+
+    def wait(**length):
+        run_jobs()
+        clock.advance(**length or {"seconds": dispatch.GATHER.seconds})
+        run_jobs()
+
+    return wait
+
+
+@pytest.fixture
+def ann(ann):
+    ann.email = "ann@example.org"
+    ann.save()
+    ann.emailaddress_set.create(email=ann.email, verified=True, primary=True)
+    return ann

@@ -1,0 +1,89 @@
+from datetime import UTC, datetime
+
+from django.test import Client
+
+from games.services import talk
+from games.terms import DAY
+from notifications.models import Delivery
+from tests.support.mail import text
+from tests.support.matches import allocate, browser_of, sleeps, start
+
+
+def test_page_and_mail_give_the_same_instant_with_the_zone_named(clock, wait, smtp, ann, bob):
+    sleeps(bob, "Europe/Paris")
+    ann.time_zone = "America/New_York"
+    ann.save()
+    clock.set(datetime(2027, 3, 27, 1, 30, tzinfo=UTC))
+    match = start(ann, bob, turn_seconds=DAY)
+    wait()
+    [mail] = smtp.messages
+    page = browser_of(ann).get(match.get_absolute_url()).text
+    for shown in (page, text(mail), text(mail, "html")):
+        assert "Sat 27 Mar 21:30 (America/New York)" in shown
+        assert match.get_absolute_url() in shown
+    assert "Sun 28 Mar 08:00 (Europe/Paris)" in browser_of(bob).get(match.get_absolute_url()).text
+
+
+def test_a_rivals_numbers_are_in_no_mail(wait, smtp, ann, bob):
+    match = start(ann, bob, turn_seconds=DAY)
+    allocate(match, bob, 37, 21, 42)
+    wait()
+    other = start(ann, bob, turn_seconds=DAY)
+    allocate(other, bob, 1)
+    wait()
+    first, second = (
+        text(mail).replace(one.code, "") for mail, one in zip(smtp.messages, (match, other), strict=True)
+    )
+    assert first == second
+
+
+def test_chat_stays_text_in_mail(wait, smtp, ann, bob):
+    match = start(ann, bob)
+    talk.say(match_id=match.id, user=bob, text="@Ann <b>hi</b>\nBcc: x@example.org")
+    wait()
+    [mail] = smtp.messages
+    assert ("&lt;b&gt;hi" in text(mail, "html"), "<b>hi</b>" in text(mail), mail["Bcc"]) == (True, True, None)
+
+
+def test_an_unverified_address_gets_nothing_and_the_log_says_why(wait, smtp, ann, bob):
+    ann.emailaddress_set.update(verified=False)
+    start(ann, bob, turn_seconds=DAY)
+    wait()
+    assert smtp.messages == []
+    assert "address is not verified" in browser_of(ann).get("/settings/notices/").text
+
+
+def test_one_click_unsubscribes_and_a_get_only_asks(wait, smtp, ann, bob):
+    def mails_after_a_new_match():
+        start(ann, bob, turn_seconds=DAY)
+        wait()
+        return len(smtp.messages)
+
+    mails_after_a_new_match()
+    assert smtp.messages[0]["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+    link, program = smtp.messages[0]["List-Unsubscribe"].strip("<> "), Client(enforce_csrf_checks=True)
+    program.get(link)
+    assert mails_after_a_new_match() == 2
+    assert program.post(link, {"List-Unsubscribe": "One-Click"}).status_code == 200
+    assert mails_after_a_new_match() == 2
+
+
+def test_mail_is_retried_with_back_off_until_the_server_returns(wait, smtp, ann, bob):
+    smtp.stop()
+    start(ann, bob, turn_seconds=DAY)
+    attempts = []
+    for _ in range(8):
+        wait(seconds=15)
+        attempts.append(Delivery.objects.first().attempts)
+    assert attempts == [1, 2, 2, 3, 3, 3, 3, 4]
+    smtp.start()
+    wait(minutes=2)
+    assert (len(smtp.messages), {delivery.status for delivery in Delivery.objects.all()}) == (1, {"sent"})
+
+
+def test_with_no_mail_server_the_site_says_so(wait, ann):
+    browser = browser_of(ann)
+    browser.post("/settings/notices/", {"do": "test", "transport": "email"})
+    wait()
+    page = browser.get("/settings/notices/").text
+    assert ("This site has no mail server" in page, "To the console only" in page) == (True, True)
