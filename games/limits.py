@@ -41,3 +41,4 @@ class Rate:
 CHAT = Rate("chat messages", 20, 60)
 INVITATIONS = Rate("invitations", 60, 3600)
 TESTS = Rate("test notices", 20, 600)
+UPLOADS = Rate("uploads", 60, 600)

@@ -40,8 +40,12 @@ class Terms:
         )
 
     @property
+    def is_live(self) -> bool:
+        return self.turn_seconds < LONG_CLOCK.total_seconds()
+
+    @property
     def usual_reserve(self) -> int:
-        return self.turn_seconds if self.turn_seconds >= LONG_CLOCK.total_seconds() else 0
+        return 0 if self.is_live else self.turn_seconds
 
     def apply_to(self, match: Match) -> None:
         """Raises `Illegal`, with nothing changed, if these terms are not on offer."""

@@ -7,13 +7,15 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from games.rules import referee
+from outpost_site import verify
 
 
 def main() -> None:
+    # These go straight to the rules, so that no setting is read and no file is made.
     if sys.argv[1:] == ["referee"]:
-        # Straight to the rules, so that no setting is read and no file is made.
-        referee.run(sys.stdin.buffer, sys.stdout)
-        return
+        return referee.run(sys.stdin.buffer, sys.stdout)
+    if sys.argv[1:2] == ["verify"]:
+        return verify.main(sys.argv[2:])
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
     try:
         execute_from_command_line(["outpost", *sys.argv[1:]])

@@ -1,5 +1,6 @@
 """The routes under /api/v1/matches."""
 
+from typing import Any
 from uuid import UUID
 
 from ninja import Query, Router
@@ -10,7 +11,9 @@ from games.api.paging import Paging
 from games.api.schemas import Actions, Invite, Join, MatchOut, NewBot, NewMatch, Page, Say
 from games.models import Status
 from games.reading import access, lists, seen
+from games.reading.export import export
 from games.reading.talk import SeenMessage, chat
+from games.rules.record import RECORDS
 from games.services import lobby, play, talk
 from games.terms import Terms
 
@@ -48,6 +51,13 @@ def read_match(request: ReaderRequest, match_id: UUID, code: str = "") -> MatchO
     """To watch a private match, give its code."""
     access.require_access(match_id, reader(request), code)
     return MatchOut.of(seen.read(match_id, reader(request)))
+
+
+@router.get("/{uuid:match_id}/replay", response=dict[str, Any], auth=ANYONE)
+def export_match(request: ReaderRequest, match_id: UUID, code: str = "") -> Any:
+    """A match that is over, as the file that `outpost verify` reads."""
+    access.require_access(match_id, reader(request), code)
+    return RECORDS.dump(export(match_id))
 
 
 @router.post("/{uuid:match_id}/bots", response=MatchOut)

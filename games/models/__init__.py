@@ -3,6 +3,7 @@ from games.models.match import Match, Status
 from games.models.seat import Invitation, Seat
 from games.models.talk import ChatMessage, Note
 from games.models.time import Absence, Heartbeat, Miss, Outage
+from games.models.upload import Upload
 
 __all__ = [
     "Absence",
@@ -18,4 +19,5 @@ __all__ = [
     "Round",
     "Seat",
     "Status",
+    "Upload",
 ]

@@ -77,6 +77,8 @@ class Match(models.Model):
         indexes = [
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="match_due"),
             models.Index(fields=["status", "-created_at"], name="match_by_status"),
+            models.Index(fields=["status", "-ended_at"], name="match_by_end"),
+            models.Index(fields=["-created_at", "id"], name="match_by_age"),
         ]
 
     def __str__(self) -> str:

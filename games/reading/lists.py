@@ -1,10 +1,12 @@
 """Lists of matches."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from accounts.models import User
 from games.models import Invitation, Match, Seat, Status
@@ -68,6 +70,37 @@ def visible_ids(reader: User | None, *, status: Status | None, only_own: bool) -
     if status:
         matches = matches.filter(status=status)
     return matches.order_by("-created_at", "id").values_list("id", flat=True)
+
+
+def finished_ids(
+    reader: User | None,
+    *,
+    game: str = "",
+    player: User | None = None,
+    result: str = "",
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[Match, UUID]:
+    """Public matches and the reader's own, newest first. Won and lost are from the side of `player`."""
+    matches = Match.objects.filter(status=Status.FINISHED)
+    own = Exists(Seat.objects.filter(match=OuterRef("pk"), user=reader)) if reader else Q(pk__in=[])
+    was_decided = Exists(Seat.objects.filter(match=OuterRef("pk"), place__gt=1))
+    conditions: list[Any] = [Q(private=False) | own]
+    conditions += [Q(game=game)] if game else []
+    # One call to filter(), so that these speak of the same seat.
+    conditions += [Q(seats__user=player)] if player else []
+    results: dict[str, list[Any]] = {
+        "": [],
+        "won": [Q(seats__place=1), was_decided],
+        "lost": [Q(seats__place__gt=1)],
+        "drawn": [~was_decided],
+        "played_out": [~Q(ending__in=("resignation", "forfeit"))],
+    }
+    conditions += results.get(result, [Q(ending=result)])
+    zone = timezone.get_current_timezone()
+    conditions += [Q(ended_at__gte=datetime.combine(since, time.min, zone))] if since else []
+    conditions += [Q(ended_at__lte=datetime.combine(until, time.max, zone))] if until else []
+    return matches.filter(*conditions).order_by("-ended_at").values_list("id", flat=True)
 
 
 def invited(match: SeenMatch) -> list[User]:

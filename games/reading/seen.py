@@ -1,6 +1,8 @@
 """A match as one reader may see it."""
 
+import logging
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -11,10 +13,14 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.models import Match, Seat, Status
-from games.refusals import NotFound
-from games.rules.base import AnyRules, Preview, Result, Viewer
+from games.refusals import NotFound, NotNow
+from games.rules import rules_for
+from games.rules.base import SPECTATOR, AnyRules, Preview, Result, Viewer
 from games.rules.dice import hash_seed
+from games.rules.errors import Illegal
 from games.terms import Terms
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,29 +66,32 @@ class Decision:
     is_untouched: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class SeenMatch:
     id: UUID
     code: str
     rules: AnyRules
     terms: Terms
-    is_live: bool
     status: Status
-    version: int
-    round: int
-    steps: int
     seats: tuple[SeenSeat, ...]
-    viewer: Viewer
-    view: Any | None
-    decision: Decision | None
-    result: Result | None
-    ending: str
+    version: int = 0
+    round: int = 0
+    steps: int = 0
+    viewer: Viewer = SPECTATOR
+    view: Any | None = None
+    decision: Decision | None = None
+    result: Result | None = None
+    ending: str = ""
     seed_hash: str
     seed: str | None
-    rematch_id: UUID | None
+    rematch_id: UUID | None = None
     created_at: datetime
-    expires_at: datetime | None
+    expires_at: datetime | None = None
     ended_at: datetime | None
+
+    @property
+    def is_live(self) -> bool:
+        return self.terms.is_live
 
     @property
     def url(self) -> str:
@@ -113,29 +122,47 @@ class SeenMatch:
         return [seat for seat in self.seats if seat.place == 1]
 
     @property
+    def is_draw(self) -> bool:
+        return len(self.winners) == len(self.seats)
+
+    @property
     def is_rated(self) -> bool:
         return self.terms.rated and not any(seat.bot for seat in self.seats)
 
 
 def read(match_id: UUID, reader: User | None) -> SeenMatch:
-    if found := read_many([match_id], reader):
-        return found[0]
+    for seats in _tables([match_id]):
+        try:
+            return see(seats[0].match, seats, reader)
+        except Illegal as error:
+            logger.error("Match %s cannot be loaded", match_id)
+            raise NotNow("This match cannot be loaded. Whoever runs this site can void it.") from error
     raise NotFound("There is no such match.")
 
 
 def read_many(match_ids: Iterable[UUID], reader: User | None) -> list[SeenMatch]:
-    """In the order given. One statement reads each match with its seats, so that they always agree."""
+    """In the order given. One that is damaged is left out, so that it does not take a whole list with it."""
+    matches = []
+    for seats in _tables(match_ids):
+        with suppress(Illegal):
+            matches.append(see(seats[0].match, seats, reader))
+    return matches
+
+
+def _tables(match_ids: Iterable[UUID]) -> list[list[Seat]]:
+    """One statement reads each match with its seats, so that they always agree."""
     tables: dict[UUID, list[Seat]] = {match_id: [] for match_id in match_ids}
     for seat in Seat.objects.filter(match__in=list(tables)).select_related("match", "user"):
         tables[seat.match_id].append(seat)
-    return [see(seats[0].match, seats, reader) for seats in tables.values() if seats]
+    return [seats for seats in tables.values() if seats]
 
 
 def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:
-    rules, now = match.rules, timezone.now()
+    is_void, now = match.status == Status.CANCELLED, timezone.now()
+    rules = rules_for(match.game) if is_void else match.rules
     own = next((seat for seat in seats if reader and seat.user_id == reader.pk), None)
     viewer = Viewer(own.number if own else None)
-    state = rules.states.load(match.state) if match.state else None
+    state = rules.states.load(match.state) if match.state and not is_void else None
     decision = None
     if own and own.decision:
         draft = rules.actions.load(own.draft)
@@ -151,7 +178,6 @@ def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:
         code=match.code,
         rules=rules,
         terms=Terms.of(match),
-        is_live=match.is_live,
         status=Status(match.status),
         version=match.version,
         round=match.round,

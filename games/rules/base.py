@@ -143,6 +143,10 @@ class Rules(ABC, Generic[Options, State, Action, Event, View]):
         """Whether a match with these options might never end, which rules out rating it."""
         return False
 
+    @abstractmethod
+    def habits(self, event: Event) -> Iterable[tuple[int, str, int]]:
+        """What an event adds to a finished match's counts, as (seat, key, amount)."""
+
     # Secrets
 
     @abstractmethod

@@ -1,6 +1,7 @@
 """The edge between JSON and the rules' typed values."""
 
 import json
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -9,6 +10,8 @@ from pydantic_core import ErrorDetails
 from games.rules.errors import Illegal
 
 T = TypeVar("T")
+
+MAX_DEPTH = 20
 
 # For values that people write: a misspelt key is an error, not a silent default.
 EXACT = ConfigDict(extra="forbid")
@@ -68,10 +71,23 @@ def quote(value: object) -> str:
     return text if len(text) <= 40 else f"{text[:39]}…"
 
 
-def parse_json(text: str | bytes) -> Any:
+def parse_json(text: str | bytes, **options: Any) -> Any:
+    """Bytes may be UTF-8 or UTF-16, with or without a byte-order mark."""
+    too_deep = Illegal(f"This JSON is nested too deeply: the limit is {MAX_DEPTH} levels.")
     try:
-        return json.loads(text)
+        parsed = json.loads(text, **options)
     except RecursionError:
-        raise Illegal("This JSON is nested too deeply.") from None
+        raise too_deep from None
     except ValueError as error:
-        raise Illegal(f"This is not valid JSON: {error}.") from None
+        raise Illegal(f"This is not valid JSON: {str(error).partition(';')[0]}.") from None
+    level = [parsed]
+    for _ in range(MAX_DEPTH + 1):
+        inner = [
+            value.values() if isinstance(value, dict) else value
+            for value in level
+            if isinstance(value, dict | list)
+        ]
+        if not inner:
+            return parsed
+        level = list(chain.from_iterable(inner))
+    raise too_deep

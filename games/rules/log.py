@@ -67,6 +67,10 @@ def apply(rules: AnyRules, state: Any, entry: Entry, table: Table) -> Step[Any, 
             return Step(state)
 
 
+def closes_round(rules: AnyRules, before: Any, after: Any) -> bool:
+    return rules.round(after) != rules.round(before) or rules.result(after) is not None
+
+
 def fold(rules: AnyRules, options: Any, table: Table, entries: Iterable[Entry]) -> Iterator[Step[Any, Any]]:
     """The opening step, then one step for each entry."""
     step = rules.start(options, table)

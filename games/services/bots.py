@@ -23,7 +23,7 @@ LEASE = timedelta(seconds=15)
 def play_due_turns() -> None:
     while seat := _claim_turn():
         try:
-            _play(seat)
+            play_for(seat, seat.bot, Random())
         except Exception:
             logger.exception("The %s failed in match %s; it will try again", seat.bot, seat.match_id)
 
@@ -36,9 +36,10 @@ def _claim_turn() -> Seat | None:
     return None
 
 
-def _play(seat: Seat) -> None:
+def play_for(seat: Seat, level: str, random: Random) -> None:
+    """`seat` must have been read together with its match."""
     match, rules = seat.match, seat.match.rules
     sight = Sight(rules, seat.index, rules.view(rules.states.load(match.state), Viewer(seat.index)))
-    actions = rules.actions.dump(tuple(BOTS[match.game][seat.bot](sight, Random())))
+    actions = rules.actions.dump(tuple(BOTS[match.game][level](sight, random)))
     with suppress(NotNow):  # The match may have ended while the bot thought.
         play.lock_in(match_id=match.id, player=seat, decision=seat.decision, actions=actions)

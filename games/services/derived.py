@@ -4,13 +4,14 @@ from dataclasses import asdict
 from typing import Any
 
 from games.models import CardState, Match, Round
+from games.rules import log
 from games.rules.base import SPECTATOR, Step
 
 
 def closed_round(match: Match, before: Any, step: Step[Any, Any], number: int) -> Round | None:
     """The round that move `number` brought to an end, if it did."""
     rules = match.rules
-    if rules.round(step.state) == rules.round(before) and not rules.result(step.state):
+    if not log.closes_round(rules, before, step.state):
         return None
     return Round(
         match=match,

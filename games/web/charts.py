@@ -29,9 +29,12 @@ class Chart:
     ticks: list[tuple[int, str]]
     first: str
     last: str
+    marker_x: float | None
 
 
-def line_chart(series: Sequence[Series], *, description: str, first: str, last: str) -> Chart:
+def line_chart(
+    series: Sequence[Series], *, description: str, first: str, last: str, marked: int | None = None
+) -> Chart:
     values = [value for one in series for value in one.values]
     step = _round_step((max(values) - min(values)) / 3)
     low = math.floor(min(values) / step) * step
@@ -40,16 +43,17 @@ def line_chart(series: Sequence[Series], *, description: str, first: str, last: 
     def y(value: float) -> int:
         return round(BOTTOM - (value - low) / (high - low) * (BOTTOM - TOP))
 
+    across = (RIGHT - LEFT) / max(1, len(series[0].values) - 1)
     lines: list[Line] = []
     for rank, one in enumerate(sorted(series, key=lambda one: -one.values[-1])):
-        across = (RIGHT - LEFT) / max(1, len(one.values) - 1)
         points = " ".join(f"{LEFT + at * across:.1f},{y(value)}" for at, value in enumerate(one.values))
         # Each label keeps clear of the one above, and leaves room for those below.
         below_last = lines[-1].label_y + LABEL_GAP if lines else TOP
         room = BOTTOM - (len(series) - 1 - rank) * LABEL_GAP
         lines.append(Line(one, points, min(room, max(below_last, y(one.values[-1])))))
+    ticks = [(y(tick), _short(tick)) for tick in range(low, high + 1, step)]
     return Chart(
-        description, lines, [(y(tick), _short(tick)) for tick in range(low, high + 1, step)], first, last
+        description, lines, ticks, first, last, None if marked is None else round(LEFT + marked * across)
     )
 
 

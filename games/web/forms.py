@@ -2,11 +2,14 @@
 
 import re
 from dataclasses import asdict
+from datetime import date
 from typing import Any
 
 from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
 
+from accounts.models import User
 from games import wording
 from games.rules import GAMES
 from games.terms import DAY, LONGEST_CLOCK, Terms
@@ -119,6 +122,44 @@ class RoomForm(forms.Form):
         if data["game"] not in self.games_with_seats:
             data["seats"] = BOARDS[data["game"]].rules.seat_counts[0]
         return Terms(**data, options=self.options[data["game"]].cleaned_data)
+
+
+def _day(label: str) -> forms.DateField:
+    limits = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 1, 1))]
+    return forms.DateField(
+        label=label, required=False, validators=limits, widget=forms.DateInput({"type": "date"})
+    )
+
+
+class ReplayFilterForm(forms.Form):
+    game = forms.ChoiceField(choices=[("", "Both games"), *GAMES.items()], required=False)
+    player = forms.CharField(required=False, max_length=40)
+    result = forms.ChoiceField(
+        choices=[
+            ("", "Any"),
+            ("won", "The player won"),
+            ("lost", "The player lost"),
+            ("drawn", "Drawn"),
+            ("played_out", "Played out"),
+            ("resignation", "Resignation"),
+            ("forfeit", "Forfeit"),
+        ],
+        required=False,
+    )
+    since = _day("From")
+    until = _day("To")
+
+    def clean_player(self) -> User | None:
+        name = self.cleaned_data["player"]
+        if name and not (player := User.objects.named(name)):
+            raise forms.ValidationError("No player has that name.")
+        return player if name else None
+
+    def clean_result(self) -> str:
+        result: str = self.cleaned_data["result"]
+        if result in ("won", "lost") and not self.data.get("player", "").strip():
+            raise forms.ValidationError("Name the player too.")
+        return result
 
 
 class AwayForm(forms.Form):

@@ -16,6 +16,7 @@ from games.refusals import REFUSALS
 from games.services import lobby, play, talk
 from games.web import match_page
 from games.web.boards import BOARDS
+from games.web.paging import number_in
 
 Action = Callable[[SignedInRequest, UUID], HttpResponse | None]
 View = Callable[..., HttpResponse]
@@ -76,12 +77,12 @@ def invite(request: SignedInRequest, match_id: UUID) -> None:
 
 @button
 def remove(request: SignedInRequest, match_id: UUID) -> None:
-    lobby.remove(match_id=match_id, host=request.user, seat_id=_id(request, "seat"))
+    lobby.remove(match_id=match_id, host=request.user, seat_id=number_in(request.POST, "seat"))
 
 
 @button
 def withdraw(request: SignedInRequest, match_id: UUID) -> None:
-    lobby.withdraw_invitation(match_id=match_id, host=request.user, user_id=_id(request, "user"))
+    lobby.withdraw_invitation(match_id=match_id, host=request.user, user_id=number_in(request.POST, "user"))
 
 
 @button
@@ -134,8 +135,3 @@ def say(request: SignedInRequest, match_id: UUID) -> None:
 @button
 def note(request: SignedInRequest, match_id: UUID) -> None:
     talk.save_note(match_id=match_id, user=request.user, text=request.POST.get("note", ""))
-
-
-def _id(request: HttpRequest, name: str) -> int:
-    text = request.POST.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 18 else 0

@@ -41,7 +41,9 @@ def draw(
         "link": f"{settings.SITE_URL}{match.url}"
         if settings.SITE_URL
         else request.build_absolute_uri(match.url),
-        "options": board.describe_options(match.rules.options.load(match.terms.options)),
+        "options": []
+        if match.ending == "voided"
+        else board.describe_options(match.rules.options.load(match.terms.options)),
         "tagline": board.tagline,
         "problem": refusal,
         **extra,
@@ -61,6 +63,7 @@ def draw(
         final_cards = history.final_cards(match) if match.ended_at else ()
         scene = Scene(match, history.rounds(match), history.recent_moves(match), final_cards, typed)
         context |= {
+            "frame": "games/_board.html",
             "board": board.draw(scene),
             "board_template": board.template("board"),
             "if_time_runs_out": match.decision and _if_time_runs_out(match, board),

@@ -65,7 +65,7 @@ def play_a_bot(request: SignedInRequest, game: str) -> HttpResponse:
 
 @login_required(login_url="account_signup")
 def new_room(request: SignedInRequest) -> HttpResponse:
-    suggested = {name: request.GET[name] for name in ("game", "rivals") if name in request.GET}
+    suggested = {name: request.GET[name] for name in ("game", "rivals", "rated") if name in request.GET}
     form = RoomForm(request.POST or None, terms=None, **suggested)
 
     def create(terms: Terms) -> str:

@@ -68,6 +68,21 @@ def badge(seat: SeenSeat) -> str:
 
 
 @register.simple_tag
+def player(seat: SeenSeat) -> str:
+    if seat.user_id is None:
+        return seat.name
+    return format_html('<a class="player" href="{}">{}</a>', reverse("profile", args=[seat.name]), seat.name)
+
+
+@register.simple_tag(takes_context=True)
+def with_query(context: template.Context, name: str, value: object) -> str:
+    """This page's address with one parameter changed."""
+    query = context["request"].GET.copy()
+    query[name] = value
+    return f"?{query.urlencode()}"
+
+
+@register.simple_tag
 def bar(part: int, whole: int, css: str = "") -> str:
     """Drawn in SVG, as the content security policy allows no inline style to give a width."""
     share = f"{min(100, 100 * part / whole) if whole else 0:.1f}"

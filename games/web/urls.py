@@ -1,11 +1,13 @@
 from django.urls import include, path
 
 from games.web import match_actions as actions
-from games.web import match_page, pages, time_settings
+from games.web import match_page, pages, replays, time_settings
 
 match_patterns = [
     path("", match_page.show, name="match"),
     path("settings/", pages.edit_room, name="edit_room"),
+    path("replay/", replays.watch, name="replay"),
+    path("export/", replays.download, name="export"),
     path("join/", actions.join, name="join"),
     path("leave/", actions.leave, name="leave"),
     path("add-bot/", actions.add_bot, name="add_bot"),
@@ -31,6 +33,9 @@ urlpatterns = [
     path("play/new/", pages.new_room, name="new_room"),
     path("play/code/", pages.enter_code, name="enter_code"),
     path("play/bot/<slug:game>/", pages.play_a_bot, name="play_a_bot"),
+    path("replays/", replays.browse, name="replays"),
+    path("replays/upload/", replays.upload, name="upload"),
+    path("replays/<uuid:upload_id>/", replays.watch_upload, name="watch_upload"),
     path("learn/", pages.learn, name="learn"),
     path("learn/<slug:game>/", pages.rules, name="rules"),
     path("m/<str:code>/", include(match_patterns)),

@@ -1,6 +1,6 @@
 """The course of a match of Outpost."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -112,6 +112,18 @@ class Outpost(Rules[Options, State, Allocate, Event, View]):
 
     def is_endless(self, options: Options) -> bool:
         return options.round_limit is None
+
+    def habits(self, event: Event) -> Iterator[tuple[int, str, int]]:
+        """In thousandths of the army, so that a late round of millions does not drown the others."""
+        if not isinstance(event, Fought):
+            return
+        for seat, tally in enumerate(event.tallies):
+            if tally.before:
+                yield seat, "rounds", 1
+                yield seat, "home", 1000 * tally.home // tally.before
+                for battle in event.battles:
+                    yield seat, f"offered {battle.reward}", 1
+                    yield seat, f"sent to {battle.reward}", 1000 * battle.forces[seat] // tally.before
 
     def view(self, state: State, viewer: Viewer) -> View:
         return View(

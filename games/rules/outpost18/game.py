@@ -14,7 +14,7 @@ from games.rules.errors import Illegal
 from games.rules.outpost18 import figures, turn
 from games.rules.outpost18.actions import Action, Discard, EndTurn
 from games.rules.outpost18.cards import Cards
-from games.rules.outpost18.events import Drew, Event, Shuffled
+from games.rules.outpost18.events import Drew, Event, Played, Shuffled
 from games.rules.outpost18.figures import HAND_LIMIT, TURN_LIMIT
 from games.rules.outpost18.position import Player, Position, SeenPlayer, Ship, View, size
 
@@ -116,6 +116,11 @@ class Outpost18(Rules[Options, Position, Action, Event, View]):
         if not state.ending:
             return None
         return Result(tuple(1 if state.winner in (seat, None) else 2 for seat in (0, 1)), state.ending)
+
+    def habits(self, event: Event) -> Iterator[tuple[int, str, int]]:
+        if isinstance(event, Played):
+            yield event.seat, f"used {event.card}", 1
+            yield event.seat, f"used {event.card} as {event.role}", 1
 
     def view(self, state: Position, viewer: Viewer) -> View:
         return View(

@@ -1,6 +1,7 @@
 """What the pages need from each game. Its templates are in templates/games/<game>/."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -25,11 +26,35 @@ class Scene:
     final_cards: Sequence[CardPlace] = ()
     # A form that was refused, so that the board can show it again as it was typed.
     typed: QueryDict | None = None
+    is_replay: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """`part` out of a sample of size `of`."""
+
+    label: str
+    part: float
+    of: int
+
+    @property
+    def percent(self) -> int:
+        return round(100 * self.part / self.of) if self.of else 0
+
+
+@dataclass(frozen=True, slots=True)
+class Shares:
+    heading: str
+    # What the sample counts, in the plural.
+    unit: str
+    rows: Sequence[Share]
 
 
 class Board(ABC):
     game: ClassVar[str]
     tagline: ClassVar[str]
+    # What `Rules.scores` measures.
+    score_name: ClassVar[str]
     # Cleans to the game's options.
     options_form: ClassVar[type[forms.Form]] = forms.Form
 
@@ -63,6 +88,14 @@ class Board(ABC):
     @abstractmethod
     def tell(self, event: Any, seats: Sequence[SeenSeat]) -> str | None:
         """One event as a sentence, or None if it is not worth one."""
+
+    @abstractmethod
+    def habits(self, counts: Counter[str]) -> list[Shares]:
+        """A player's counts from `games.rules.habits`, for their profile."""
+
+    def statistics(self, counts: Counter[str]) -> list[Shares]:
+        """The whole site's counts."""
+        return self.habits(counts)
 
     def describe_options(self, options: Any) -> list[str]:
         return []

@@ -1,6 +1,7 @@
 """Outpost's board."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,7 @@ from games.rules.errors import Illegal
 from games.rules.outpost.battle import fight
 from games.rules.outpost.rewards import REWARDS, WEIGHTS, RewardId
 from games.rules.outpost.values import ROUND_LIMITS, SOLDIERS, Allocate, Fought, LockedIn, Options, View
-from games.web.boards.base import Board, Scene
+from games.web.boards.base import Board, Scene, Share, Shares
 from games.web.boards.outpost_reveal import Region, place_name, region_at, reveal
 from games.web.charts import Chart, Series, line_chart
 
@@ -42,6 +43,8 @@ class Posting:
     region: Region
     soldiers: int
     typed: str
+    # In a replay, everyone's orders that the viewer may see.
+    forces: list[tuple[SeenSeat, int]]
 
     @property
     def hint(self) -> str:
@@ -54,6 +57,7 @@ class Posting:
 class OutpostBoard(Board):
     game = "outpost"
     tagline = "Split your army in secret. The largest force takes each region."
+    score_name = "Armies"
     options_form = OptionsForm
 
     def draw(self, scene: Scene) -> dict[str, Any]:
@@ -67,12 +71,20 @@ class OutpostBoard(Board):
         )
         shown = [*typed, *map(str, orders[len(typed) :])]
         army = view.armies[seat] if seat is not None else 0
+        others = [
+            (s, sent) for s, sent in zip(match.seats, view.orders, strict=True) if sent and s.number != seat
+        ]
         fought = [event for past in scene.rounds for event in past.events if isinstance(event, Fought)]
         reveals = [reveal(event, match.seats) for event in reversed(fought)]
         return {
             "view": view,
             "postings": [
-                Posting(region_at(view.round, at, reward), orders[at], shown[at])
+                Posting(
+                    region_at(view.round, at, reward),
+                    orders[at],
+                    shown[at],
+                    [(seat, sent[at]) for seat, sent in others],
+                )
                 for at, reward in enumerate(view.regions)
             ],
             "is_locked": seat is not None and view.locked[seat],
@@ -83,7 +95,9 @@ class OutpostBoard(Board):
             "commanders": list(zip(match.seats, view.armies, view.locked, view.orders, strict=True)),
             "largest": max(view.armies),
             "reveals": reveals,
-            "chart": _chart(match.seats, fought) if fought else None,
+            "chart": _chart(match.seats, fought) if fought and not scene.is_replay else None,
+            "is_just_fought": scene.is_replay
+            and any(isinstance(e, Fought) for m in scene.moves[-1:] for e in m.events),
             "announcement": reveals[0].summary if reveals else "",
         }
 
@@ -121,6 +135,24 @@ class OutpostBoard(Board):
             orders = f": {', '.join(map(str, event.soldiers))}" if event.soldiers else ""
             return f"{seats[event.seat].label} locked in{orders}."
         return reveal(event, seats).summary if isinstance(event, Fought) else None
+
+    def habits(self, counts: Counter[str]) -> list[Shares]:
+        favoured = [
+            Share(
+                region_at(1, 0, reward).label, counts[f"sent to {reward}"] / 1000, counts[f"offered {reward}"]
+            )
+            for reward in REWARDS
+        ]
+        return [
+            Shares(
+                "Share of the army",
+                "rounds",
+                [Share("Kept at home", counts["home"] / 1000, counts["rounds"])],
+            ),
+            Shares(
+                "Share sent to a region, by reward", "regions", sorted(favoured, key=lambda row: -row.percent)
+            ),
+        ]
 
     def describe_options(self, options: Options) -> list[str]:
         limit = f"{options.round_limit} rounds" if options.round_limit else "No round limit"

@@ -1,7 +1,9 @@
 """Outpost 18's board. Every form carries the plan so far, and adds one action to it."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby, takewhile
 from typing import Any, cast
 
@@ -20,7 +22,7 @@ from games.rules.outpost18.events import Attacked, Destroyed, Discarded, Drew, E
 from games.rules.outpost18.figures import HAND_LIMIT
 from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import Pile, View, size
-from games.web.boards.base import Board, Scene
+from games.web.boards.base import Board, Scene, Share, Shares
 from games.web.boards.outpost18_cards import Face
 from games.web.boards.outpost18_table import show_side
 
@@ -35,6 +37,7 @@ STRUCK = {
 class Outpost18Board(Board):
     game = "outpost18"
     tagline = "An 18-card duel. Every card is a ship or an upgrade: break their core first."
+    score_name = "Damage that each station can take"
 
     def draw(self, scene: Scene) -> dict[str, Any]:
         match, decision = scene.match, scene.match.decision
@@ -42,6 +45,8 @@ class Outpost18Board(Board):
         draft = decision.draft if decision else ()
         if decision and view.phase == "main":  # While discarding, the whole hand stays in sight.
             view = decision.preview.view
+        if not decision:
+            view = replace(view, legal=())
         chosen = [card for action in draft if isinstance(action, Discard) for card in action.cards]
         near = match.viewer.seat or 0
         log = [(move, self.narrate(move, match.seats)) for move in scene.moves]
@@ -128,6 +133,37 @@ class Outpost18Board(Board):
         return (
             "your plan so far is played and your turn ends" if draft else "your turn ends with nothing played"
         )
+
+    def habits(self, counts: Counter[str]) -> list[Shares]:
+        cards = cast(Outpost18, self.rules).cards
+        rows = [
+            Share(name_of(card), counts[f"used {card} as ship"], counts[f"used {card}"]) for card in cards
+        ]
+        overall = Share("All cards", sum(row.part for row in rows), sum(row.of for row in rows))
+        favourites = [row for row in sorted(rows, key=lambda row: -row.of)[:6] if row.of]
+        return [Shares("Played as a ship, not an upgrade", "plays", [overall, *favourites])]
+
+    def statistics(self, counts: Counter[str]) -> list[Shares]:
+        def score(label: str, when: str) -> Share:
+            won, drawn, lost = (counts[f"{outcome} {when}"] for outcome in ("won", "drawn", "lost"))
+            return Share(label, won + drawn / 2, won + drawn + lost)
+
+        def by_card(heading: str, role: str) -> Shares:
+            rows = (
+                score(name_of(card), f"with used {card}{role}") for card in cast(Outpost18, self.rules).cards
+            )
+            return Shares(heading, "players", sorted(rows, key=lambda row: -row.percent))
+
+        return [
+            by_card("Win rate of those who played a card", ""),
+            by_card("…as a ship", " as ship"),
+            by_card("…as an upgrade", " as upgrade"),
+            Shares(
+                "Win rate by seat",
+                "duels",
+                [score("First player", "from seat 0"), score("Second", "from seat 1")],
+            ),
+        ]
 
     def tell(self, event: Event, seats: Sequence[SeenSeat]) -> str:
         if isinstance(event, Shuffled):

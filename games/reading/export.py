@@ -1,0 +1,40 @@
+from uuid import UUID
+
+from games.models import Match, Status
+from games.models.seat import table_of
+from games.reading import seen
+from games.refusals import NotNow
+from games.rules import log
+from games.rules.record import FORMAT, Record, RecordedMove, RecordedResult, RecordedSeat
+
+
+def export(match_id: UUID) -> Record:
+    """It holds every secret, so there is none until the match is over."""
+    shown = seen.read(match_id, None)
+    if shown.status not in (Status.FINISHED, Status.ABANDONED):
+        raise NotNow("Only a match that is over can be exported.")
+    match = Match.objects.get(pk=match_id)
+    rules, seats = match.rules, list(match.seats.all())
+    order = sorted(seat.joined for seat in seats)
+    opening = rules.start(rules.options.load(match.options), table_of(match, seats))
+    assert match.started_at
+    return Record(
+        format=FORMAT,
+        game=match.game,
+        rules_version=match.rules_version,
+        options=match.options,
+        turn_seconds=match.turn_seconds,
+        started_at=match.started_at,
+        seed=match.seed,
+        seed_hash=shown.seed_hash,
+        seats=tuple(
+            RecordedSeat(named.name, bool(seat.bot), order.index(seat.joined), seat.salt)
+            for seat, named in zip(seats, shown.seats, strict=True)
+        ),
+        opening=rules.events.dump(opening.events),
+        moves=tuple(
+            RecordedMove(move.made_at, log.ENTRIES.load(move.entry), move.events)
+            for move in match.moves.all()
+        ),
+        result=RecordedResult(shown.result.places, shown.result.reason) if shown.result else None,
+    )

@@ -1,0 +1,168 @@
+"""A finished match as one JSON file, and the proof that such a file is consistent.
+
+docs/replays.md specifies the format.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Final, Literal
+
+from pydantic import AwareDatetime, Field, StrictBool, StrictInt, with_config
+
+from games.rules import log, rules_for
+from games.rules.base import AnyRules, Result, Table
+from games.rules.codec import EXACT, Codec, parse_json, quote
+from games.rules.dice import Dice, hash_seed
+from games.rules.errors import Illegal
+
+FORMAT: Final = 1
+MAX_BYTES = 5_000_000
+
+Printable = Field(pattern=r"^[^\x00-\x1f\x7f]*$", max_length=64)
+
+
+@with_config(EXACT)
+@dataclass(frozen=True, slots=True)
+class RecordedSeat:
+    name: Annotated[str, Printable]
+    bot: StrictBool
+    # The place in the order of joining, from 0.
+    joined: StrictInt
+    salt: Annotated[str, Printable]
+
+
+@with_config(EXACT)
+@dataclass(frozen=True, slots=True)
+class RecordedMove:
+    at: AwareDatetime
+    entry: log.Entry
+    events: list[Any]
+
+
+@with_config(EXACT)
+@dataclass(frozen=True, slots=True)
+class RecordedResult:
+    places: tuple[StrictInt, ...]
+    reason: str
+
+
+@with_config(EXACT)
+@dataclass(frozen=True, slots=True)
+class Record:
+    format: Literal[1]
+    game: str
+    rules_version: StrictInt
+    options: dict[str, Any]
+    turn_seconds: Annotated[StrictInt, Field(ge=1, le=10**9)]
+    started_at: AwareDatetime
+    seed: Annotated[str, Printable]
+    seed_hash: str
+    seats: tuple[RecordedSeat, ...]
+    opening: list[Any]
+    moves: tuple[RecordedMove, ...]
+    result: RecordedResult | None
+
+    @property
+    def rules(self) -> AnyRules:
+        return rules_for(self.game, self.rules_version)
+
+    @property
+    def table(self) -> Table:
+        salts = tuple(seat.salt for seat in sorted(self.seats, key=lambda seat: seat.joined))
+        bots = frozenset(number for number, seat in enumerate(self.seats) if seat.bot)
+        return Table(len(self.seats), Dice(self.seed, salts), bots)
+
+
+RECORDS: Codec[Record] = Codec(Record, "")
+
+
+def read(data: bytes) -> Record:
+    """Parse a file however it was re-saved, and verify it. `Illegal` names the first thing that is wrong."""
+    if len(data) > MAX_BYTES:
+        raise Illegal(f"The file is over {MAX_BYTES // 10**6} MB, which is more than any match takes.")
+    if not data.strip():
+        raise Illegal("The file is empty.")
+    parsed = parse_json(data, object_pairs_hook=_without_repeats)
+    if not isinstance(parsed, dict) or "format" not in parsed:
+        raise Illegal("This is not an exported match: it has no format number.")
+    if not _same(parsed["format"], FORMAT):
+        raise Illegal(
+            f"The file has format {quote(parsed['format'])}, and this version reads format {FORMAT}."
+        )
+    record = RECORDS.load(parsed)
+    verify(record)
+    return record
+
+
+def verify(record: Record) -> None:
+    rules = record.rules
+    if hash_seed(record.seed) != record.seed_hash:
+        raise Illegal("seed: it does not have the hash given in seed_hash.")
+    if len(record.seats) not in rules.seat_counts:
+        raise Illegal(f"seats: {rules.name} cannot be played by {len(record.seats)}.")
+    table = record.table
+    if [seat.joined for seat in record.seats] != table.dice.seating():
+        raise Illegal("seats: this is not the order that the seed and the salts give.")
+
+    step = rules.start(rules.options.load(record.options), table)
+    _expect("opening", record.opening, rules.events.dump(step.events))
+    is_abandoned = False
+    for at, move in enumerate(record.moves):
+        try:
+            if is_abandoned:
+                raise Illegal("The match was already abandoned.")
+            step = log.apply(rules, step.state, move.entry, table)
+        except Illegal as error:
+            raise Illegal(f"moves[{at}]: {error}") from None
+        _expect(f"moves[{at}].events", move.events, rules.events.dump(step.events))
+        is_abandoned = isinstance(move.entry, log.Abandoned)
+
+    result = rules.result(step.state)
+    if not (result or is_abandoned):
+        raise Illegal(f"moves: the match is not over after the last of the {len(record.moves)} moves.")
+    _expect("result", _plain(record.result), _plain(result))
+
+
+def _plain(result: Result | RecordedResult | None) -> Any:
+    return result and {"places": list(result.places), "reason": result.reason}
+
+
+def _expect(where: str, found: Any, expected: Any) -> None:
+    for path, has, wanted in _differences(where, found, expected):
+        raise Illegal(f"{path}: the file has {has}, but replaying the match gives {wanted}.")
+
+
+def _differences(path: str, found: Any, expected: Any) -> Iterator[tuple[str, str, str]]:
+    if isinstance(found, dict) and isinstance(expected, dict):
+        for key in {**expected, **found}:
+            if key in found and key in expected:
+                yield from _differences(f"{path}.{key}", found[key], expected[key])
+            else:
+                field = f"the field {quote(key)}"
+                yield (path, field, "none") if key in found else (path, "a gap", field)
+    elif isinstance(found, list) and isinstance(expected, list):
+        for at, pair in enumerate(zip(found, expected, strict=False)):
+            yield from _differences(f"{path}[{at}]", *pair)
+        if len(found) != len(expected):
+            yield path, f"{len(found)} items", str(len(expected))
+    elif not _same(found, expected):
+        yield path, quote(found), quote(expected)
+
+
+def _same(found: Any, expected: Any) -> bool:
+    """Python alone would take true for 1."""
+    return type(found) is type(expected) and found == expected
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Programs differ in which of two values they show, so such a file proves nothing."""
+    if len(fields := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise Illegal(f"The key {quote(key)} appears twice in one object.")
+    return fields
+
+
+def write(record: Record) -> str:
+    return json.dumps(RECORDS.dump(record), separators=(",", ":")) + "\n"

@@ -1,0 +1,123 @@
+"""Browsing, watching, downloading and uploading replays."""
+
+import json
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+
+from accounts.http import SignedInRequest, reader
+from games import wording
+from games.models import Upload
+from games.reading import access, lists, seen
+from games.reading.export import export
+from games.reading.replay import Replay
+from games.reading.seen import SeenMatch
+from games.refusals import REFUSALS, status_of
+from games.rules import record
+from games.rules.base import EVERYTHING, SPECTATOR, Viewer
+from games.rules.errors import Illegal
+from games.services import uploads
+from games.web.boards import BOARDS
+from games.web.boards.base import Scene
+from games.web.charts import Series, line_chart
+from games.web.forms import ReplayFilterForm
+from games.web.match_page import is_htmx
+from games.web.paging import number_in, paginate
+
+
+def browse(request: HttpRequest) -> HttpResponse:
+    user, form = reader(request), ReplayFilterForm(request.GET)
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid():
+        page = paginate(request, lists.finished_ids(user, **form.cleaned_data))
+        context |= {"page": page, "matches": seen.read_many(page.items, user)}
+    return render(request, "games/replays.html", context)
+
+
+@never_cache
+def watch(request: HttpRequest, code: str) -> HttpResponse:
+    return _draw(request, Replay.of_match(access.by_code(code), reader(request)))
+
+
+def watch_upload(request: HttpRequest, upload_id: UUID) -> HttpResponse:
+    text = get_object_or_404(Upload, pk=upload_id).text
+    return _draw(request, Replay.of_record(record.RECORDS.load(json.loads(text))), is_upload=True)
+
+
+def download(request: HttpRequest, code: str) -> HttpResponse:
+    exported = export(access.by_code(code))
+    name = f"{exported.game}-{access.normal_code(code)}.json"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HttpResponse(record.write(exported), content_type="application/json", headers=headers)
+
+
+@login_required
+def upload(request: SignedInRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "games/upload.html")
+    try:
+        if not (files := request.FILES.getlist("file")):
+            raise Illegal("Choose a file first.")
+        kept = uploads.keep(user=request.user, data=files[0].read(record.MAX_BYTES + 1))
+    except REFUSALS as refusal:
+        return render(request, "games/upload.html", {"problem": refusal}, status=status_of(refusal))
+    return redirect("watch_upload", kept.id)
+
+
+def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
+    whole, board = replay.match, BOARDS[replay.match.rules.game]
+    step = min(number_in(request.GET, "step"), replay.length)
+    viewers = {_key(viewer): viewer for viewer in replay.viewers}
+    eyes = request.GET.get("eyes", "")
+    eyes = eyes if eyes in viewers else next(iter(viewers))
+    moment = replay.at(step, viewers[eyes])
+    moves, scores = replay.moves(moment), replay.scores()
+    series = [Series(seat.letter, seat.number, [row[seat.number] for row in scores]) for seat in whole.seats]
+    last = f"{whole.rules.round_name.capitalize()} {len(scores) - 1}"
+    rounds = replay.rounds(step)
+    context = {
+        "match": moment,
+        "whole": whole,
+        "summary": _summary(replay.at(replay.length, SPECTATOR)),
+        "frame": "games/_replay_frame.html",
+        "board": board.draw(Scene(moment, rounds, moves, is_replay=True)),
+        "board_template": board.template("board"),
+        "step": step,
+        "length": replay.length,
+        "jumps": {
+            "first": 0,
+            "previous": max(0, step - 1),
+            "next": min(replay.length, step + 1),
+            "last": replay.length,
+        },
+        "eyes": eyes,
+        "all_eyes": {key: _label(viewer, whole) for key, viewer in viewers.items()},
+        "narration": board.narrate(moves[-1], moment.seats) if moves else ["The match begins."],
+        "chart": line_chart(
+            series, description=board.score_name, first="Start", last=last, marked=len(rounds)
+        ),
+        **extra,
+    }
+    return render(request, "games/_replay.html" if is_htmx(request) else "games/replay.html", context)
+
+
+def _key(viewer: Viewer) -> str:
+    return "all" if viewer.sees_all else "public" if viewer.seat is None else str(viewer.seat)
+
+
+def _label(viewer: Viewer, match: SeenMatch) -> str:
+    if viewer.seat is not None:
+        return f"What {match.seats[viewer.seat].name} knew"
+    return "Everything" if viewer == EVERYTHING else "What spectators saw"
+
+
+def _summary(end: SeenMatch) -> str:
+    when = f"in {end.rules.round_name} {end.round}"
+    if not end.result:
+        return f"Abandoned {when}." if end.ended_at else f"Being played, {when}."
+    winners = "Drawn" if end.is_draw else f"Won by {wording.listing([seat.name for seat in end.winners])}"
+    return f"{winners} {when}. {wording.ENDINGS[end.result.reason]}"

@@ -1,0 +1,59 @@
+import pytest
+
+from games.rules import GAMES
+from tests.support.matches import allocate, browser_of, duel, finish, fresh, play, play_on, start
+
+
+def replay(match, user=None, **query):
+    return browser_of(user).get(f"{match.get_absolute_url()}replay/", query).text
+
+
+@pytest.mark.parametrize("eyes", ["all", "1", "0", "public", "7"])
+def test_step_0_of_a_running_duel_shows_no_more_than_the_asker_may_see(ann, bob, cat, eyes):
+    match, first, second = duel(ann, bob)
+    state = fresh(match).state
+    secrets = [match.seed, *state["deck"], *state["players"][1]["hand"]]
+    own = state["players"][0]["hand"]
+    for user, hidden in ((first, secrets), (cat, secrets + own), (None, secrets + own)):
+        page = replay(match, user, step=0, eyes=eyes).lower()
+        assert [secret for secret in hidden if secret in page] == []
+    play.resign(match_id=match.id, user=second)
+    assert all(secret in replay(match, step=0, eyes="all").lower() for secret in secrets)
+
+
+def test_the_switch_shows_what_a_seat_knew_or_everything(ann, bob):
+    match = start(ann, bob)
+    allocate(match, ann, 37, 21, 42)
+    assert "37, 21, 42" not in replay(match, bob, step=1, eyes="all")
+    play.resign(match_id=match.id, user=bob)
+    eyes = {"all": True, "public": False} | {seat.number: seat.user == ann for seat in match.seats.all()}
+    assert {key: "Ann locked in: 37, 21, 42" in replay(match, step=1, eyes=key) for key in eyes} == eyes
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_step_is_narrated_and_offers_no_move(ann, bob, game):
+    match = play_on(start(ann, bob, game=game, seed="steady"))
+    for step in range(0, match.steps + 1, 3):
+        page = replay(match, ann, step=step, eyes=step % 2)
+        assert (f"Step {step} of {match.steps}." in page, "hx-post" in page) == (True, False)
+
+
+def test_a_shared_link_has_a_title_and_a_preview(ann, bob):
+    page = replay(finish(ann, bob))
+    assert 'property="og:title" content="Outpost replay: ' in page
+    assert 'content="Won by Ann in round 1. The match ended by resignation."' in page
+
+
+def test_the_list_filters_by_game_player_result_and_date(clock, client, ann, bob, cat):
+    one = finish(ann, bob)
+    clock.advance(days=2)
+    two, three = finish(bob, ann, game="outpost18"), play_on(start(bob, cat))
+
+    def listed(**query):
+        page = client.get("/replays/", query).text
+        return {match for match in (one, two, three) if match.code in page}
+
+    assert listed(game="outpost18") == listed(player=" ann", result="lost") == {two}
+    assert listed(player="Ann", result="won") == listed(until="2027-01-05") == {one}
+    assert listed(since="2027-01-06", result="played_out") == {three}
+    assert "No player has that name" in client.get("/replays/", {"player": "Zed"}).text
