@@ -18,6 +18,8 @@ NAME_RULE = RegexValidator(
     "and starts with a letter or digit.",
 )
 NAME_VALIDATORS = [NAME_RULE]
+# How `outpost demo` labels its players.
+SAMPLE_PREFIX = "sample-"
 
 
 class UserManager(BaseUserManager["User"]):
@@ -55,6 +57,10 @@ class User(AbstractBaseUser, PermissionsMixin):
                 violation_error_message="That name is taken.",
             )
         ]
+
+    @property
+    def is_sample(self) -> bool:
+        return self.username.startswith(SAMPLE_PREFIX) and not self.has_usable_password()
 
     @property
     def zone(self) -> tzinfo:

@@ -52,8 +52,9 @@ def _missed(notice: Notice, match: SeenMatch) -> str:
 
 def _finished(notice: Notice, match: SeenMatch) -> str:
     if not (match.result and match.you and match.you.place):
-        return "The match was abandoned, with no result."
-    if len(match.winners) == len(match.seats):
+        how = "voided by whoever runs this site" if match.ending else "abandoned"
+        return f"The match was {how}, with no result."
+    if match.is_draw:
         outcome = "It is a draw."
     else:
         outcome = (
@@ -109,6 +110,8 @@ def describe(match: SeenMatch) -> str:
 
 
 def _tell(notice: Notice, match: SeenMatch | None) -> Told:
+    if match is None and notice.match_id:
+        return Told(notice, KINDS[notice.kind].label, "A damaged match", "It cannot be loaded.", "/")
     if match is None:
         return Told(
             notice, "Test", "A test from Outpost", "If you can read this, it works.", "/settings/notices/"

@@ -16,6 +16,7 @@ from games.api.auth import PLAYER
 from games.refusals import REFUSALS, TooMany, status_of
 from games.rules.codec import explain, parse_json
 from games.rules.errors import Illegal
+from leaderboards import api as leaderboards
 from notifications import api as notifications
 
 
@@ -40,6 +41,7 @@ api = NinjaAPI(
     renderer=Renderer(), title="Outpost", version="1", auth=PLAYER, parser=ObjectParser(), docs_url=None
 )
 api.add_router("/matches", matches.router)
+api.add_router("/leaderboards", leaderboards.router)
 api.add_router("/notifications", notifications.router)
 
 

@@ -13,6 +13,7 @@ from django.core.management import call_command
 from django.db import InterfaceError, OperationalError, close_old_connections
 
 from games.services import bots, deadlines, heartbeats
+from leaderboards import ledger
 from notifications import delivery, dispatch
 from notifications.transports import SENDERS
 
@@ -55,6 +56,7 @@ JOBS = [
     Job("sweep", 1, deadlines.sweep),
     Job("bots", 0.5, bots.play_due_turns),
     Job("outages", 1, deadlines.give_back_outages),
+    Job("ratings", 0.5, ledger.count_new_results),
     Job("notices", 0.5, dispatch.check_notices),
     # A job for each transport, so that a dead one delays no other.
     *(Job(sender.id, 1, partial(delivery.send_due, sender)) for sender in SENDERS),

@@ -15,6 +15,7 @@ from games.api.schemas import MatchOut
 from games.models import Move
 from games.reading import seen
 from games.services import departure
+from leaderboards.models import Rating
 from notifications.models import Delivery, Preferences
 
 
@@ -76,6 +77,7 @@ def all_data(user: User) -> dict[str, Any]:
             }
             for match in matches
         ],
+        "ratings": list(Rating.objects.filter(user=user).values("game", "season", "points", "matches")),
         "chat": list(user.chat_messages.values("match", "sent_at", "text")),
         "notes": list(user.notes.values("match", "text")),
         "notice_settings": {

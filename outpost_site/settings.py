@@ -78,6 +78,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "games.web.tags",
+                "leaderboards.tags",
                 "notifications.tags",
             ],
         },

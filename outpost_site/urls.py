@@ -7,6 +7,7 @@ from outpost_site.health import healthz
 urlpatterns = [
     path("", include("games.web.urls")),
     path("", include("accounts.urls")),
+    path("", include("leaderboards.urls")),
     path("", include("notifications.urls")),
     path("settings/data/", leaving.your_data, name="your_data"),
     path("settings/data/download/", leaving.download, name="download_data"),

@@ -9,6 +9,9 @@ from notifications import site_values
 from notifications.kinds import KINDS, Told
 from notifications.models import Preferences
 
+# Of several notices about one match, the first of these kinds gives the heading.
+HEADLINES = ("finished", "missed", "reminder", "your_move")
+
 
 @dataclass(frozen=True, slots=True)
 class Item:
@@ -34,8 +37,7 @@ class Message:
         items = []
         for path, group in groupby(ordered, key=lambda one: one.path):
             lines = list(group)
-            # A miss matters more than the new turn that follows it.
-            lead = next((one for one in lines if one.notice.kind == "missed"), lines[-1])
+            lead = next((one for kind in HEADLINES for one in lines if one.notice.kind == kind), lines[-1])
             text = " ".join(dict.fromkeys(one.text for one in lines))
             items.append(Item(lead.about, lead.label, text, lead.deadline, site_values.absolute(path)))
         return cls(items)

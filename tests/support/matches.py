@@ -12,6 +12,7 @@ from games.models import Match
 from games.reading import seen
 from games.services import lobby, play
 from games.terms import Terms
+from leaderboards import ledger
 
 HOUR = 3600
 
@@ -118,3 +119,12 @@ class Api:
 def sleeps(user, zone, start=time(23), end=time(7)):
     user.time_zone, user.sleep_start, user.sleep_end = zone, start, end
     user.save()
+
+
+def finish(*by_place, **terms):
+    """A rated match that ends in this order, by resignations."""
+    match = start(*by_place, **{"rated": True, **terms})
+    for user in reversed(by_place[1:]):
+        play.resign(match_id=match.id, user=user)
+    ledger.count_new_results()
+    return fresh(match)

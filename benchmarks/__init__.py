@@ -1,0 +1,1 @@
+"""Measurements for docs/. `make bench` runs them; they are not tests."""

@@ -1,0 +1,35 @@
+"""The routes under /api/v1/leaderboards."""
+
+from ninja import Query, Router
+
+from games.api.auth import ANYONE, PlayerRequest, ReaderRequest
+from games.api.paging import Paging
+from games.api.schemas import Page
+from games.refusals import NotFound
+from leaderboards.rankings import Leaderboard, Standing
+
+router = Router(tags=["leaderboards"])
+
+
+@router.get("/{game}", response=Page[Standing], auth=ANYONE)
+def read_leaderboard(
+    request: ReaderRequest,
+    game: str,
+    paging: Query[Paging],
+    season: str = "",
+    search: str = "",
+    provisional: bool = False,
+) -> Page[Standing]:
+    """Best first. `season` is like 2027-Q1, or current. `provisional` adds the players who are not ranked."""
+    board = Leaderboard(game, season)
+    return paging.page(
+        request, board.everyone(search) if provisional else board.ranked(search), board.standings
+    )
+
+
+@router.get("/{game}/me", response=Standing)
+def read_my_place(request: PlayerRequest, game: str, season: str = "") -> Standing:
+    board = Leaderboard(game, season)
+    if standings := board.standings(board.rating_of(request.auth)):
+        return standings[0]
+    raise NotFound("You have no rated match on this leaderboard.")

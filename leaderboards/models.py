@@ -1,0 +1,116 @@
+from django.db import models
+from django.db.models import Q
+
+from accounts.models import User
+from games.models import Match
+from leaderboards.skill import Skill
+
+MATCHES_TO_RANK = 5
+RIVALS_TO_RANK = 3
+
+
+class Ledger(models.Model):
+    """One row. Its lock puts finished matches in a single order."""
+
+    count = models.PositiveBigIntegerField(default=0)
+    needs_rebuild = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.count} results"
+
+
+class Entry(models.Model):
+    """A finished match, with its place in the ledger once it has been counted."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
+    number = models.PositiveBigIntegerField(null=True, unique=True)
+
+    class Meta:
+        verbose_name_plural = "entries"
+
+    def __str__(self) -> str:
+        return f"Entry {self.number}"
+
+
+class Competitor(models.Model):
+    """A player of one game. It outlives a deleted account, so that rivals' ratings rebuild the same."""
+
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    game = models.CharField(max_length=20)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "game"], name="one_competitor_a_game")]
+
+    def __str__(self) -> str:
+        return f"Competitor {self.pk}"
+
+
+class Change(models.Model):
+    """A seat of a rated match. The figures come when the match is counted."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+", db_index=False)
+    seat = models.PositiveSmallIntegerField()
+    competitor = models.ForeignKey(Competitor, models.CASCADE, related_name="changes", db_index=False)
+    number = models.PositiveBigIntegerField(null=True)
+    at = models.DateTimeField(null=True)
+    points = models.IntegerField(null=True)
+    gain = models.IntegerField(default=0)
+    season_gain = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "seat"], name="seat_rated_once")]
+        indexes = [models.Index(fields=["competitor", "-number"], name="change_by_competitor")]
+
+    def __str__(self) -> str:
+        return f"{self.gain:+}"
+
+
+class Rating(models.Model):
+    """Where a competitor stands, over all time or in one season."""
+
+    competitor = models.ForeignKey(Competitor, models.CASCADE, related_name="+", db_index=False)
+    # Copied from the competitor, so that a board is read from one index.
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    game = models.CharField(max_length=20)
+    season = models.CharField(max_length=7, blank=True)
+
+    mu = models.FloatField(default=Skill().mu)
+    sigma = models.FloatField(default=Skill().sigma)
+    points = models.IntegerField(default=Skill().points)
+    matches = models.PositiveIntegerField(default=0)
+    # The first few competitors met, until there are enough.
+    rivals = models.JSONField(default=list)
+    is_established = models.BooleanField(default=False)
+    played_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["competitor", "season"], name="one_rating_a_season")]
+        indexes = [
+            models.Index(
+                fields=["game", "season", "-points", "id", "is_established", "played_at"],
+                condition=Q(user__isnull=False),
+                name="rating_board",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.points)
+
+    @property
+    def skill(self) -> Skill:
+        return Skill(self.mu, self.sigma)
+
+
+class Habits(models.Model):
+    """The sum of `games.rules.habits` over one player's public or private matches, or over the site's."""
+
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    game = models.CharField(max_length=20)
+    private = models.BooleanField()
+    counts = models.JSONField(default=dict)
+
+    class Meta:
+        verbose_name_plural = "habits"
+
+    def __str__(self) -> str:
+        return f"Habits {self.pk}"

@@ -1,0 +1,109 @@
+"""One leaderboard: a game, over all time or in a season."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+
+from django.db.models import Count, Q, QuerySet, Sum
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+
+from accounts.models import User
+from games import wording
+from games.refusals import NotFound
+from games.rules import GAMES
+from leaderboards import seasons
+from leaderboards.models import MATCHES_TO_RANK, RIVALS_TO_RANK, Change, Rating
+
+ACTIVE_FOR = timedelta(days=90)
+RECENT = timedelta(days=7)
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    name: str
+    rating: int
+    matches: int
+    # Players with the same rating share a place. A provisional player has none, and needs something instead.
+    place: int | None
+    provisional: bool
+    needs: str | None
+    # Points won or lost in the last week.
+    movement: int
+
+
+class Leaderboard:
+    def __init__(self, game: str, season: str = seasons.ALL_TIME) -> None:
+        if game not in GAMES:
+            raise NotFound(f"The game must be {' or '.join(GAMES)}.")
+        self.game, self.season = game, seasons.find(season)
+        self._active_since = timezone.now() - ACTIVE_FOR
+        # Whoever played in a season stays on its board.
+        self._is_ranked = Q(is_established=True) & (
+            Q() if self.season else Q(played_at__gte=self._active_since)
+        )
+        self._all = Rating.objects.filter(game=game, season=self.season, user__isnull=False)
+
+    def everyone(self, search: str = "") -> QuerySet[Rating]:
+        found = self._all.select_related("user").order_by("-points", "id")
+        if search := search.strip().removeprefix("@"):
+            is_name = search.isascii() and search.isprintable()
+            return found.filter(user__username__icontains=search) if is_name else found.none()
+        return found
+
+    def ranked(self, search: str = "") -> QuerySet[Rating]:
+        return self.everyone(search).filter(self._is_ranked)
+
+    def provisional(self, search: str = "") -> QuerySet[Rating]:
+        return self.everyone(search).exclude(self._is_ranked)
+
+    def rating_of(self, user: User | None) -> list[Rating]:
+        return list(self.everyone().filter(user=user)) if user else []
+
+    @cached_property
+    def _crowd(self) -> dict[int, int]:
+        """How many ranked players have each rating. One pass over an index gives every place."""
+        return dict(
+            self._all.filter(self._is_ranked).values_list("points").annotate(players=Count("*")).order_by()
+        )
+
+    @property
+    def size(self) -> int:
+        return sum(self._crowd.values())
+
+    def ahead_of(self, rating: Rating) -> int:
+        """How many rows of the ranked list come before this one."""
+        level = self._all.filter(self._is_ranked, points=rating.points, id__lt=rating.pk)
+        return self._above(rating.points) + level.count()
+
+    def standings(self, ratings: Sequence[Rating]) -> list[Standing]:
+        movements, standings = self._movements(ratings), []
+        for rating in ratings:
+            needs = self._needs(rating)
+            place = None if needs else 1 + self._above(rating.points)
+            movement = movements.get(rating.competitor_id, 0)
+            standings.append(
+                Standing(str(rating.user), rating.points, rating.matches, place, bool(needs), needs, movement)
+            )
+        return standings
+
+    def _above(self, points: int) -> int:
+        return sum(count for other, count in self._crowd.items() if other > points)
+
+    def _movements(self, ratings: Sequence[Rating]) -> dict[int, int]:
+        since = timezone.now() - RECENT
+        recent = Change.objects.filter(
+            competitor__in=[rating.competitor_id for rating in ratings], at__gte=since
+        )
+        if self.season:
+            recent = recent.filter(at__range=seasons.bounds(self.season))
+        return dict(recent.values_list("competitor").annotate(Sum("season_gain" if self.season else "gain")))
+
+    def _needs(self, rating: Rating) -> str | None:
+        matches, rivals = MATCHES_TO_RANK - rating.matches, RIVALS_TO_RANK - len(rating.rivals)
+        needs = [f"{matches} more rated match{pluralize(matches, 'es')}"] if matches > 0 else []
+        needs += [f"{rivals} new rival{pluralize(rivals)}"] if rivals > 0 else []
+        if not needs and not self.season and rating.played_at < self._active_since:
+            return f"a rated match, after {ACTIVE_FOR.days} days without one"
+        return wording.listing(needs) or None

@@ -1,0 +1,28 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.dispatch import receiver
+
+from games.announcements import Announcement, announced
+from games.models import Match, Status
+from leaderboards.models import Change, Competitor, Entry, Ledger
+
+
+@receiver(announced)
+def note_starts_and_ends(match: Match, announcements: Sequence[Announcement], **kwargs: Any) -> None:
+    kinds = {told.kind for told in announcements}
+    if "started" in kinds and match.rated:
+        _enter_competitors(match)
+    if "finished" in kinds and match.status == Status.FINISHED:
+        Entry.objects.create(match=match)
+    if "finished" in kinds and match.ending == "voided" and Entry.objects.filter(match=match).delete()[0]:
+        Ledger.objects.update_or_create(pk=1, defaults={"needs_rebuild": True})
+
+
+def _enter_competitors(match: Match) -> None:
+    """At the start, as an account may be gone by the end."""
+    seats = list(match.seats.order_by("user"))  # Always in one order, or two starts could deadlock.
+    if not any(seat.bot for seat in seats):
+        for seat in seats:
+            competitor, _ = Competitor.objects.get_or_create(user_id=seat.user_id, game=match.game)
+            Change.objects.create(match=match, seat=seat.index, competitor=competitor)

@@ -1,0 +1,80 @@
+from collections import Counter
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+
+from accounts.http import reader
+from accounts.models import User
+from games.reading import lists, seen
+from games.reading.reliability import reliability
+from games.refusals import NotFound
+from games.rules import GAMES
+from games.web.boards import BOARDS
+from games.web.paging import paginate
+from leaderboards import profiles, seasons
+from leaderboards.models import Entry, Habits
+from leaderboards.rankings import Leaderboard
+
+ROWS = 50
+PROVISIONAL_ROWS = 20
+
+
+def first_leaderboard(request: HttpRequest) -> HttpResponse:
+    return redirect("leaderboard", next(iter(GAMES)))
+
+
+def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
+    board, search = Leaderboard(game, request.GET.get("season", "")), request.GET.get("search", "")
+    ranked = paginate(request, board.ranked(search), size=ROWS)
+    provisional = paginate(request, board.provisional(search), size=PROVISIONAL_ROWS, name="newcomers")
+    own = board.rating_of(reader(request))
+    standings = iter(board.standings([*ranked.items, *provisional.items, *own]))
+    first = (
+        Entry.objects.filter(number__isnull=False)
+        .order_by("number")
+        .values_list("match__ended_at", flat=True)
+    )
+    context = {
+        "board": board,
+        "game_names": GAMES,
+        "game_name": GAMES[game],
+        "seasons": seasons.since(first.first() or timezone.now()),
+        "search": search,
+        "ranked_page": ranked,
+        "ranked": [next(standings) for _ in ranked.items],
+        "provisional_page": provisional,
+        "provisional": [next(standings) for _ in provisional.items],
+        "own": next(standings, None),
+        "own_page": own and board.ahead_of(own[0]) // ROWS + 1,
+    }
+    return render(request, "leaderboards/leaderboard.html", context)
+
+
+def profile(request: HttpRequest, name: str) -> HttpResponse:
+    user, player = reader(request), User.objects.named(name)
+    if player is None:
+        raise NotFound("No player has that name. They may have changed it.")
+    page = paginate(request, lists.finished_ids(user, player=player), size=10)
+    other = user if user != player else None
+    context = {
+        "player": player,
+        "careers": profiles.careers(player, user),
+        "reliability": reliability(player),
+        "is_away": player.is_away(timezone.now()),
+        "head_to_head": other and profiles.head_to_head(player, other),
+        "is_blocked": other and other.has_blocked(player),
+        "page": page,
+        "matches": seen.read_many(page.items, user),
+    }
+    return render(request, "leaderboards/profile.html", context)
+
+
+def statistics(request: HttpRequest) -> HttpResponse:
+    counts = {row.game: Counter(row.counts) for row in Habits.objects.filter(user=None)}
+    games = [
+        (GAMES[game], found["matches"], board.statistics(found))
+        for game, board in BOARDS.items()
+        for found in [counts.get(game, Counter())]
+    ]
+    return render(request, "leaderboards/statistics.html", {"games": games, "game_names": GAMES})
