@@ -1,3 +1,4 @@
+from allauth.account.adapter import get_adapter
 from django.http import HttpRequest
 
 from accounts.models import User
@@ -11,3 +12,8 @@ class SignedInRequest(HttpRequest):
 
 def reader(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
+
+
+def client_address(request: HttpRequest) -> str:
+    """As allauth's own limits see it: X-Forwarded-For counts only as far as OUTPOST_PROXIES says."""
+    return str(get_adapter().get_client_ip(request))

@@ -29,6 +29,11 @@ class Rate:
         if used > self.most:
             raise self._refusal()
 
+    def check(self, who: object) -> None:
+        """Refuse if the uses so far have reached the limit, without counting one."""
+        if settings.RATE_LIMITS and cache.get(self._key(who), 0) >= self.most:
+            raise self._refusal()
+
     def _key(self, who: object) -> str:
         return f"rate:{self.what.replace(' ', '-')}:{who}:{int(time.time() // self.seconds)}"
 
@@ -42,3 +47,6 @@ CHAT = Rate("chat messages", 20, 60)
 INVITATIONS = Rate("invitations", 60, 3600)
 TESTS = Rate("test notices", 20, 600)
 UPLOADS = Rate("uploads", 60, 600)
+REVIEWS = Rate("reviews", 30, 3600)
+API_CALLS = Rate("API requests", 3000, 60)
+WRONG_CODES = Rate("wrong room codes", 60, 600)

@@ -7,12 +7,15 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.openapi.schema import OpenAPISchema
 from ninja.parser import Parser
 from ninja.renderers import BaseRenderer
 from pydantic_core import to_json
 
+from coach import api as coach
 from games.api import routes as matches
 from games.api.auth import PLAYER
+from games.api.schemas import Problem
 from games.refusals import REFUSALS, TooMany, status_of
 from games.rules.codec import explain, parse_json
 from games.rules.errors import Illegal
@@ -37,10 +40,26 @@ class Renderer(BaseRenderer):
         return to_json(data)
 
 
-api = NinjaAPI(
-    renderer=Renderer(), title="Outpost", version="1", auth=PLAYER, parser=ObjectParser(), docs_url=None
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **kwargs: Any) -> OpenAPISchema:
+        """Adds our errors, which every route shares."""
+        document = super().get_openapi_schema(**kwargs)
+        document["components"]["schemas"]["Problem"] = Problem.model_json_schema()
+        refusal = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
+        for operations in document["paths"].values():
+            for operation in operations.values():
+                operation["responses"]["4XX"] = {
+                    "description": "Refused, with the reason",
+                    "content": refusal,
+                }
+        return document
+
+
+api = Api(
+    title="Outpost", version="1", auth=PLAYER, parser=ObjectParser(), renderer=Renderer(), docs_url=None
 )
 api.add_router("/matches", matches.router)
+api.add_router("/matches", coach.router)
 api.add_router("/leaderboards", leaderboards.router)
 api.add_router("/notifications", notifications.router)
 

@@ -6,11 +6,11 @@ from uuid import UUID
 from ninja import Query, Router
 from ninja.errors import AuthenticationError
 
-from games.api.auth import ANYONE, PlayerRequest, ReaderRequest, reader
+from games.api.auth import PUBLIC, PlayerRequest, ReaderRequest, reader
 from games.api.paging import Paging
-from games.api.schemas import Actions, Invite, Join, MatchOut, NewBot, NewMatch, Page, Say
-from games.models import Status
-from games.reading import access, lists, seen
+from games.api.schemas import Actions, Invite, Join, MatchOut, MoveOut, NewBot, NewMatch, Page, Say
+from games.models import Move, Status
+from games.reading import access, history, lists, seen
 from games.reading.export import export
 from games.reading.talk import SeenMessage, chat
 from games.rules.record import RECORDS
@@ -27,7 +27,7 @@ def create_match(request: PlayerRequest, body: NewMatch) -> MatchOut:
     return _answer(request, lobby.create(host=request.auth, terms=terms, salt=body.salt).id)
 
 
-@router.get("", response=Page[MatchOut], auth=ANYONE)
+@router.get("", response=Page[MatchOut], **PUBLIC)
 def list_matches(
     request: ReaderRequest, paging: Query[Paging], status: Status | None = None, mine: bool = False
 ) -> Page[MatchOut]:
@@ -42,18 +42,32 @@ def list_matches(
 @router.post("/join", response=MatchOut)
 def join_match(request: PlayerRequest, body: Join) -> MatchOut:
     """Take a seat. Joining again confirms that you are ready."""
-    match = lobby.join(match_id=access.by_code(body.code), user=request.auth, salt=body.salt)
+    match = lobby.join(match_id=access.by_code(request, body.code), user=request.auth, salt=body.salt)
     return _answer(request, match.id)
 
 
-@router.get("/{uuid:match_id}", response=MatchOut, auth=ANYONE)
+@router.get("/{uuid:match_id}", response=MatchOut, **PUBLIC)
 def read_match(request: ReaderRequest, match_id: UUID, code: str = "") -> MatchOut:
     """To watch a private match, give its code."""
     access.require_access(match_id, reader(request), code)
     return MatchOut.of(seen.read(match_id, reader(request)))
 
 
-@router.get("/{uuid:match_id}/replay", response=dict[str, Any], auth=ANYONE)
+@router.get("/{uuid:match_id}/moves", response=Page[MoveOut], **PUBLIC)
+def list_moves(
+    request: ReaderRequest, match_id: UUID, paging: Query[Paging], code: str = ""
+) -> Page[MoveOut]:
+    """What has happened, oldest first, as you may see it. Use `offset` to skip what you have read."""
+    access.require_access(match_id, reader(request), code)
+    match = seen.read(match_id, reader(request))
+
+    def present(rows: list[Move]) -> list[MoveOut]:
+        return [MoveOut.of(move, match) for move in history.see_rows(match, rows)]
+
+    return paging.page(request, Move.objects.filter(match=match_id), present)
+
+
+@router.get("/{uuid:match_id}/replay", response=dict[str, Any], **PUBLIC)
 def export_match(request: ReaderRequest, match_id: UUID, code: str = "") -> Any:
     """A match that is over, as the file that `outpost verify` reads."""
     access.require_access(match_id, reader(request), code)

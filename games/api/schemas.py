@@ -8,6 +8,7 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, Field
 
 from games.models import Status
+from games.reading.history import SeenMove
 from games.reading.seen import SeenMatch
 from games.rules.base import Result
 from games.terms import DAY
@@ -38,7 +39,7 @@ class Join(Body):
 
 
 class NewBot(Body):
-    level: str = "recruit"
+    level: str = Field("recruit", examples=["recruit", "captain", "general"])
 
 
 class Invite(Body):
@@ -141,4 +142,19 @@ class MatchOut(BaseModel):
             ],
             view=rules.views.dump(view) if view else None,
             result=match.result,
+        )
+
+
+class MoveOut(BaseModel):
+    number: int
+    round: int
+    kind: str
+    seats: list[int]
+    events: list[dict[str, Any]]
+
+    @classmethod
+    def of(cls, move: SeenMove, match: SeenMatch) -> "MoveOut":
+        events = match.rules.events.dump(move.events)
+        return cls(
+            number=move.number, round=move.round, kind=move.kind, seats=list(move.seats), events=events
         )

@@ -4,7 +4,11 @@ import re
 from urllib.parse import unquote
 from uuid import UUID
 
+from django.http import HttpRequest
+
+from accounts.http import client_address
 from accounts.models import User
+from games import limits
 from games.models import Match
 from games.models.match import CODE_LENGTH
 from games.refusals import NotFound
@@ -20,7 +24,20 @@ def normal_code(typed: str) -> str:
     return code if CODE.fullmatch(code) else ""
 
 
-def by_code(typed: str) -> UUID:
+def by_code(request: HttpRequest, typed: str) -> UUID:
+    """Past the limit a right code is refused too, or guessing would go on as before."""
+    # By account where there is one, so that a guesser does not lock out a club that shares their address.
+    user = getattr(request, "auth", request.user)
+    guesser = user.pk if isinstance(user, User) else client_address(request)
+    limits.WRONG_CODES.check(guesser)
+    try:
+        return find(typed)
+    except NotFound:
+        limits.WRONG_CODES.spend(guesser)
+        raise
+
+
+def find(typed: str) -> UUID:
     code = normal_code(typed)
     if not code:
         raise NotFound(f"That is not a room code. A code has {CODE_LENGTH} letters and digits, like K7M2QX.")

@@ -1,0 +1,32 @@
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from accounts import tokens
+from accounts.http import SignedInRequest
+
+MOST_TOKENS = 20
+
+
+class TokenForm(forms.Form):
+    label = forms.CharField(label="What it is for", max_length=60)
+
+
+@login_required
+@never_cache
+def manage_tokens(request: SignedInRequest) -> HttpResponse:
+    own = request.user.tokens.order_by("-pk")
+    if revoked := request.POST.get("revoke"):
+        for token in own:
+            if str(token.pk) == revoked:
+                token.delete()
+        return redirect("tokens")
+    form, fresh = TokenForm(request.POST or None), None
+    if form.is_valid() and own.count() >= MOST_TOKENS:
+        form.add_error(None, f"You can have {MOST_TOKENS} tokens. Revoke one first.")
+    if form.is_valid():
+        # Shown in this answer only: a redirect would have to store it somewhere.
+        form, fresh = TokenForm(), tokens.issue(user=request.user, label=form.cleaned_data["label"])
+    return render(request, "accounts/tokens.html", {"form": form, "fresh": fresh, "tokens": own})
