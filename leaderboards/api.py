@@ -2,7 +2,7 @@
 
 from ninja import Query, Router
 
-from games.api.auth import ANYONE, PlayerRequest, ReaderRequest
+from games.api.auth import PUBLIC, PlayerRequest, ReaderRequest
 from games.api.paging import Paging
 from games.api.schemas import Page
 from games.refusals import NotFound
@@ -11,7 +11,7 @@ from leaderboards.rankings import Leaderboard, Standing
 router = Router(tags=["leaderboards"])
 
 
-@router.get("/{game}", response=Page[Standing], auth=ANYONE)
+@router.get("/{game}", response=Page[Standing], **PUBLIC)
 def read_leaderboard(
     request: ReaderRequest,
     game: str,

@@ -13,7 +13,7 @@ def note_starts_and_ends(match: Match, announcements: Sequence[Announcement], **
     kinds = {told.kind for told in announcements}
     if "started" in kinds and match.rated:
         _enter_competitors(match)
-    if "finished" in kinds and match.status == Status.FINISHED:
+    if "finished" in kinds and match.status == Status.FINISHED and match.origin is None:
         Entry.objects.create(match=match)
     if "finished" in kinds and match.ending == "voided" and Entry.objects.filter(match=match).delete()[0]:
         Ledger.objects.update_or_create(pk=1, defaults={"needs_rebuild": True})

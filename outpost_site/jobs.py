@@ -12,6 +12,7 @@ from functools import partial
 from django.core.management import call_command
 from django.db import InterfaceError, OperationalError, close_old_connections
 
+from coach import reviews
 from games.services import bots, deadlines, heartbeats
 from leaderboards import ledger
 from notifications import delivery, dispatch
@@ -56,6 +57,7 @@ JOBS = [
     Job("sweep", 1, deadlines.sweep),
     Job("bots", 0.5, bots.play_due_turns),
     Job("outages", 1, deadlines.give_back_outages),
+    Job("reviews", 1, reviews.write_due_reviews),
     Job("ratings", 0.5, ledger.count_new_results),
     Job("notices", 0.5, dispatch.check_notices),
     # A job for each transport, so that a dead one delays no other.

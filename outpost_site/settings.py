@@ -26,6 +26,7 @@ RATE_LIMITS = env.switch("OUTPOST_RATE_LIMITS", default=True)
 
 INSTALLED_APPS = [
     "outpost_site",
+    "coach",
     "leaderboards",
     "notifications",
     "games",
@@ -33,7 +34,6 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_htmx",
-    "ninja",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -78,6 +78,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "games.web.tags",
+                "coach.tags",
                 "leaderboards.tags",
                 "notifications.tags",
             ],
@@ -181,7 +182,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "ERROR"},
         **{
             app: {"level": "INFO"}
-            for app in ("outpost_site", "games", "accounts", "leaderboards", "notifications")
+            for app in ("outpost_site", "games", "accounts", "coach", "leaderboards", "notifications")
         },
     },
 }

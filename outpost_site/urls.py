@@ -2,6 +2,7 @@ from django.urls import include, path, re_path
 
 from outpost_site import leaving
 from outpost_site.api import api, no_such_route
+from outpost_site.api_docs import api_docs
 from outpost_site.health import healthz
 
 urlpatterns = [
@@ -11,6 +12,8 @@ urlpatterns = [
     path("", include("notifications.urls")),
     path("settings/data/", leaving.your_data, name="your_data"),
     path("settings/data/download/", leaving.download, name="download_data"),
+    path("", include("coach.urls")),
+    path("api/v1/docs", api_docs, name="api_docs"),
     path("api/v1/", api.urls),
     re_path("^api/", no_such_route),
     path("healthz", healthz),

@@ -60,6 +60,9 @@ class Match(models.Model):
 
     format = models.PositiveSmallIntegerField(default=FORMAT)
     seed = models.CharField(max_length=64, default=new_seed)
+    # The state that a practice match starts from.
+    origin = models.JSONField(null=True)
+    is_lesson = models.BooleanField(default=False)
     # Derived from the log: its length, and what it folds to.
     steps = models.PositiveIntegerField(default=0)
     state = models.JSONField(null=True)

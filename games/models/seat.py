@@ -106,7 +106,8 @@ class Invitation(models.Model):
 
 def table_of(match: Match, seats: Sequence[Seat]) -> Table:
     """What the rules need to know of a started match."""
-    return Table(len(seats), dice_of(match, seats), frozenset(seat.index for seat in seats if seat.bot))
+    bots = frozenset(seat.index for seat in seats if seat.bot)
+    return Table(len(seats), dice_of(match, seats), bots, match.origin)
 
 
 def dice_of(match: Match, seats: Sequence[Seat]) -> Dice:

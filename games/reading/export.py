@@ -16,7 +16,7 @@ def export(match_id: UUID) -> Record:
     match = Match.objects.get(pk=match_id)
     rules, seats = match.rules, list(match.seats.all())
     order = sorted(seat.joined for seat in seats)
-    opening = rules.start(rules.options.load(match.options), table_of(match, seats))
+    opening = log.opening(rules, rules.options.load(match.options), table_of(match, seats))
     assert match.started_at
     return Record(
         format=FORMAT,
@@ -31,6 +31,7 @@ def export(match_id: UUID) -> Record:
             RecordedSeat(named.name, bool(seat.bot), order.index(seat.joined), seat.salt)
             for seat, named in zip(seats, shown.seats, strict=True)
         ),
+        origin=match.origin,
         opening=rules.events.dump(opening.events),
         moves=tuple(
             RecordedMove(move.made_at, log.ENTRIES.load(move.entry), move.events)

@@ -1,5 +1,6 @@
 """What has happened in a match so far, as its reader may see it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,8 +44,12 @@ def rounds(match: SeenMatch) -> list[SeenRound]:
 
 
 def recent_moves(match: SeenMatch) -> list[SeenMove]:
+    first = match.steps - RECENT_MOVES + 1
+    return see_rows(match, Move.objects.filter(match=match.id, number__range=(first, match.steps)))
+
+
+def see_rows(match: SeenMatch, rows: Iterable[Move]) -> list[SeenMove]:
     rules = match.rules
-    rows = Move.objects.filter(match=match.id, number__range=(match.steps - RECENT_MOVES + 1, match.steps))
     return [
         see_move(
             rules,

@@ -1,5 +1,6 @@
 """Any step of a match, folded from its log and seen through one pair of eyes."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,15 +9,15 @@ from typing import Any
 from uuid import UUID
 
 from accounts.models import User
-from games.models import Match, Status
+from games.models import Match, Status, Upload
 from games.models.seat import table_of
 from games.reading import seen
 from games.reading.history import RECENT_MOVES, SeenMove, SeenRound, see_move
 from games.reading.seen import SeenMatch, SeenSeat
-from games.refusals import NotAllowed, NotNow
+from games.refusals import NotAllowed, NotFound, NotNow
 from games.rules import log
 from games.rules.base import EVERYTHING, SPECTATOR, Step, Table, Viewer
-from games.rules.record import Record
+from games.rules.record import RECORDS
 from games.terms import Terms
 
 
@@ -40,7 +41,10 @@ class Replay:
         )
 
     @classmethod
-    def of_record(cls, record: Record) -> "Replay":
+    def of_upload(cls, upload_id: UUID) -> "Replay":
+        if not (upload := Upload.objects.filter(pk=upload_id).first()):
+            raise NotFound("That uploaded file is no longer kept.")
+        record = RECORDS.load(json.loads(upload.text))
         options = record.rules.options.dump(record.rules.options.load(record.options))
         match = SeenMatch(
             id=UUID(int=0),
@@ -106,6 +110,12 @@ class Replay:
             decision=None,
             result=result,
         )
+
+    def position(self, step: int) -> Any:
+        """The whole state as JSON, to play on from."""
+        if not self.match.ended_at:
+            raise NotNow("You can play on only from a match that is over.")
+        return self.match.rules.states.dump(self._steps[min(step, self.length)].state)
 
     def moves(self, moment: SeenMatch) -> list[SeenMove]:
         rules, steps = self.match.rules, self._steps

@@ -82,6 +82,7 @@ class SeenMatch:
     decision: Decision | None = None
     result: Result | None = None
     ending: str = ""
+    is_lesson: bool = False
     seed_hash: str
     seed: str | None
     rematch_id: UUID | None = None
@@ -208,6 +209,7 @@ def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:
         view=rules.view(state, viewer) if state else None,
         decision=decision,
         result=rules.result(state) if match.status == Status.FINISHED else None,
+        is_lesson=match.is_lesson,
         ending=match.ending,
         seed_hash=hash_seed(match.seed),
         seed=match.seed if match.has_ended else None,

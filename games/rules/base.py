@@ -24,6 +24,8 @@ class Table:
     seats: int
     dice: Dice
     bots: frozenset[int] = frozenset()
+    # A state to play on from, as JSON, in place of the usual start.
+    origin: Any = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +98,10 @@ class Rules(ABC, Generic[Options, State, Action, Event, View]):
 
     @abstractmethod
     def start(self, options: Options, table: Table) -> Step[State, Event]: ...
+
+    @abstractmethod
+    def resume(self, state: State, table: Table) -> Step[State, Event]:
+        """Start from a position, with all that is still to come drawn afresh. It may come from a file."""
 
     @abstractmethod
     def play(self, state: State, seat: int, actions: Sequence[Action], table: Table) -> Step[State, Event]:

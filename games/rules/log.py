@@ -51,6 +51,12 @@ Entry = Annotated[Decided | Left | Abandoned, Field(discriminator="kind")]
 ENTRIES: Codec[Entry] = Codec(Entry, "move")
 
 
+def opening(rules: AnyRules, options: Any, table: Table) -> Step[Any, Any]:
+    if table.origin is None:
+        return rules.start(options, table)
+    return rules.resume(rules.states.load(table.origin), table)
+
+
 def apply(rules: AnyRules, state: Any, entry: Entry, table: Table) -> Step[Any, Any]:
     if rules.result(state):
         raise Illegal("The game is over.")
@@ -73,7 +79,7 @@ def closes_round(rules: AnyRules, before: Any, after: Any) -> bool:
 
 def fold(rules: AnyRules, options: Any, table: Table, entries: Iterable[Entry]) -> Iterator[Step[Any, Any]]:
     """The opening step, then one step for each entry."""
-    step = rules.start(options, table)
+    step = opening(rules, options, table)
     yield step
     for entry in entries:
         step = apply(rules, step.state, entry, table)

@@ -63,6 +63,7 @@ class Record:
     opening: list[Any]
     moves: tuple[RecordedMove, ...]
     result: RecordedResult | None
+    origin: dict[str, Any] | None = None
 
     @property
     def rules(self) -> AnyRules:
@@ -72,7 +73,7 @@ class Record:
     def table(self) -> Table:
         salts = tuple(seat.salt for seat in sorted(self.seats, key=lambda seat: seat.joined))
         bots = frozenset(number for number, seat in enumerate(self.seats) if seat.bot)
-        return Table(len(self.seats), Dice(self.seed, salts), bots)
+        return Table(len(self.seats), Dice(self.seed, salts), bots, self.origin)
 
 
 RECORDS: Codec[Record] = Codec(Record, "")
@@ -103,10 +104,10 @@ def verify(record: Record) -> None:
     if len(record.seats) not in rules.seat_counts:
         raise Illegal(f"seats: {rules.name} cannot be played by {len(record.seats)}.")
     table = record.table
-    if [seat.joined for seat in record.seats] != table.dice.seating():
+    if record.origin is None and [seat.joined for seat in record.seats] != table.dice.seating():
         raise Illegal("seats: this is not the order that the seed and the salts give.")
 
-    step = rules.start(rules.options.load(record.options), table)
+    step = log.opening(rules, rules.options.load(record.options), table)
     _expect("opening", record.opening, rules.events.dump(step.events))
     is_abandoned = False
     for at, move in enumerate(record.moves):

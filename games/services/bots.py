@@ -1,9 +1,11 @@
 """Playing the built-in bots' turns, away from requests and from the sweep."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from random import Random
+from typing import Any
 
 from django.utils import timezone
 
@@ -18,6 +20,9 @@ logger = logging.getLogger(__name__)
 
 # A turn that was claimed and not played, because the bot or its process crashed, is due again after this.
 LEASE = timedelta(seconds=15)
+REMEMBERED = 120  # Moves.
+# The rival in a lesson, who only ever passes.
+TUTOR = "tutor"
 
 
 def play_due_turns() -> None:
@@ -39,7 +44,16 @@ def _claim_turn() -> Seat | None:
 def play_for(seat: Seat, level: str, random: Random) -> None:
     """`seat` must have been read together with its match."""
     match, rules = seat.match, seat.match.rules
-    sight = Sight(rules, seat.index, rules.view(rules.states.load(match.state), Viewer(seat.index)))
-    actions = rules.actions.dump(tuple(BOTS[match.game][level](sight, random)))
+    state, viewer = rules.states.load(match.state), Viewer(seat.index)
+    if level == TUTOR:
+        decided: Sequence[Any] = rules.complete(state, seat.index, ())
+    else:
+        recent = match.moves.filter(number__range=(match.steps - REMEMBERED + 1, match.steps))
+        events = [
+            event for stored in recent.values_list("events", flat=True) for event in rules.events.load(stored)
+        ]
+        sight = Sight(rules, seat.index, rules.view(state, viewer), rules.view_events(events, viewer))
+        decided = BOTS[match.game][level](sight, random)
+    actions = rules.actions.dump(tuple(decided))
     with suppress(NotNow):  # The match may have ended while the bot thought.
         play.lock_in(match_id=match.id, player=seat, decision=seat.decision, actions=actions)

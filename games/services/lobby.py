@@ -115,12 +115,16 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
 
 def add_bot(*, match_id: UUID, host: User, level: str) -> Match:
     with _as_host(match_id, host) as locked:
-        if level not in (levels := BOTS[locked.match.game]):
-            raise Illegal(f"The level must be one of: {', '.join(levels)}.")
+        require_level(locked.match.game, level)
         _require_space(locked)
         locked.add_seat(bot=level)
         _start_if_full(locked)
     return locked.match
+
+
+def require_level(game: str, level: str) -> None:
+    if level not in BOTS[game]:
+        raise Illegal(f"The level must be one of: {', '.join(BOTS[game])}.")
 
 
 def remove(*, match_id: UUID, host: User, seat_id: int) -> None:
@@ -182,7 +186,7 @@ def rematch(*, match_id: UUID, user: User, salt: str = "") -> Match:
             new.match.auto_start = True
             for seat in old.seats:
                 if seat.bot:
-                    new.add_seat(bot=seat.bot)
+                    new.add_seat(bot=seat.bot if seat.bot in BOTS[room.game] else "recruit")
                 elif seat.user and seat.user != user and not seat.user.has_blocked(user):
                     _invite(new, seat.user)
             _start_if_full(new)

@@ -12,13 +12,14 @@ from games.services.lock import Locked
 
 def begin(locked: Locked) -> None:
     match = locked.match
-    locked.seats = [locked.seats[joined] for joined in dice_of(match, locked.seats).seating()]
+    if match.origin is None:
+        locked.seats = [locked.seats[joined] for joined in dice_of(match, locked.seats).seating()]
     for number, seat in enumerate(locked.seats):
         seat.number, seat.reserve_seconds = number, 0 if seat.bot else match.reserve_seconds
         locked.announce("started", seat.user_id)
     match.status, match.started_at, match.seat_count = Status.RUNNING, locked.now, len(locked.seats)
     match.invitations.all().delete()
-    opening = match.rules.start(match.rules.options.load(match.options), locked.table)
+    opening = log.opening(match.rules, match.rules.options.load(match.options), locked.table)
     _arrive(locked, None, opening.state)
 
 

@@ -27,7 +27,7 @@ def on_the_page(action: Action) -> View:
 
     @wraps(action)
     def view(request: SignedInRequest, code: str) -> HttpResponse:
-        match_id = access.by_code(code)
+        match_id = access.by_code(request, code)
         try:
             if response := action(request, match_id):
                 return response

@@ -24,7 +24,7 @@ from games.web.boards.base import Board, Scene
 
 def show(request: HttpRequest, code: str) -> HttpResponse:
     try:
-        match_id = access.by_code(code)
+        match_id = access.by_code(request, code)
     except NotFound as refusal:
         return render(request, "games/wrong_code.html", {"typed": code, "problem": refusal}, status=404)
     return draw(request, match_id)

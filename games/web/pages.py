@@ -51,7 +51,7 @@ def next_match(request: SignedInRequest) -> HttpResponse:
 def enter_code(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("code", "")
     try:
-        access.by_code(typed)
+        access.by_code(request, typed)
     except NotFound as refusal:
         return render(request, "games/wrong_code.html", {"typed": typed, "problem": refusal}, status=404)
     return redirect("match", access.normal_code(typed))
@@ -77,7 +77,7 @@ def new_room(request: SignedInRequest) -> HttpResponse:
 
 @login_required
 def edit_room(request: SignedInRequest, code: str) -> HttpResponse:
-    match = seen.read(access.by_code(code), request.user)
+    match = seen.read(access.by_code(request, code), request.user)
     if not (match.you and match.you.is_host):
         raise NotAllowed("Only the host can change a room's settings.")
 

@@ -1,17 +1,16 @@
 """Browsing, watching, downloading and uploading replays."""
 
-import json
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from accounts.http import SignedInRequest, reader
 from games import wording
-from games.models import Upload
+from games.bots import BOTS
 from games.reading import access, lists, seen
 from games.reading.export import export
 from games.reading.replay import Replay
@@ -40,16 +39,15 @@ def browse(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def watch(request: HttpRequest, code: str) -> HttpResponse:
-    return _draw(request, Replay.of_match(access.by_code(code), reader(request)))
+    return _draw(request, Replay.of_match(access.by_code(request, code), reader(request)))
 
 
 def watch_upload(request: HttpRequest, upload_id: UUID) -> HttpResponse:
-    text = get_object_or_404(Upload, pk=upload_id).text
-    return _draw(request, Replay.of_record(record.RECORDS.load(json.loads(text))), is_upload=True)
+    return _draw(request, Replay.of_upload(upload_id), is_upload=True)
 
 
 def download(request: HttpRequest, code: str) -> HttpResponse:
-    exported = export(access.by_code(code))
+    exported = export(access.by_code(request, code))
     name = f"{exported.game}-{access.normal_code(code)}.json"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return HttpResponse(record.write(exported), content_type="application/json", headers=headers)
@@ -95,6 +93,7 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
             "last": replay.length,
         },
         "eyes": eyes,
+        "levels": BOTS[whole.rules.game],
         "all_eyes": {key: _label(viewer, whole) for key, viewer in viewers.items()},
         "narration": board.narrate(moves[-1], moment.seats) if moves else ["The match begins."],
         "chart": line_chart(

@@ -29,7 +29,7 @@ def test_a_code_is_accepted_as_people_type_or_paste_it(ann, typed):
     text = typed.format(
         code=match.code, lower=match.code.lower(), spaced=f"{match.code[:3]} - {match.code[3:]}"
     )
-    assert access.by_code(text) == match.id
+    assert access.find(text) == match.id
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_a_code_is_accepted_as_people_type_or_paste_it(ann, typed):
 )
 def test_a_wrong_code_is_named(db, typed, cause):
     with pytest.raises(NotFound, match=cause):
-        access.by_code(typed)
+        access.find(typed)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Annotated, Any
 
 from pydantic import Field, StrictInt
@@ -54,6 +55,21 @@ class Outpost(Rules[Options, State, Allocate, Event, View]):
     def start(self, options: Options, table: Table) -> Step[State, Event]:
         armies = (options.soldiers,) * table.seats
         return self._open_round(State(options, round=0, armies=armies, regions=(), orders=()), table)
+
+    def resume(self, state: State, table: Table) -> Step[State, Event]:
+        """Orders already given are taken back, as the player may have seen them."""
+        still_in = self.still_in(state)
+        is_sound = (
+            sorted([*still_in, *chain.from_iterable(state.out)]) == list(range(table.seats))
+            and len(state.armies) == table.seats
+            and all(0 <= army <= MAX_ARMY for army in state.armies)
+            and len(still_in) > 1
+            and 0 < len(state.regions) <= table.seats + EXTRA_REGIONS
+            and 0 < state.round <= (state.options.round_limit or MAX_ARMY)
+        )
+        if state.ending or not is_sound:
+            raise Illegal("The game cannot go on from this position.")
+        return Step(replace(state, orders=(None,) * table.seats), (Opened(state.round, state.regions),))
 
     def play(self, state: State, seat: int, actions: Sequence[Allocate], table: Table) -> Step[State, Event]:
         if not actions:

@@ -68,6 +68,14 @@ class Outpost18(Rules[Options, Position, Action, Event, View]):
         )
         return Step(position, (Shuffled(deck), Drew(0, first), Drew(1, second)))
 
+    def resume(self, state: Position, table: Table) -> Step[Position, Event]:
+        is_running = state.phase == "main" or (state.phase == "discard" and len(state.me.hand) > HAND_LIMIT)
+        has_each_card = sorted(place.card for place in _places(state)) == sorted(self.cards)
+        if state.ending or state.winner is not None or not (is_running and has_each_card):
+            raise Illegal("The game cannot go on from this position.")
+        deck = tuple(table.dice.roll("deck").shuffled(sorted(state.deck)))
+        return Step(replace(state, deck=deck), (Shuffled(deck),))
+
     def play(
         self, state: Position, seat: int, actions: Sequence[Action], table: Table
     ) -> Step[Position, Event]:

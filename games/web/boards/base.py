@@ -10,6 +10,7 @@ from django import forms
 from django.http import QueryDict
 
 from games import wording
+from games.bots import BOTS
 from games.reading.history import SeenMove, SeenRound
 from games.reading.seen import SeenMatch, SeenSeat
 from games.rules import rules_for
@@ -62,6 +63,10 @@ class Board(ABC):
     def rules(self) -> AnyRules:
         return rules_for(self.game)
 
+    @property
+    def levels(self) -> list[str]:
+        return list(BOTS[self.game])
+
     def template(self, name: str) -> str:
         return f"games/{self.game}/{name}.html"
 
@@ -88,6 +93,10 @@ class Board(ABC):
     @abstractmethod
     def tell(self, event: Any, seats: Sequence[SeenSeat]) -> str | None:
         """One event as a sentence, or None if it is not worth one."""
+
+    @abstractmethod
+    def describe_move(self, view: Any, actions: Sequence[Any]) -> str:
+        """A whole decision in words, given the view that it was made in."""
 
     @abstractmethod
     def habits(self, counts: Counter[str]) -> list[Shares]:

@@ -9,6 +9,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from games import wording
 from games.reading.seen import SeenMatch, SeenSeat
 from games.rules.errors import Illegal
 from games.rules.outpost.battle import fight
@@ -135,6 +136,13 @@ class OutpostBoard(Board):
             orders = f": {', '.join(map(str, event.soldiers))}" if event.soldiers else ""
             return f"{seats[event.seat].label} locked in{orders}."
         return reveal(event, seats).summary if isinstance(event, Fought) else None
+
+    def describe_move(self, view: View, actions: Sequence[Allocate]) -> str:
+        regions = [region_at(view.round, at, reward) for at, reward in enumerate(view.regions)]
+        sent = [
+            f"{n:,} to {r.name} ({r.label})" for r, n in zip(regions, actions[0].soldiers, strict=True) if n
+        ]
+        return f"Send {wording.listing(sent) or 'nobody'}."
 
     def habits(self, counts: Counter[str]) -> list[Shares]:
         favoured = [

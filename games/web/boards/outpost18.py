@@ -16,7 +16,7 @@ from games.reading.seen import SeenMatch, SeenSeat
 from games.refusals import NotNow
 from games.rules.codec import parse_json
 from games.rules.errors import Illegal
-from games.rules.outpost18.actions import Action, Destroy, Discard, EndTurn, Play
+from games.rules.outpost18.actions import Action, Attack, Destroy, Discard, EndTurn, Play
 from games.rules.outpost18.cards import CORE, CORE_SHIELDS, name_of
 from games.rules.outpost18.events import Attacked, Destroyed, Discarded, Drew, Event, Played, Shuffled
 from games.rules.outpost18.figures import HAND_LIMIT
@@ -134,6 +134,10 @@ class Outpost18Board(Board):
             "your plan so far is played and your turn ends" if draft else "your turn ends with nothing played"
         )
 
+    def describe_move(self, view: View, actions: Sequence[Action]) -> str:
+        steps = wording.listing([_order(action) for action in actions])
+        return f"{steps[0].upper()}{steps[1:]}."
+
     def habits(self, counts: Counter[str]) -> list[Shares]:
         cards = cast(Outpost18, self.rules).cards
         rows = [
@@ -185,6 +189,22 @@ def _deed(event: Played | Attacked | Destroyed | Drew | Discarded) -> str:
             return f"drew {_pile(event.cards)}"
         case Discarded():
             return f"discarded {_pile(event.cards)}"
+
+
+def _order(action: Action) -> str:
+    match action:
+        case Play():
+            return f"{'launch' if action.role == 'ship' else 'build'} {name_of(action.card)}"
+        case Attack():
+            choices = [f"targeting {name_of(action.target)}"] if action.target else []
+            choices += [f"discarding {_pile(action.discard)}"] if action.discard else []
+            return f"attack with {name_of(action.card)}" + (f" ({', '.join(choices)})" if choices else "")
+        case Destroy():
+            return f"destroy {name_of(action.card)}"
+        case Discard():
+            return f"discard {_pile(action.cards)}"
+        case EndTurn():
+            return "end the turn"
 
 
 def _headline(rival: SeenSeat, news: Sequence[SeenMove]) -> str:

@@ -16,7 +16,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, code: str, **options: Any) -> str:
         try:
-            operator.void(match_id=access.by_code(code))
+            operator.void(match_id=access.find(code))
         except REFUSALS as refusal:
             raise CommandError(refusal) from None
         return "The match is void."

@@ -75,6 +75,7 @@ document.addEventListener("htmx:afterSettle", (event) => {
     match().focus({ preventScroll: true });
   }
   showAnswer();
+  point();
   document.dispatchEvent(new Event("redrawn"));
 });
 
@@ -100,4 +101,12 @@ document.addEventListener("click", (event) => {
   document.getElementById("answer").replaceChildren();
 });
 
+// A lesson's advice names the control to use.
+function point() {
+  const control = document.getElementById("advice")?.dataset.control;
+  document.querySelector(".pointed")?.classList.remove("pointed");
+  if (control) document.querySelector(control)?.classList.add("pointed");
+}
+
 showAnswer();
+point();

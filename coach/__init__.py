@@ -1,0 +1,1 @@
+"""Helping players to improve: guided first matches, reviews, and playing on from a replay."""

@@ -1,0 +1,126 @@
+"""Reviewing a finished match: each decision is judged by what its seat could know then."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Literal
+
+from games.bots import BRAINS
+from games.bots.base import Sight
+from games.rules import log
+from games.rules.base import EVERYTHING, AnyRules, Viewer
+from games.rules.record import Record
+from games.web.boards import BOARDS
+
+SHOWN = 3
+# Below this, the coach cannot tell two moves apart.
+NOISE = 0.005
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """A decision that could have been better. `step` is the replay's step just before it."""
+
+    step: int
+    round: int
+    seat: int
+    played: str
+    played_chance: float
+    better: str
+    better_actions: list[Any]
+    better_chance: float
+    reason: str
+
+    @property
+    def cost(self) -> float:
+        return self.better_chance - self.played_chance
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """How a seat got from its chance at the start to its result. The five add up to `end`."""
+
+    start: float
+    own_decisions: float
+    rivals_decisions: float
+    leaving: float
+    luck: float
+    end: float
+    moments: list[Moment]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    # Each seat's chance to win at the start, and after each round.
+    chances: list[list[float]]
+    seats: list[Account]
+    format: Literal[1] = 1
+
+
+def review(record: Record, on_progress: Callable[[float], None]) -> Report:
+    rules, seats = record.rules, range(len(record.seats))
+    entries = [move.entry for move in record.moves]
+    steps = list(log.fold(rules, rules.options.load(record.options), record.table, entries))
+    seen: list[list[Any]] = [[] for _ in seats]
+    own, rivals, leaving = ([0.0] * len(seats) for _ in range(3))
+    chances, moments = [_chances(rules, steps[0].state)], []
+    for number, entry in enumerate(entries):
+        before, after = steps[number].state, steps[number + 1].state
+        for seat in seats:
+            seen[seat] += rules.view_events(steps[number].events, Viewer(seat))
+        if isinstance(entry, log.Left):
+            for seat, (was, now) in enumerate(
+                zip(_chances(rules, before), _chances(rules, after), strict=True)
+            ):
+                leaving[seat] += now - was
+        elif isinstance(entry, log.Decided) and (
+            moment := _judge(rules, before, number, entry, seen[entry.seat])
+        ):
+            moments.append(moment)
+            own[entry.seat] -= moment.cost
+            others = [seat for seat in rules.still_in(before) if seat != entry.seat]
+            for seat in others:
+                rivals[seat] += moment.cost / len(others)
+        if log.closes_round(rules, before, after):
+            chances.append(_chances(rules, after))
+        on_progress((number + 1) / len(entries))
+
+    moments.sort(key=lambda moment: -moment.cost)
+    accounts = [
+        Account(
+            start=start,
+            own_decisions=own[seat],
+            rivals_decisions=rivals[seat],
+            leaving=leaving[seat],
+            luck=end - start - own[seat] - rivals[seat] - leaving[seat],
+            end=end,
+            moments=[moment for moment in moments if moment.seat == seat][:SHOWN],
+        )
+        for seat, start, end in zip(seats, chances[0], chances[-1], strict=True)
+    ]
+    return Report(chances, accounts)
+
+
+def _chances(rules: AnyRules, state: Any) -> list[float]:
+    if result := rules.result(state):
+        return [(place == 1) / result.places.count(1) for place in result.places]
+    return [float(chance) for chance in BRAINS[rules.game].chances(rules, rules.view(state, EVERYTHING))]
+
+
+def _judge(rules: AnyRules, state: Any, step: int, entry: log.Decided, seen: list[Any]) -> Moment | None:
+    view, played = rules.view(state, Viewer(entry.seat)), rules.actions.load(entry.actions)
+    found = BRAINS[rules.game].assess(Sight(rules, entry.seat, view, seen), played, Random(step))
+    if found is None or found.best - found.played < NOISE:
+        return None
+    board = BOARDS[rules.game]
+    return Moment(
+        step=step,
+        round=rules.round(state),
+        seat=entry.seat,
+        played=board.describe_move(view, played),
+        played_chance=float(found.played),
+        better=board.describe_move(view, found.better),
+        better_actions=rules.actions.dump(tuple(found.better)),
+        better_chance=float(found.best),
+        reason=found.reason,
+    )

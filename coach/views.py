@@ -1,0 +1,88 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from accounts.http import SignedInRequest, reader
+from accounts.resume import resumes_after_sign_up
+from coach import reviews
+from coach.analysis import SHOWN, Report
+from coach.lessons import LESSONS
+from games.reading import access, seen
+from games.reading.replay import Replay
+from games.reading.seen import SeenMatch
+from games.services import practice
+from games.web.charts import Series, line_chart
+from games.web.paging import number_in
+
+
+@never_cache
+def show_review(request: HttpRequest, code: str) -> HttpResponse:
+    match = seen.read(access.by_code(request, code), reader(request))
+    progress = reviews.progress(match)
+    context = {"match": match, "progress": progress}
+    if progress and progress.report:
+        context |= _report(match, progress.report, request.GET.get("seat", str(match.viewer.seat)))
+    return render(request, "coach/review.html", context)
+
+
+@resumes_after_sign_up
+def ask_for_review(request: SignedInRequest, code: str) -> HttpResponse:
+    reviews.ask(match=seen.read(access.by_code(request, code), request.user), user=request.user)
+    return redirect("review", code)
+
+
+@resumes_after_sign_up
+def play_on(request: SignedInRequest, code: str = "", upload_id: UUID | None = None) -> HttpResponse:
+    replay = (
+        Replay.of_upload(upload_id) if upload_id else Replay.of_match(access.by_code(request, code), None)
+    )
+    match = practice.start(
+        user=request.user,
+        rules=replay.match.rules,
+        options=replay.match.terms.options,
+        origin=replay.position(number_in(request.POST, "step")),
+        seat=number_in(request.POST, "seat"),
+        level=request.POST.get("level", "captain"),
+    )
+    return redirect(match)
+
+
+@resumes_after_sign_up
+def start_lesson(request: SignedInRequest, game: str) -> HttpResponse:
+    if game not in LESSONS:
+        raise Http404
+    lesson = LESSONS[game]
+    rules = lesson.rules
+    match = practice.start(
+        user=request.user,
+        rules=rules,
+        options=lesson.options,
+        origin=rules.states.dump(lesson.position),
+        seat=0,
+        level=lesson.rival,
+        is_lesson=True,
+    )
+    return redirect(match)
+
+
+def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
+    seat = next((seat for seat in match.seats if str(seat.number) == chosen), None)
+    accounts = [report.seats[seat.number]] if seat else report.seats
+    moments = sorted(
+        (moment for account in accounts for moment in account.moments), key=lambda moment: -moment.cost
+    )
+    series = [
+        Series(s.letter, s.number, [100 * row[s.number] for row in report.chances]) for s in match.seats
+    ]
+    last = f"{match.rules.round_name.capitalize()} {match.round}"
+    return {
+        "chosen": seat,
+        "chart": line_chart(
+            series, description="Each player’s chance to win, in percent", first="Start", last=last
+        ),
+        "accounts": list(zip(match.seats, report.seats, strict=True)),
+        "moments": [(match.seats[moment.seat], moment) for moment in moments[:SHOWN]],
+    }

@@ -1,0 +1,55 @@
+import pytest
+
+from coach import analysis, reviews
+from coach.models import Review
+from games.reading.export import export
+from games.rules import GAMES
+from games.services import play
+from tests.support.matches import Api, allocate, browser_of, duel, fresh, look, move, play_on, seat, start
+
+
+def report_on(match):
+    return analysis.review(export(match.id), lambda share: None)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_review_is_asked_for_shows_progress_and_is_kept(ann, bob, game):
+    match = play_on(start(ann, bob, game=game, seed="steady"))
+    browser, page = browser_of(ann), f"{match.get_absolute_url()}review/"
+    assert "<progress" in browser.post(f"{page}ask/", follow=True).text
+    reviews.write_due_reviews()
+    assert browser.get(page, {"seat": "all"}).text.count("Better:") == 3
+    answer = Api(bob).post(f"/matches/{match.id}/review").json()
+    chances = answer["report"]["chances"]
+    assert (answer["percent"], len(chances), Review.objects.get().due_at) == (100, match.round + 1, None)
+    assert [sum(row) for row in chances] == pytest.approx([1] * len(chances))
+    assert chances[-1] == [place == 1 for place in look(match).result.places]
+
+
+def test_a_decision_is_judged_the_same_whatever_the_rival_secretly_did(ann, bob):
+    def judged(*rivals):
+        match = start(ann, bob, seed="steady")
+        allocate(match, bob, *rivals)
+        allocate(match, ann)
+        play.resign(match_id=match.id, user=bob)
+        return report_on(match).seats[seat(match, ann).number]
+
+    unlucky, lucky = judged(1, 1, 1, 1), judged()
+    assert unlucky.moments == lucky.moments
+    assert unlucky.own_decisions == lucky.own_decisions < 0
+    assert unlucky.luck < lucky.luck
+
+
+def test_nothing_of_the_coach_is_available_on_a_running_match(ann, bob):
+    match, first, _ = duel(ann, bob)
+    move(match, first, {"type": "end_turn"})
+    browser, url, api = browser_of(first), match.get_absolute_url(), f"/matches/{match.id}/review"
+    answers = [
+        browser.get(f"{url}review/"),
+        browser.post(f"{url}review/ask/"),
+        browser.post(f"{url}replay/play-on/"),
+    ]
+    assert [answer.status_code for answer in (*answers, Api(first).post(api), Api(first).get(api))] == [
+        409
+    ] * 5
+    assert (Review.objects.count(), first.seats.count(), fresh(match).steps) == (0, 1, 1)
