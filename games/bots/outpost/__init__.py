@@ -1,0 +1,12 @@
+"""Outpost's bots and its coach."""
+
+from games.bots.base import Brains
+from games.bots.outpost.captain import captain
+from games.bots.outpost.chances import chances
+from games.bots.outpost.coach import assess
+from games.bots.outpost.general import general
+from games.bots.outpost.recruit import recruit
+
+BRAINS = Brains(
+    levels={"recruit": recruit, "captain": captain, "general": general}, chances=chances, assess=assess
+)
