@@ -12,9 +12,12 @@ import numpy as np
 
 from benchmarks.arena import GAMES, Game, calibration, duel, play, score
 from games.bots.base import Bot, Sight
-from games.bots.outpost import BRAINS, captain, general, recruit
+from games.bots.outpost import BRAINS
+from games.bots.outpost.captain import captain
 from games.bots.outpost.chances import Model, chances, rounds_left
+from games.bots.outpost.general import general
 from games.bots.outpost.plans import Array, as_decision, split, worth
+from games.bots.outpost.recruit import recruit
 from games.rules.base import EVERYTHING, Table, Viewer
 from games.rules.dice import Dice
 from games.rules.outpost.game import Outpost
@@ -40,7 +43,7 @@ def splitting(weigh: Callable[[Array, Random], Array]) -> Bot:
 
 
 def one_everywhere(sight: Sight[Outpost, View], random: Random) -> list[Allocate]:
-    return as_decision(1.0 * (np.arange(len(sight.view.regions)) < sight.view.armies[sight.seat]))
+    return as_decision((np.arange(len(sight.view.regions)) < sight.view.armies[sight.seat]).astype(float))
 
 
 def forgetful_general(sight: Sight[Outpost, View], random: Random) -> list[Allocate]:
@@ -148,7 +151,8 @@ def fit() -> Model:
 
     def likelihood(model: Model) -> float:
         return sum(
-            (won * np.log(model.chances(armies, rounds) + 1e-6)).sum() for armies, rounds, won in samples
+            float((won * np.log(model.chances(armies, rounds) + 1e-6)).sum())
+            for armies, rounds, won in samples
         )
 
     grid = product((0, 10, 40), range(1, 9), range(0, 65, 8))

@@ -46,7 +46,8 @@ def sample(view: View, seat: int, count: int, rng: Generator) -> Array:
     sent = np.full((count, 1), army) if view.all_in else np.ceil(army * np.minimum(1, 2.5 * boldness))
     # One soldier is enough to take a region that everyone else ignores.
     scouts = (scouting < 0.7) & (sent >= regions)
-    return split(sent - scouts * regions, weights) + scouts
+    plans: Array = split(sent - scouts * regions, weights) + scouts
+    return plans
 
 
 def vary(plans: Array, view: View, seat: int, rng: Generator) -> Array:
