@@ -1,4 +1,4 @@
-"""Rate limits, counted in the cache. docs/running.md lists them."""
+"""Limits for each account, with rates counted in the cache. docs/running.md lists them."""
 
 import math
 import time
@@ -43,6 +43,22 @@ class Rate:
         return TooMany(f"Too many {self.what}: the limit is {limit}. Try again in {wait} s.", wait)
 
 
+@dataclass(frozen=True, slots=True)
+class Cap:
+    what: str
+    most: int
+
+    def allow(self, already: int) -> None:
+        if settings.RATE_LIMITS and already >= self.most:
+            raise TooMany(f"You can have {self.most} {self.what}. Close one first.", retry_after=60)
+
+
+OPEN_ROOMS = Cap("open rooms", 30)
+SOCKETS = Cap("sockets", 100)
+
+MOVES = Rate("moves and drafts", 1200, 60)
+NEW_ROOMS = Rate("new rooms", 300, 3600)
+REPORTS = Rate("reports", 10, 3600)
 CHAT = Rate("chat messages", 20, 60)
 INVITATIONS = Rate("invitations", 60, 3600)
 TESTS = Rate("test notices", 20, 600)

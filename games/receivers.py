@@ -29,4 +29,4 @@ def token_revoked(instance: Token, **kwargs: Any) -> None:
 
 
 def _recheck(user_id: int) -> None:
-    live.publish(live.credentials_group(user_id), "credentials.changed")
+    live.publish(live.Hint(live.credentials_group(user_id), "credentials"))

@@ -21,6 +21,9 @@ class TooMany(Exception):
         self.retry_after = retry_after
 
 
+# Sending the same move again is safe, so this is all that a caller needs to know.
+DATABASE_DOWN = "The database is not answering. Try again in a moment."
+
 STATUSES: dict[type[Exception], int] = {
     NotAllowed: 403,
     NotFound: 404,

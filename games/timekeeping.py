@@ -13,7 +13,7 @@ from accounts.sleep import Sleep
 
 AFTER_WAKING = timedelta(hours=1)
 
-Reason = Literal["sleep", "away", "outage"]
+Reason = Literal["sleep", "away", "outage", "extension"]
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -24,7 +24,7 @@ class Pause:
 
 
 def deadline(
-    started: datetime, length: timedelta, pauses: Iterable[Pause], sleep: Sleep | None
+    started: datetime, length: timedelta, pauses: Iterable[Pause], sleep: Sleep | None, extension: timedelta
 ) -> tuple[datetime, list[Reason]]:
     """The deadline, and why it is later than `started + length`."""
     reasons: set[Reason] = set()
@@ -36,6 +36,9 @@ def deadline(
         return at
 
     due = started + length
+    if extension:
+        due = awake(due) + extension
+        reasons.add("extension")
     for pause in _disjoint(pauses, started):
         if pause.start >= due:
             # The time itself was used up, but the pause may still cut into the grace after sleep.

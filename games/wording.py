@@ -23,6 +23,7 @@ ENDINGS = {
 DEADLINE_REASONS = {
     "sleep": "moved past your sleep hours",
     "away": "stopped while you are away",
+    "extension": "extended by whoever runs this site",
     "outage": "extended by the time that the site was down",
 }
 

@@ -1,14 +1,16 @@
 """What follows a new notice: its deliveries, and for a turn its reminders."""
 
 import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Model, prefetch_related_objects
 from django.utils import timezone
 
 from accounts.models import User
-from games import limits, live
+from games import limits, live, rows
 from games.models import Seat
 from games.refusals import NotNow
 from notifications import reminders
@@ -19,7 +21,8 @@ from notifications.transports.base import Sender
 
 logger = logging.getLogger(__name__)
 
-BATCH = 100
+BATCH = 200
+CHECKED = ("is_routed", "check_at", "reminded")
 SET_ASIDE = timedelta(minutes=1)
 # Long enough for a burst of notices to go as one message, and for a player who is there to move first.
 GATHER = timedelta(seconds=15)
@@ -31,18 +34,19 @@ KEPT_FOR = timedelta(days=90)
 
 def check_notices() -> None:
     due = Notice.objects.order_by("check_at", "pk")
-    while due.filter(check_at__lte=timezone.now()).exists():
+    while due.filter(check_at__lte=(now := timezone.now())).exists():
         with transaction.atomic():
-            now = timezone.now()
-            batch = due.filter(check_at__lte=now).select_for_update(skip_locked=True, of=["self"])
-            notices = list(batch.select_related("user", "match")[:BATCH])
-            if not notices:
-                return
-            current = set(
-                Notice.objects.filter(pk__in=[n.pk for n in notices]).current().values_list("pk", flat=True)
+            ids = list(
+                due.filter(check_at__lte=now)
+                .select_for_update(skip_locked=True)
+                .values_list("pk", flat=True)[:BATCH]
             )
-            for notice in notices:
-                _check_one(notice, notice.pk in current, now)
+            if not ids:
+                return
+            current = list(Notice.objects.filter(pk__in=ids).current().select_related("user").order_by("pk"))
+            # Marked as read so that counting unread notices need not look at them again.
+            Notice.objects.filter(pk__in={*ids} - {n.pk for n in current}).update(check_at=None, is_read=True)
+            _check_all(current, now)
 
 
 def reschedule_reminders(*, user: User) -> None:
@@ -73,48 +77,54 @@ def forget_old_notices() -> None:
         Notice.objects.filter(pk__in=ids).delete()
 
 
-def _check_one(notice: Notice, is_current: bool, now: datetime) -> None:
-    try:
-        with transaction.atomic():
-            preferences, notice.check_at = Preferences.of(notice.user), None
-            if not notice.is_routed and is_current:
-                _route(notice, preferences, now)
-            if notice.kind == "your_move" and is_current:
-                _remind(notice, preferences, now)
-            Notice.objects.filter(pk=notice.pk).update(
-                is_routed=True,
-                check_at=notice.check_at,
-                reminded=notice.reminded,
-                # So that the count of unread notices need not look at it again.
-                is_read=F("is_read") if is_current else True,
+def _check_all(notices: Sequence[Notice], now: datetime) -> None:
+    """A batch takes the same few queries as one notice."""
+    users = {notice.user_id: notice.user for notice in notices}
+    prefetch_related_objects(list(users.values()), "devices", "emailaddress_set")
+    preferences = Preferences.of_each(users.values())
+    tables: defaultdict[object, list[Seat]] = defaultdict(list)
+    for seat in Seat.objects.filter(match__in={notice.match_id for notice in notices}).select_related(
+        "match"
+    ):
+        tables[seat.match_id].append(seat)
+    writes = []
+    for notice in notices:
+        try:
+            new = _check(notice, preferences[notice.user_id], tables[notice.match_id], now)
+            writes += [rows.insert(row) for row in new]
+        except Exception:
+            logger.exception("Could not handle notice %s; it is set aside", notice.pk)
+            notice.check_at = now + SET_ASIDE
+        writes.append(rows.update(notice, [Notice._meta.get_field(name) for name in CHECKED]))
+    rows.write(writes)
+    live.publish(*(live.Hint(live.user_group(user_id), "mine") for user_id in users))
+
+
+def _check(notice: Notice, preferences: Preferences, table: Sequence[Seat], now: datetime) -> list[Model]:
+    """Brings the notice up to date in memory, and returns the rows that follow from it."""
+    new: list[Model] = [] if notice.is_routed else [*_deliveries(notice, preferences, table, now)]
+    check_at, seat = None, next((seat for seat in table if seat.user_id == notice.user_id), None)
+    if notice.kind == "your_move" and seat and seat.deadline_at and seat.match.round == notice.round:
+        times = reminders.schedule(seat, preferences)
+        if due := [name for name, at in times.items() if at <= now and name not in notice.reminded]:
+            notice.reminded += due
+            new.append(
+                Notice(user_id=notice.user_id, kind="reminder", match_id=notice.match_id, round=notice.round)
             )
-    except Exception:
-        logger.exception("Could not handle notice %s; it is set aside", notice.pk)
-        Notice.objects.filter(pk=notice.pk).update(check_at=now + SET_ASIDE)
+        # Looking once more after the deadline tidies the notice away.
+        check_at = min([at for at in times.values() if at > now] or [max(seat.deadline_at, now) + SET_ASIDE])
+    notice.is_routed, notice.check_at = True, check_at
+    return new
 
 
-def _remind(notice: Notice, preferences: Preferences, now: datetime) -> None:
-    seat = Seat.objects.select_related("match").get(match=notice.match_id, user=notice.user)
-    if not seat.deadline_at or seat.match.round != notice.round:
-        return
-    times = {
-        name: at for name, at in reminders.schedule(seat, preferences).items() if name not in notice.reminded
-    }
-    if due := [name for name, at in times.items() if at <= now]:
-        notice.reminded += due
-        Notice.objects.create(user=notice.user, kind="reminder", match=notice.match, round=notice.round)
-    # Looking once more at the deadline catches one that has moved without word.
-    notice.check_at = min(
-        [at for at in times.values() if at > now] or [max(seat.deadline_at, now) + SET_ASIDE]
-    )
-
-
-def _route(notice: Notice, preferences: Preferences, now: datetime) -> None:
+def _deliveries(
+    notice: Notice, preferences: Preferences, table: Sequence[Seat], now: datetime
+) -> Iterator[Delivery]:
     for sender in SENDERS:
-        if preferences.wants(sender.id, notice.kind) and (addresses := sender.addresses(preferences)):
-            status, reason, due_at = _plan(notice, sender, now)
-            Delivery.objects.bulk_create(
-                Delivery(
+        if preferences.wants(sender.id, notice.kind):
+            for to in sender.addresses(preferences):
+                status, reason, due_at = _plan(notice, table, sender, now)
+                yield Delivery(
                     notice=notice,
                     transport=sender.id,
                     address=to,
@@ -122,18 +132,16 @@ def _route(notice: Notice, preferences: Preferences, now: datetime) -> None:
                     reason=reason,
                     due_at=due_at,
                 )
-                for to in addresses
-            )
-    live.hint(notice.user_id)
 
 
-def _plan(notice: Notice, sender: Sender, now: datetime) -> tuple[str, str, datetime | None]:
+def _plan(
+    notice: Notice, table: Sequence[Seat], sender: Sender, now: datetime
+) -> tuple[str, str, datetime | None]:
     """Whether and when to send, and if not at once, why."""
-    match, status = notice.match, Delivery.Status
-    assert match
+    match, status = table[0].match, Delivery.Status
     if match.is_live and KINDS[notice.kind].per_move and not sender.keeps_up_with_live_play:
         return status.DROPPED, "Live matches send no message for each move.", None
-    if notice.kind in ("started", "your_move", "finished") and match.seats.filter(bot="").count() == 1:
+    if notice.kind in ("started", "your_move", "finished") and _is_against_bots(table):
         return status.DROPPED, "Matches against bots send only reminders and missed deadlines.", None
     if match.is_live:
         return status.WAITING, "", now + GATHER_LIVE if sender.keeps_up_with_live_play else now + GATHER
@@ -146,3 +154,7 @@ def _plan(notice: Notice, sender: Sender, now: datetime) -> tuple[str, str, date
         if last := sent.filter(changed_at__gt=now + GATHER - BETWEEN_MOVES).last():
             return status.HELD, "You heard about this match minutes ago.", last.changed_at + BETWEEN_MOVES
     return status.WAITING, "", now + GATHER
+
+
+def _is_against_bots(table: Sequence[Seat]) -> bool:
+    return sum(not seat.bot for seat in table) == 1

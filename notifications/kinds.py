@@ -112,6 +112,8 @@ def describe(match: SeenMatch) -> str:
 def _tell(notice: Notice, match: SeenMatch | None) -> Told:
     if match is None and notice.match_id:
         return Told(notice, KINDS[notice.kind].label, "A damaged match", "It cannot be loaded.", "/")
+    if notice.kind == "answer":
+        return Told(notice, "Answer", "Your report", "Whoever runs this site has answered it.", "/reports/")
     if match is None:
         return Told(
             notice, "Test", "A test from Outpost", "If you can read this, it works.", "/settings/notices/"

@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Collection
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
@@ -112,6 +113,15 @@ class Preferences(models.Model):
         preferences, _ = cls.objects.get_or_create(user=user)
         preferences.user = user
         return preferences
+
+    @classmethod
+    def of_each(cls, users: Collection[User]) -> dict[int, "Preferences"]:
+        """For reading only: those who have none get unsaved defaults."""
+        stored = cls.objects.in_bulk([user.pk for user in users])
+        found = {user.pk: stored.get(user.pk) or cls() for user in users}
+        for user in users:
+            found[user.pk].user = user
+        return found
 
     def wants(self, transport: str, kind: str) -> bool:
         return kind not in self.muted.get(transport, ())

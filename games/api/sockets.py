@@ -1,33 +1,35 @@
 """The sockets: one for a match, and one that tells any page when its lists are out of date."""
 
 import asyncio
-import json
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, ClassVar, ParamSpec, TypeVar
+from functools import partial
+from typing import Any, ClassVar, TypeVar
 from uuid import UUID
 
-from channels.db import DatabaseSyncToAsync
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.db import Error
+from django.db import Error, close_old_connections
 from django.utils import timezone
+from pydantic_core import to_json
 
 from accounts.models import User
-from games import live
+from games import limits, live, metrics
 from games.api.handshake import Handshake
 from games.api.schemas import Actions, MatchOut
+from games.live import HUB, Hint
 from games.models import Match
 from games.reading import access, seen
-from games.refusals import REFUSALS, NotAllowed, NotFound, status_of
+from games.reading.seen import SeenMatch
+from games.refusals import DATABASE_DOWN, REFUSALS, NotAllowed, NotFound, status_of
 from games.rules.codec import Codec, parse_json
 from games.rules.errors import Illegal
 from games.services import play
 
 logger = logging.getLogger(__name__)
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 SIGNED_OUT = 4401
@@ -35,47 +37,84 @@ SIGNED_OUT = 4401
 CATCH_UP_SECONDS = 5
 TRUST_SECONDS = 5
 
+TURNED_AWAY: tuple[type[Exception], ...] = (*REFUSALS, Error)
 MOVES: Codec[Actions] = Codec(Actions, "")
 
 # Channels' default is one thread for every socket of the process, which one slow query would stall.
-_threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="socket")
+_threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="socket")
+_tasks: set[asyncio.Task[None]] = set()
 
 
-def in_thread(work: Callable[P, T]) -> Callable[P, Awaitable[T]]:
-    return DatabaseSyncToAsync(work, thread_sensitive=False, executor=_threads)
+async def in_thread(work: Callable[..., T], *args: Any) -> T:
+    def run() -> T:
+        try:
+            return work(*args)
+        finally:
+            close_old_connections()
+
+    return await asyncio.get_running_loop().run_in_executor(_threads, run)
+
+
+def in_background(work: Coroutine[Any, Any, None]) -> None:
+    async def run() -> None:
+        try:
+            await work
+        except Error as error:
+            logger.warning("A socket is behind until the database answers: %s", str(error).partition("\n")[0])
+
+    _tasks.add(task := asyncio.create_task(run()))
+    task.add_done_callback(_tasks.discard)
 
 
 class Socket(AsyncWebsocketConsumer):
     """Checks the origin and the credentials, answers pings, and closes when its user signs out."""
 
+    channel_layer_alias = ""  # `games.live` holds the process's one channel.
     user: User | None = None
+    heard: tuple[str, ...] = ()
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Without Channels' trip to a thread to tidy connections, which `in_thread` sees to."""
+        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         self.handshake = Handshake.of(self.scope)
         try:
-            if not self.handshake.is_from_this_site:
-                raise NotAllowed
-            self.user = await in_thread(self.handshake.user)()
-            if self.handshake.authorization and not self.user:
-                raise NotAllowed
-            self.groups = await self.choose_groups()
-        except REFUSALS:
+            groups = await in_thread(self.admit)
+            if self.user:
+                groups.append(live.credentials_group(self.user.pk))
+                limits.SOCKETS.allow(len(HUB.listeners.get(groups[-1], ())))
+        except TURNED_AWAY:
             await self.close()
             return
-        self.trusted_at = time.monotonic()
-        if self.user:
-            self.groups.append(live.credentials_group(self.user.pk))
-        live.send_from_this_loop()
-        for group in self.groups:
-            await self.channel_layer.group_add(group, self.channel_name)
+        self.trusted_at, self.heard = time.monotonic(), tuple(groups)
         await self.accept()
-        await self.opened()
+        for group in groups:
+            HUB.listen(group, self.hear)
+        metrics.SOCKETS.inc()
+        self.opened()
 
-    async def choose_groups(self) -> list[str]:
+    def admit(self) -> list[str]:
+        if not self.handshake.is_from_this_site:
+            raise NotAllowed
+        self.user = self.handshake.user()
+        if self.handshake.authorization and not self.user:
+            raise NotAllowed
+        return self.choose_groups()
+
+    def choose_groups(self) -> list[str]:
         raise NotFound
 
-    async def opened(self) -> None:
+    def opened(self) -> None:
         pass
+
+    async def __call__(self, *args: Any) -> None:
+        try:
+            await super().__call__(*args)
+        finally:  # Not in `disconnect`, which an error or a cancellation would skip.
+            for group in self.heard:
+                HUB.forget(group, self.hear)
+            metrics.SOCKETS.dec(bool(self.heard))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
@@ -85,22 +124,30 @@ class Socket(AsyncWebsocketConsumer):
             await self.handle(message.pop("type", None), message)
         except REFUSALS as refusal:
             await self.say(type="error", status=status_of(refusal), detail=str(refusal))
+        except Error:
+            await self.say(type="error", status=503, detail=DATABASE_DOWN)
 
     async def handle(self, kind: object, message: dict[str, Any]) -> None:
         if kind != "ping":
             raise Illegal("This socket does not take messages of that type.")
-        await self.say(type="pong", now=timezone.now().isoformat())
+        await self.say(type="pong", now=timezone.now())
 
     async def say(self, **message: Any) -> None:
-        await self.send(json.dumps(message))
+        await self.send(to_json(message).decode())
 
-    async def credentials_changed(self, event: dict[str, Any]) -> None:
+    def hear(self, hint: Hint) -> None:
+        in_background(self.recheck() if hint.topic == "credentials" else self.follow(hint))
+
+    async def follow(self, hint: Hint) -> None:
+        await self.say(type="hint", topic=hint.topic)
+
+    async def recheck(self) -> None:
         self.trusted_at = -float("inf")
         await self.still_signed_in()
 
     async def still_signed_in(self) -> bool:
         if self.user and time.monotonic() - self.trusted_at > TRUST_SECONDS:
-            if await in_thread(self.handshake.user)() != self.user:
+            if await in_thread(self.handshake.user) != self.user:
                 await self.close(SIGNED_OUT)
                 return False
             self.trusted_at = time.monotonic()
@@ -108,34 +155,26 @@ class Socket(AsyncWebsocketConsumer):
 
 
 class SiteSocket(Socket):
-    async def choose_groups(self) -> list[str]:
+    def choose_groups(self) -> list[str]:
         groups = [live.user_group(self.user.pk)] if self.user else []
         return [*groups, live.ROOMS] if "rooms" in self.handshake.query else groups
 
-    async def hint(self, event: dict[str, Any]) -> None:
-        await self.say(type="hint", topic=event["topic"])
-
 
 class MatchSocket(Socket):
-    open: ClassVar[set["MatchSocket"]] = set()
-    catching_up: ClassVar[asyncio.Task[None] | None] = None
+    is_catching_up: ClassVar[bool] = False
 
     version = 0
 
-    async def choose_groups(self) -> list[str]:
+    def choose_groups(self) -> list[str]:
         self.match_id: UUID = self.scope["url_route"]["kwargs"]["match_id"]
-        code = self.handshake.query.get("code", [""])[0]
-        await in_thread(access.require_access)(self.match_id, self.user, code)
+        access.require_access(self.match_id, self.user, self.handshake.query.get("code", [""])[0])
         return [live.match_group(self.match_id)]
 
-    async def opened(self) -> None:
-        self.open.add(self)
-        if not self.catching_up or self.catching_up.done():
-            MatchSocket.catching_up = asyncio.create_task(_catch_up(self.open))
-        await self.push()
-
-    async def disconnect(self, code: int) -> None:
-        self.open.discard(self)
+    def opened(self) -> None:
+        if not self.is_catching_up:
+            MatchSocket.is_catching_up = True
+            in_background(_keep_catching_up())
+        in_background(self.push())
 
     async def handle(self, kind: object, message: dict[str, Any]) -> None:
         if kind != "move":
@@ -143,37 +182,49 @@ class MatchSocket(Socket):
         if not self.user:
             raise NotAllowed("Sign in or send a token to play.")
         move = MOVES.load(message)
-        if await self.still_signed_in():
-            is_new = await in_thread(play.lock_in)(
-                match_id=self.match_id, player=self.user, decision=move.decision, actions=move.actions
-            )
-            await self.push(again=not is_new)
+        lock_in = partial(
+            play.lock_in,
+            match_id=self.match_id,
+            player=self.user,
+            decision=move.decision,
+            actions=move.actions,
+        )
+        # A new move is answered by its own hint. A repeated one causes none.
+        if await self.still_signed_in() and not await in_thread(lock_in):
+            await self.push(again=True)
         return None
 
-    async def match_changed(self, event: dict[str, Any]) -> None:
-        if event["version"] > self.version:
-            await self.push()
+    def hear(self, hint: Hint) -> None:
+        if hint.topic != "match" or hint.version > self.version:
+            super().hear(hint)
 
-    async def push(self, *, again: bool = False) -> None:
+    async def follow(self, hint: Hint) -> None:
+        await self.push(hint.see)
+
+    async def push(
+        self, see: Callable[[User | None], SeenMatch] | None = None, *, again: bool = False
+    ) -> None:
         if not await self.still_signed_in():
             return
-        match = MatchOut.of(await in_thread(seen.read)(self.match_id, self.user))
+        try:
+            match = see(self.user) if see else await in_thread(seen.read, self.match_id, self.user)
+        except REFUSALS:
+            await self.close()
+            return
         if match.version > self.version or again:
             self.version = match.version
-            await self.say(type="match", match=match.model_dump(mode="json"))
+            await self.say(type="match", match=MatchOut.of(match))
 
 
-async def _catch_up(sockets: set[MatchSocket]) -> None:
-    """One query for all the sockets of this process finds those that missed a hint."""
-    while sockets:
+async def _keep_catching_up() -> None:
+    while True:
         await asyncio.sleep(CATCH_UP_SECONDS)
-        try:
-            versions = await in_thread(_versions)({socket.match_id for socket in sockets})
-            for socket in list(sockets):
-                await socket.match_changed({"version": versions.get(socket.match_id, 0)})
-        except Error as error:
-            logger.warning("Sockets could not catch up: %s", error)
+        in_background(_catch_up())
 
 
-def _versions(match_ids: set[UUID]) -> dict[UUID, int]:
-    return dict(Match.objects.filter(pk__in=match_ids).values_list("id", "version"))
+async def _catch_up() -> None:
+    """One query for all the sockets of this process finds those that missed a hint."""
+    ids = [group.removeprefix("match.") for group in HUB.listeners if group.startswith("match.")]
+    versions = Match.objects.filter(pk__in=ids).values_list("id", "version")
+    for match_id, version in await in_thread(lambda: list(versions)):
+        HUB.deliver(Hint(live.match_group(match_id), "match", version))

@@ -85,7 +85,7 @@ class Match(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.game} {self.id}"
+        return f"Match {self.code}"
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.code])

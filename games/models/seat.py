@@ -34,6 +34,7 @@ class Seat(models.Model):
     clock_started_at = models.DateTimeField(null=True)
     is_on_reserve = models.BooleanField(default=False)
     reserve_seconds = models.PositiveIntegerField(default=0)
+    extension = models.DurationField(default=timedelta)
     sleep = models.JSONField(null=True)
     deadline_at = models.DateTimeField(null=True)
     deadline_reasons = models.JSONField(default=list)

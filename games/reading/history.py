@@ -6,6 +6,7 @@ from typing import Any
 
 from games.models import CardState, Move, Round
 from games.reading.seen import SeenMatch
+from games.refusals import NotFound
 from games.rules import log
 from games.rules.base import AnyRules, CardPlace, Viewer
 
@@ -37,10 +38,24 @@ def see_move(
 
 
 def rounds(match: SeenMatch) -> list[SeenRound]:
+    """Only the last two come with their events, so that a page costs the same however long the match."""
+    rows = Round.objects.filter(match=match.id, step__lte=match.steps)
+    older = rows.filter(number__lt=match.round - 1).values_list("number", "scores")
+    recent = rows.filter(number__gte=match.round - 1)
     return [
-        SeenRound(row.number, tuple(row.scores), match.rules.events.load(row.events))
-        for row in Round.objects.filter(match=match.id, step__lte=match.steps)
+        *(SeenRound(number, tuple(scores), ()) for number, scores in older),
+        *(_see(match, row) for row in recent),
     ]
+
+
+def one_round(match: SeenMatch, number: int) -> SeenRound:
+    if row := Round.objects.filter(match=match.id, number=min(number, match.round + 1)).first():
+        return _see(match, row)
+    raise NotFound(f"That {match.rules.round_name} is not over yet.")
+
+
+def _see(match: SeenMatch, row: Round) -> SeenRound:
+    return SeenRound(row.number, tuple(row.scores), match.rules.events.load(row.events))
 
 
 def recent_moves(match: SeenMatch) -> list[SeenMove]:

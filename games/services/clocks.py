@@ -24,7 +24,7 @@ def start(locked: Locked, seat: Seat) -> None:
 
 def start_reserve(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
     assert seat.deadline_at
-    seat.is_on_reserve = True
+    seat.is_on_reserve, seat.extension = True, timedelta()
     _wind(locked, seat, seat.deadline_at, outages)
     _moved(locked, seat)
 
@@ -33,9 +33,10 @@ def stop(locked: Locked, seat: Seat) -> None:
     if seat.is_on_reserve and (started := seat.clock_started_at):
         pauses = [*heartbeats.outages_since(started), *_absences(locked, seat, started)]
         used = timekeeping.time_used(started, locked.now, pauses)
-        seat.reserve_seconds = max(0, seat.reserve_seconds - int(used.total_seconds()))
+        charged = max(timedelta(), used - seat.extension)
+        seat.reserve_seconds = max(0, seat.reserve_seconds - int(charged.total_seconds()))
     seat.clock_started_at, seat.deadline_at, seat.is_on_reserve = None, None, False
-    seat.sleep, seat.deadline_reasons = None, []
+    seat.sleep, seat.extension, seat.deadline_reasons = None, timedelta(), []
 
 
 def bring_up_to_date(locked: Locked, outages: Sequence[Pause] | None = None) -> None:
@@ -62,7 +63,7 @@ def _set_deadline(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
     pauses = [*outages, *_absences(locked, seat, seat.clock_started_at)]
     length = BOT_CLOCK if seat.bot else seat.allowance
     seat.deadline_at, seat.deadline_reasons = timekeeping.deadline(
-        seat.clock_started_at, length, pauses, SLEEP.load(seat.sleep)
+        seat.clock_started_at, length, pauses, SLEEP.load(seat.sleep), seat.extension
     )
 
 

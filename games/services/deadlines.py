@@ -87,7 +87,7 @@ def _time_out(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
             return
         kind, seat.last_missed = "miss", match.round
         seat.misses += 1
-        Miss.objects.create(user_id=seat.user_id, at=locked.now)
+        locked.add(Miss(user_id=seat.user_id, at=locked.now))
         locked.announce("missed", seat.user_id)
     if seat.has_lapsed:
         progress.stop_waiting(locked, seat)

@@ -1,5 +1,6 @@
 """Signs of life from the web processes and the sweep. A silence of either is an outage."""
 
+import logging
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -8,6 +9,8 @@ from django.utils import timezone
 
 from games.models import Heartbeat, Outage
 from games.timekeeping import Pause
+
+logger = logging.getLogger(__name__)
 
 SILENCE = timedelta(seconds=10)
 
@@ -20,6 +23,7 @@ def beat(part: Part) -> None:
     last, _ = Heartbeat.objects.select_for_update().get_or_create(part=part, defaults={"at": timezone.now()})
     now = timezone.now()
     if now - last.at > SILENCE:
+        logger.warning("The %s was silent for %s. Running clocks get that back.", part, now - last.at)
         Outage.objects.create(start=last.at, end=now)
     Heartbeat.objects.filter(part=part).update(at=max(now, last.at))
 

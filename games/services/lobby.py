@@ -23,6 +23,8 @@ MAX_SALT = 64
 
 @transaction.atomic
 def create(*, host: User, terms: Terms, salt: str = "", rivals: Sequence[str] = ()) -> Match:
+    limits.NEW_ROOMS.spend(host.pk)
+    limits.OPEN_ROOMS.allow(Match.objects.filter(host=host, status=Status.OPEN).count())
     match = Match(host=host)
     terms.apply_to(match)
     while Match.objects.filter(code=match.code).exists():

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from uuid import UUID
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.utils import timezone
 
 from accounts.models import User
-from games import live
+from games import live, rows
 from games.announcements import Announcement, Kind, announced
+from games.live import Hint
 from games.models import ChatMessage, Match, Seat, Status
 from games.models.seat import table_of
+from games.reading import seen
 from games.refusals import NotAllowed, NotFound
 from games.rules.base import Table
 
@@ -27,9 +29,10 @@ class Locked:
         # Read after the lock is won, so that time never runs backwards within a match.
         self.now = timezone.now()
         self._is_changed = False
+        self._writes: list[rows.Statement] = []
         self._announcements: list[Announcement] = []
         self._was_open = match.status == Status.OPEN
-        self._stored = [(row, _values(row)) for row in (match, *self.seats)]
+        self._stored = [(row, vars(row).copy()) for row in (match, *self.seats)]
 
     @cached_property
     def state(self) -> Any:
@@ -51,7 +54,7 @@ class Locked:
         joined = max((seat.joined + 1 for seat in self.seats), default=0)
         seat = Seat.objects.create(match=self.match, joined=joined, ready_at=self.now, **fields)
         self.seats.append(seat)
-        self._stored.append((seat, _values(seat)))
+        self._stored.append((seat, vars(seat).copy()))
         self.changed()
 
     def remove_seat(self, seat: Seat) -> None:
@@ -67,6 +70,10 @@ class Locked:
         if user_id:
             self._announcements.append(Announcement(kind, user_id, self.match.round, message))
 
+    def add(self, row: models.Model) -> None:
+        """A new row, written with the rest."""
+        self._writes.append(rows.insert(row))
+
     def save(self) -> None:
         match = self.match
         if match.status != Status.OPEN:
@@ -77,40 +84,42 @@ class Locked:
             match.version += 1
             self._publish()
         for row, stored in self._stored:
-            fields = [name for name, value in _values(row).items() if value != stored[name]]
+            fields = [f for f in row._meta.concrete_fields if getattr(row, f.attname) != stored[f.attname]]
             if fields and row.pk is not None:
-                row.save(update_fields=fields)
+                self._writes.append(rows.update(row, fields))
+        rows.write(self._writes)
         if self._announcements:
             announced.send(Match, match=match, announcements=self._announcements)
 
     def _publish(self) -> None:
-        live.publish(live.match_group(self.match.id), "match.changed", version=self.match.version)
-        for user_id in filter(None, (stored.get("user_id") for _, stored in self._stored)):
-            live.hint(user_id)
-        if self._was_open:
-            live.publish(live.ROOMS, "hint", topic="rooms")
+        match = self.match
+        players = filter(None, (stored.get("user_id") for _, stored in self._stored))
+        live.publish(
+            Hint(live.match_group(match.id), "match", match.version, partial(seen.see, match, self.seats)),
+            *(Hint(live.user_group(user_id), "mine") for user_id in players),
+            *([Hint(live.ROOMS, "rooms")] if self._was_open else []),
+        )
 
 
 @contextmanager
 def lock(match_id: UUID) -> Iterator[Locked]:
+    # With NO KEY, others can still add rows that refer to the match. SQLite locks the whole database.
+    for_update = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
     with transaction.atomic():
-        # With `no_key`, others can still add rows that refer to the match, such as reminders.
-        found = lock_all(Match.objects.select_for_update(no_key=True).filter(pk=match_id))
-        if not found:
+        found = rows.select((Match,), f"FROM games_match WHERE id = %s {for_update}", [match_id.hex])
+        if not (locked := lock_all(match for [match] in found)):
             raise NotFound("There is no such match.")
-        yield found[0]
-        found[0].save()
+        yield locked[0]
+        locked[0].save()
 
 
 def lock_all(for_update: Iterable[Match]) -> list[Locked]:
     """The seats are read after the locks are won, by a statement of their own, so that they are current."""
     matches = {match.pk: match for match in for_update}
     seats: dict[UUID, list[Seat]] = {match_id: [] for match_id in matches}
-    for seat in Seat.objects.filter(match__in=list(matches)).select_related("user"):
-        seat.match = matches[seat.match_id]
+    where = f"""FROM games_seat LEFT JOIN accounts_user ON accounts_user.id = user_id
+        WHERE match_id IN ({", ".join(["%s"] * len(matches))}) ORDER BY number, joined"""
+    for seat, user in rows.select((Seat, User), where, [key.hex for key in matches]) if matches else ():
+        seat.match, seat.user = matches[seat.match_id], user
         seats[seat.match_id].append(seat)
     return [Locked(match, seats[match_id]) for match_id, match in matches.items()]
-
-
-def _values(row: models.Model) -> dict[str, Any]:
-    return {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}

@@ -1,10 +1,13 @@
-"""What only an operator may do to a match."""
+"""What only an operator may do."""
 
+from datetime import timedelta
 from uuid import UUID
 
-from games.models import Status
-from games.refusals import NotNow
-from games.services import lobby, progress
+from accounts.models import User
+from games import live
+from games.models import ChatMessage, Status
+from games.refusals import NotAllowed, NotNow
+from games.services import clocks, departure, lobby, progress
 from games.services.lock import lock
 
 
@@ -18,3 +21,33 @@ def void(*, match_id: UUID) -> None:
             seat.place = None
             locked.announce("finished", seat.user_id)
         lobby.close(locked, "voided")
+
+
+def extend(*, match_id: UUID, by: timedelta) -> None:
+    with lock(match_id) as locked:
+        waiting = [seat for seat in locked.seats if seat.deadline_at]
+        if not waiting:
+            raise NotNow("No clock is running in this match.")
+        for seat in waiting:
+            seat.extension += by
+        clocks.bring_up_to_date(locked)
+
+
+def ban(*, user: User) -> None:
+    """Sessions, tokens and sockets all stop with `is_active`."""
+    if user.is_staff:
+        raise NotAllowed("Staff cannot be banned.")
+    user.is_active = False
+    user.save(update_fields=["is_active"])
+    departure.leave_everything(user=user)
+
+
+def unban(*, user: User) -> None:
+    user.is_active = True
+    user.save(update_fields=["is_active"])
+
+
+def remove_message(*, message: ChatMessage) -> None:
+    ChatMessage.objects.filter(pk=message.pk).delete()
+    for user_id in filter(None, message.match.seats.values_list("user", flat=True)):
+        live.hint(user_id, "chat")

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from accounts.models import User
+from games import limits, metrics
 from games.models import Move, Seat, Status
 from games.refusals import NotNow
 from games.rules import log
@@ -17,6 +18,7 @@ MAX_ACTIONS = 100
 
 def save_draft(*, match_id: UUID, user: User, decision: str, actions: Any) -> None:
     """`actions` is JSON in the game's notation, as in `lock_in`."""
+    limits.MOVES.spend(user.pk)
     with lock(match_id) as locked:
         seat, rules = locked.seat_of(user), locked.match.rules
         draft = _parse(locked, actions)
@@ -28,7 +30,9 @@ def save_draft(*, match_id: UUID, user: User, decision: str, actions: Any) -> No
 
 def lock_in(*, match_id: UUID, player: User | Seat, decision: str, actions: Any) -> bool:
     """Play a whole decision for a person, or for a bot's seat. False means that it was already played."""
-    with lock(match_id) as locked:
+    if isinstance(player, User):
+        limits.MOVES.spend(player.pk)
+    with metrics.MOVE_SECONDS.time(), lock(match_id) as locked:
         seat = locked.seats[player.index] if isinstance(player, Seat) else locked.seat_of(player)
         actions = locked.match.rules.actions.dump(_parse(locked, actions))
         if not decision or decision != seat.decision:

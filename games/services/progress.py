@@ -1,5 +1,6 @@
 """Moving a locked match forward: append to its log, and bring all that follows from it up to date."""
 
+import logging
 import secrets
 from typing import Any
 
@@ -8,6 +9,8 @@ from games.models.seat import dice_of
 from games.rules import log
 from games.services import clocks, derived
 from games.services.lock import Locked
+
+logger = logging.getLogger(__name__)
 
 
 def begin(locked: Locked) -> None:
@@ -32,7 +35,7 @@ def record(locked: Locked, entry: log.Entry) -> None:
         seat = locked.seats[entry.seat]
         decision, seat.decision = seat.decision, ""
     match.steps += 1
-    Move.objects.create(
+    move = Move(
         match=match,
         number=match.steps,
         round=match.round,
@@ -41,8 +44,10 @@ def record(locked: Locked, entry: log.Entry) -> None:
         events=match.rules.events.dump(step.events),
         made_at=locked.now,
     )
+    locked.add(move)
     if closed := derived.closed_round(match, before, step, match.steps):
-        closed.save()
+        locked.add(closed)
+    logger.info("Match %s, move %s: %s by seats %s", match.id, match.steps, entry.kind, entry.seats)
     if isinstance(entry, log.Abandoned):
         match.status, match.ended_at = Status.ABANDONED, locked.now
     _arrive(locked, before, step.state)

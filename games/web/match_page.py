@@ -30,6 +30,14 @@ def show(request: HttpRequest, code: str) -> HttpResponse:
     return draw(request, match_id)
 
 
+def earlier_round(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    match = seen.read(access.by_code(request, code), reader(request))
+    board = BOARDS[match.rules.game]
+    if not (context := board.draw_round(match, history.one_round(match, number))):
+        raise NotFound(f"That {match.rules.round_name} has nothing to show.")
+    return render(request, board.template("round"), {"match": match, **context})
+
+
 def draw(
     request: HttpRequest, match_id: UUID, *, refusal: Exception | None = None, **extra: Any
 ) -> HttpResponse:
@@ -61,7 +69,13 @@ def draw(
     else:
         typed = request.POST if refusal or "doubt" in extra else None
         final_cards = history.final_cards(match) if match.ended_at else ()
-        scene = Scene(match, history.rounds(match), history.recent_moves(match), final_cards, typed)
+        scene = Scene(
+            match,
+            history.rounds(match),
+            history.recent_moves(match) if board.shows_moves else (),
+            final_cards,
+            typed,
+        )
         context |= {
             "frame": "games/_board.html",
             "board": board.draw(scene),

@@ -6,6 +6,7 @@ from games.web import match_page, pages, replays, time_settings
 match_patterns = [
     path("", match_page.show, name="match"),
     path("settings/", pages.edit_room, name="edit_room"),
+    path("rounds/<int:number>/", match_page.earlier_round, name="round"),
     path("replay/", replays.watch, name="replay"),
     path("export/", replays.download, name="export"),
     path("join/", actions.join, name="join"),

@@ -1,6 +1,5 @@
 import smtplib
 
-from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
@@ -13,10 +12,8 @@ from notifications.transports.base import Message, Sender, Undelivered
 
 
 def verified_address(user: User) -> str | None:
-    address: str | None = (
-        EmailAddress.objects.filter(user=user, verified=True).values_list("email", flat=True).first()
-    )
-    return address
+    addresses = user.emailaddress_set.all()
+    return next((address.email for address in addresses if address.verified), None)
 
 
 class Mail(Sender):

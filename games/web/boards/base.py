@@ -56,6 +56,8 @@ class Board(ABC):
     tagline: ClassVar[str]
     # What `Rules.scores` measures.
     score_name: ClassVar[str]
+    # Whether the live board narrates recent moves, which then have to be read.
+    shows_moves: ClassVar[bool] = True
     # Cleans to the game's options.
     options_form: ClassVar[type[forms.Form]] = forms.Form
 
@@ -73,6 +75,10 @@ class Board(ABC):
     @abstractmethod
     def draw(self, scene: Scene) -> dict[str, Any]:
         """The context of board.html."""
+
+    def draw_round(self, match: SeenMatch, *rounds: SeenRound) -> dict[str, Any]:
+        """The context of round.html, for a board that loads its earlier rounds on demand."""
+        return {}
 
     @abstractmethod
     def teach(self) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from django import forms
 from django.http import QueryDict
 
 from games import wording
+from games.reading.history import SeenRound
 from games.reading.seen import SeenMatch, SeenSeat
 from games.rules.errors import Illegal
 from games.rules.outpost.battle import fight
@@ -59,6 +60,7 @@ class OutpostBoard(Board):
     game = "outpost"
     tagline = "Split your army in secret. The largest force takes each region."
     score_name = "Armies"
+    shows_moves = False
     options_form = OptionsForm
 
     def draw(self, scene: Scene) -> dict[str, Any]:
@@ -75,8 +77,7 @@ class OutpostBoard(Board):
         others = [
             (s, sent) for s, sent in zip(match.seats, view.orders, strict=True) if sent and s.number != seat
         ]
-        fought = [event for past in scene.rounds for event in past.events if isinstance(event, Fought)]
-        reveals = [reveal(event, match.seats) for event in reversed(fought)]
+        latest = self.draw_round(match, *scene.rounds[-2:]).get("reveal")
         return {
             "view": view,
             "postings": [
@@ -95,12 +96,22 @@ class OutpostBoard(Board):
             "home": army - sum(orders),
             "commanders": list(zip(match.seats, view.armies, view.locked, view.orders, strict=True)),
             "largest": max(view.armies),
-            "reveals": reveals,
-            "chart": _chart(match.seats, fought) if fought and not scene.is_replay else None,
+            "reveal": latest,
+            "earlier": [
+                (past.number, past.scores[seat] if seat is not None else None)
+                for past in reversed(scene.rounds)
+                if latest and past.number < latest.round and not scene.is_replay
+            ],
+            "chart": _chart(match, scene.rounds) if scene.rounds and not scene.is_replay else None,
             "is_just_fought": scene.is_replay
             and any(isinstance(e, Fought) for m in scene.moves[-1:] for e in m.events),
-            "announcement": reveals[0].summary if reveals else "",
+            "announcement": latest.summary if latest else "",
         }
+
+    def draw_round(self, match: SeenMatch, *rounds: SeenRound) -> dict[str, Any]:
+        """The last of these that was fought. A round that ends in a resignation is not."""
+        fought = [event for past in rounds for event in past.events if isinstance(event, Fought)]
+        return {"reveal": reveal(fought[-1], match.seats)} if fought else {}
 
     def teach(self) -> dict[str, Any]:
         regions: list[RewardId] = ["plus50", "plus20", "refund", "times1_5"]
@@ -178,15 +189,11 @@ def _number(typed: str, region: str) -> int:
     raise Illegal(f"{region}: “{typed.strip()[:20]}” is not a whole number of soldiers.")
 
 
-def _chart(seats: Sequence[SeenSeat], fought: Sequence[Fought]) -> Chart:
-    series = [
-        Series(
-            seat.letter,
-            seat.number,
-            [fought[0].tallies[seat.number].before, *(event.tallies[seat.number].after for event in fought)],
-        )
-        for seat in seats
-    ]
+def _chart(match: SeenMatch, rounds: Sequence[SeenRound]) -> Chart:
+    armies, first = [past.scores for past in rounds], f"Round {rounds[0].number}"
+    if rounds[0].number == 1:  # A practice match can begin later.
+        armies, first = [(match.terms.options["soldiers"],) * len(match.seats), *armies], "Start"
+    series = [Series(seat.letter, seat.number, [row[seat.number] for row in armies]) for seat in match.seats]
     return line_chart(
-        series, description="Armies after each round", first="Start", last=f"Round {fought[-1].round}"
+        series, description="Armies after each round", first=first, last=f"Round {rounds[-1].number}"
     )
