@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
 
 from games.models import Match, Seat
 from games.rules import habits
@@ -13,7 +15,7 @@ from games.rules.base import Result
 from games.rules.errors import Illegal
 from games.services.lock import lock
 from leaderboards import seasons, skill
-from leaderboards.models import MATCHES_TO_RANK, RIVALS_TO_RANK, Change, Entry, Habits, Ledger, Rating
+from leaderboards.models import ACTIVE_FOR, RIVALS_TO_RANK, Change, Crowd, Entry, Habits, Ledger, Rating
 
 logger = logging.getLogger(__name__)
 
@@ -41,14 +43,27 @@ def rebuild() -> int:
     """Work everything out again, in the recorded order. Returns how many ratings came out different."""
     ledger, before = _lock_ledger(), _snapshot()
     Rating.objects.all().delete()
+    Crowd.objects.all().delete()
     Habits.objects.all().delete()
     Change.objects.update(number=None, at=None, points=None, gain=0, season_gain=0)
     for entry in Entry.objects.exclude(number=None).select_related("match").order_by("number").iterator():
         _count(entry)
+    unrank_the_absent()
     ledger.needs_rebuild = False
     ledger.save()
     after = _snapshot()
     return sum(before.get(key) != after.get(key) for key in before | after)
+
+
+@transaction.atomic
+def unrank_the_absent() -> None:
+    """Those who are gone or banned leave every board. The idle leave only the all-time ones."""
+    _lock_ledger()
+    ranked = Rating.objects.filter(is_ranked=True)
+    for absent in (Q(user=None), Q(season=seasons.ALL_TIME, played_at__lt=timezone.now() - ACTIVE_FOR)):
+        for rating in ranked.filter(absent):
+            _join_crowd(rating, -1)
+            Rating.objects.filter(pk=rating.pk).update(is_ranked=False)
 
 
 def _lock_ledger() -> Ledger:
@@ -71,7 +86,7 @@ def _count(entry: Entry) -> bool:
     except Illegal:
         logger.exception("The log of match %s cannot be read, so it adds nothing to habits", match.id)
 
-    changes = list(Change.objects.filter(match=match).select_related("competitor").order_by("seat"))
+    changes = list(Change.objects.filter(match=match).select_related("competitor__user").order_by("seat"))
     if changes:
         assert match.ended_at
         all_time = _rate(changes, places, seasons.ALL_TIME, match.ended_at)
@@ -92,18 +107,31 @@ def _rate(
         rating.competitor_id: rating for rating in Rating.objects.filter(competitor__in=table, season=season)
     }
     ratings = [
-        known.get(c.pk) or Rating(competitor=c, user_id=c.user_id, game=c.game, season=season) for c in table
+        known.get(c.pk)
+        or Rating(
+            competitor=c, user=c.user if c.user and c.user.is_active else None, game=c.game, season=season
+        )
+        for c in table
     ]
     outcomes = []
     for rating, after in zip(ratings, skill.rate([rating.skill for rating in ratings], places), strict=True):
         outcomes.append((after.points, after.points - rating.points))
+        _join_crowd(rating, -1)
         met = [*rating.rivals, *(rival.pk for rival in table if rival.pk != rating.competitor_id)]
         rating.mu, rating.sigma, rating.points = after.mu, after.sigma, after.points
         rating.matches, rating.played_at = rating.matches + 1, at
         rating.rivals = list(dict.fromkeys(met))[:RIVALS_TO_RANK]
-        rating.is_established = rating.matches >= MATCHES_TO_RANK and len(rating.rivals) == RIVALS_TO_RANK
+        rating.is_ranked = rating.is_established and rating.user_id is not None
         rating.save()
+        _join_crowd(rating, +1)
     return outcomes
+
+
+def _join_crowd(rating: Rating, change: int) -> None:
+    if rating.is_ranked:
+        crowd, _ = Crowd.objects.get_or_create(game=rating.game, season=rating.season, points=rating.points)
+        crowd.players += change
+        crowd.save(update_fields=["players"])
 
 
 def _add_habits(match: Match, seats: Sequence[Seat], result: Result) -> None:

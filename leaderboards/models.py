@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 from django.db.models import Q
 
@@ -7,6 +9,7 @@ from leaderboards.skill import Skill
 
 MATCHES_TO_RANK = 5
 RIVALS_TO_RANK = 3
+ACTIVE_FOR = timedelta(days=90)
 
 
 class Ledger(models.Model):
@@ -69,7 +72,7 @@ class Rating(models.Model):
     """Where a competitor stands, over all time or in one season."""
 
     competitor = models.ForeignKey(Competitor, models.CASCADE, related_name="+", db_index=False)
-    # Copied from the competitor, so that a board is read from one index.
+    # Copied from the competitor, so that a board is read from one index. Null while they are banned.
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     game = models.CharField(max_length=20)
     season = models.CharField(max_length=7, blank=True)
@@ -80,17 +83,15 @@ class Rating(models.Model):
     matches = models.PositiveIntegerField(default=0)
     # The first few competitors met, until there are enough.
     rivals = models.JSONField(default=list)
-    is_established = models.BooleanField(default=False)
     played_at = models.DateTimeField()
+    # Changed only under the ledger's lock, together with `Crowd`.
+    is_ranked = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["competitor", "season"], name="one_rating_a_season")]
         indexes = [
-            models.Index(
-                fields=["game", "season", "-points", "id", "is_established", "played_at"],
-                condition=Q(user__isnull=False),
-                name="rating_board",
-            )
+            models.Index(fields=["game", "season", "is_ranked", "-points", "id"], name="rating_board"),
+            models.Index(fields=["played_at"], condition=Q(is_ranked=True, season=""), name="rating_lapses"),
         ]
 
     def __str__(self) -> str:
@@ -99,6 +100,27 @@ class Rating(models.Model):
     @property
     def skill(self) -> Skill:
         return Skill(self.mu, self.sigma)
+
+    @property
+    def is_established(self) -> bool:
+        return self.matches >= MATCHES_TO_RANK and len(self.rivals) >= RIVALS_TO_RANK
+
+
+class Crowd(models.Model):
+    """How many ranked players have one rating. A place is a short sum over these."""
+
+    game = models.CharField(max_length=20)
+    season = models.CharField(max_length=7, blank=True)
+    points = models.IntegerField()
+    players = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["game", "season", "points"], name="one_crowd_a_rating")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.players} at {self.points}"
 
 
 class Habits(models.Model):

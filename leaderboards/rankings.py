@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import QuerySet, Sum
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
@@ -14,9 +14,8 @@ from games import wording
 from games.refusals import NotFound
 from games.rules import GAMES
 from leaderboards import seasons
-from leaderboards.models import MATCHES_TO_RANK, RIVALS_TO_RANK, Change, Rating
+from leaderboards.models import ACTIVE_FOR, MATCHES_TO_RANK, RIVALS_TO_RANK, Change, Crowd, Rating
 
-ACTIVE_FOR = timedelta(days=90)
 RECENT = timedelta(days=7)
 
 
@@ -38,35 +37,27 @@ class Leaderboard:
         if game not in GAMES:
             raise NotFound(f"The game must be {' or '.join(GAMES)}.")
         self.game, self.season = game, seasons.find(season)
-        self._active_since = timezone.now() - ACTIVE_FOR
-        # Whoever played in a season stays on its board.
-        self._is_ranked = Q(is_established=True) & (
-            Q() if self.season else Q(played_at__gte=self._active_since)
-        )
         self._all = Rating.objects.filter(game=game, season=self.season, user__isnull=False)
 
     def everyone(self, search: str = "") -> QuerySet[Rating]:
-        found = self._all.select_related("user").order_by("-points", "id")
+        found = self._all.prefetch_related("user").order_by("-points", "id")
         if search := search.strip().removeprefix("@"):
             is_name = search.isascii() and search.isprintable()
             return found.filter(user__username__icontains=search) if is_name else found.none()
         return found
 
     def ranked(self, search: str = "") -> QuerySet[Rating]:
-        return self.everyone(search).filter(self._is_ranked)
+        return self.everyone(search).filter(is_ranked__in=[True])  # A bare boolean would not use the index.
 
     def provisional(self, search: str = "") -> QuerySet[Rating]:
-        return self.everyone(search).exclude(self._is_ranked)
+        return self.everyone(search).filter(is_ranked__in=[False])
 
     def rating_of(self, user: User | None) -> list[Rating]:
-        return list(self.everyone().filter(user=user)) if user else []
+        return list(self._all.filter(user=user).select_related("user")) if user else []
 
     @cached_property
     def _crowd(self) -> dict[int, int]:
-        """How many ranked players have each rating. One pass over an index gives every place."""
-        return dict(
-            self._all.filter(self._is_ranked).values_list("points").annotate(players=Count("*")).order_by()
-        )
+        return dict(Crowd.objects.filter(game=self.game, season=self.season).values_list("points", "players"))
 
     @property
     def size(self) -> int:
@@ -74,7 +65,7 @@ class Leaderboard:
 
     def ahead_of(self, rating: Rating) -> int:
         """How many rows of the ranked list come before this one."""
-        level = self._all.filter(self._is_ranked, points=rating.points, id__lt=rating.pk)
+        level = self.ranked().filter(points=rating.points, id__lt=rating.pk)
         return self._above(rating.points) + level.count()
 
     def standings(self, ratings: Sequence[Rating]) -> list[Standing]:
@@ -104,6 +95,6 @@ class Leaderboard:
         matches, rivals = MATCHES_TO_RANK - rating.matches, RIVALS_TO_RANK - len(rating.rivals)
         needs = [f"{matches} more rated match{pluralize(matches, 'es')}"] if matches > 0 else []
         needs += [f"{rivals} new rival{pluralize(rivals)}"] if rivals > 0 else []
-        if not needs and not self.season and rating.played_at < self._active_since:
+        if not needs and not rating.is_ranked:
             return f"a rated match, after {ACTIVE_FOR.days} days without one"
         return wording.listing(needs) or None

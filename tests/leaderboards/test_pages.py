@@ -61,8 +61,9 @@ def test_movement_is_the_last_week_and_idle_players_drop_out_but_keep_their_seas
     clock.advance(days=8)
     assert board()[0]["movement"] == 0
     clock.advance(days=83)
+    ledger.unrank_the_absent()
     finish(bob, ann)
-    assert {row["name"] for row in board()} == {"Ann", "Bob"}
+    assert [(row["place"], row["name"]) for row in board()] == [(1, "Ann"), (2, "Bob")]
     assert len(board("?season=2027-q1")) == 4
     assert [(row["name"], row["matches"]) for row in board("?season=current&provisional=true")] == [
         ("Bob", 1),
