@@ -4,7 +4,7 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint constraints
+.PHONY: run test lint bench constraints
 
 run: .venv/for-running
 	@$(BIN)/outpost serve --host $(HOST) --port $(PORT)
@@ -21,6 +21,11 @@ lint: .venv/for-testing
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/outpost makemigrations --check --dry-run
+
+# The figures of docs/performance.md. It needs PostgreSQL, Redis, Chromium and npm.
+BENCH ?= moves latency deadlines sockets pages faults
+bench: .venv/for-testing
+	for name in $(BENCH); do $(BIN)/python -m benchmarks.$$name || exit; done
 
 # Pins the newest versions that pyproject.toml allows.
 constraints:

@@ -3,10 +3,14 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import context
+from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import F, QuerySet
 from django.http import HttpRequest
 
-from accounts.models import User
+from accounts.models import SignupLink, User
 from accounts.zones import guessed_zone
 
 logger = logging.getLogger(__name__)
@@ -23,6 +27,15 @@ class Adapter(DefaultAccountAdapter):
         "username_password_mismatch": "That name and password do not match.",
         "email_password_mismatch": "That address and password do not match.",
     }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return settings.SIGNUP == "open" or _links(request).exists()
+
+    @transaction.atomic
+    def save_user(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if settings.SIGNUP != "open" and not _links(request).update(uses_left=F("uses_left") - 1):
+            raise PermissionDenied  # Someone else took the last use a moment ago.
+        return super().save_user(request, *args, **kwargs)
 
     def new_user(self, request: HttpRequest) -> User:
         return User(time_zone=guessed_zone(request))
@@ -41,3 +54,7 @@ class Adapter(DefaultAccountAdapter):
     ) -> None:
         if message_template not in NEEDLESS_MESSAGES and not hasattr(request, "mail_failed"):
             super().add_message(request, level, message_template, *args, **kwargs)
+
+
+def _links(request: HttpRequest) -> QuerySet[SignupLink]:
+    return SignupLink.objects.filter(key=request.session.get("signup_link", ""), uses_left__gt=0)

@@ -1,3 +1,4 @@
+import secrets
 from datetime import UTC, datetime, tzinfo
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -90,3 +91,14 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+class SignupLink(models.Model):
+    """Lets people in when sign-up is by invitation."""
+
+    key = models.CharField(max_length=43, unique=True, default=secrets.token_urlsafe)
+    note = models.CharField("who it is for", max_length=100)
+    uses_left = models.PositiveIntegerField(default=1)
+
+    def __str__(self) -> str:
+        return self.note

@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
@@ -37,3 +37,8 @@ def blocked_players(request: SignedInRequest) -> HttpResponse:
             return redirect("blocked")
     context = {"blocked": request.user.blocked.order_by("username"), "typed": name, "problem": problem}
     return render(request, "accounts/blocked.html", context)
+
+
+def follow_signup_link(request: HttpRequest, key: str) -> HttpResponse:
+    request.session["signup_link"] = key
+    return redirect("account_signup")

@@ -34,10 +34,13 @@ def fill(db: Connection, reader: str) -> None:
         INSERT INTO leaderboards_competitor (user_id, game)
         SELECT id, game FROM accounts_user, unnest(ARRAY['outpost', 'outpost18']) game WHERE id > {last} OR id = {me};
         INSERT INTO leaderboards_rating
-            (competitor_id, user_id, game, season, mu, sigma, points, matches, rivals, is_established, played_at)
+            (competitor_id, user_id, game, season, mu, sigma, points, matches, rivals, is_ranked, played_at)
         SELECT id, user_id, game, '', 1500, 80, CASE WHEN user_id = {me} THEN 1300 ELSE 900 + 400 * (random() + random() + random()) END,
             CASE WHEN id % 10 = 0 AND user_id <> {me} THEN 2 ELSE 20 END, '[1, 2, 3]', id % 10 > 0 OR user_id = {me}, now()
         FROM leaderboards_competitor WHERE user_id > {last} OR user_id = {me};
+        DELETE FROM leaderboards_crowd;
+        INSERT INTO leaderboards_crowd (game, season, points, players)
+        SELECT game, season, points, count(*) FROM leaderboards_rating WHERE is_ranked GROUP BY 1, 2, 3;
         INSERT INTO leaderboards_change (match_id, seat, competitor_id, number, at, points, gain, season_gain)
         SELECT c.id, s.number, r.id, n, {ended}, 1400 + n % 200, 7, 7
         FROM copies c JOIN games_match m ON m.id = c.id JOIN games_seat s ON s.match_id = c.id

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
@@ -16,7 +18,7 @@ from coach import api as coach
 from games.api import routes as matches
 from games.api.auth import PLAYER
 from games.api.schemas import Problem
-from games.refusals import REFUSALS, TooMany, status_of
+from games.refusals import DATABASE_DOWN, REFUSALS, TooMany, status_of
 from games.rules.codec import explain, parse_json
 from games.rules.errors import Illegal
 from leaderboards import api as leaderboards
@@ -108,4 +110,14 @@ def unreadable(request: HttpRequest, error: HttpError) -> JsonResponse:
 
 @api.exception_handler(RequestDataTooBig)
 def too_large(request: HttpRequest, error: RequestDataTooBig) -> JsonResponse:
-    return problem(413, "The body is too large.")
+    return problem(
+        413, f"The body is too large: the limit is {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."
+    )
+
+
+def database_down(request: HttpRequest, error: Any) -> JsonResponse:
+    return problem(503, DATABASE_DOWN)
+
+
+for failure in (InterfaceError, OperationalError):
+    api.add_exception_handler(failure, database_down)

@@ -28,6 +28,13 @@ def switch(name: str, *, default: bool) -> bool:
     return value in ("on", "true", "yes", "1")
 
 
+def choice(name: str, default: str, *others: str) -> str:
+    value = text(name, default).lower()
+    if value not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be {' or '.join((default, *others))}, not {value!r}.")
+    return value
+
+
 def number(name: str, *, default: int) -> int:
     value = text(name, str(default))
     if not value.isdecimal():

@@ -53,12 +53,14 @@ class Job:
         threading.Thread(target=repeat, name=self.name, daemon=True).start()
 
 
+SWEEP = Job("sweep", 1, deadlines.sweep)
 JOBS = [
-    Job("sweep", 1, deadlines.sweep),
+    SWEEP,
     Job("bots", 0.5, bots.play_due_turns),
     Job("outages", 1, deadlines.give_back_outages),
     Job("reviews", 1, reviews.write_due_reviews),
     Job("ratings", 0.5, ledger.count_new_results),
+    Job("ranks", 60, ledger.unrank_the_absent),
     Job("notices", 0.5, dispatch.check_notices),
     # A job for each transport, so that a dead one delays no other.
     *(Job(sender.id, 1, partial(delivery.send_due, sender)) for sender in SENDERS),

@@ -79,6 +79,7 @@ def all_data(user: User) -> dict[str, Any]:
         ],
         "ratings": list(Rating.objects.filter(user=user).values("game", "season", "points", "matches")),
         "chat": list(user.chat_messages.values("match", "sent_at", "text")),
+        "reports": list(user.reports.values("made_at", "text", "answer")),
         "notes": list(user.notes.values("match", "text")),
         "notice_settings": {
             "muted": preferences.muted,

@@ -26,6 +26,7 @@ RATE_LIMITS = env.switch("OUTPOST_RATE_LIMITS", default=True)
 
 INSTALLED_APPS = [
     "outpost_site",
+    "moderation",
     "coach",
     "leaderboards",
     "notifications",
@@ -34,6 +35,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_htmx",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -131,6 +133,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+SIGNUP = env.choice("OUTPOST_SIGNUP", "open", "invitation")
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # A link in a reminder should open the board, not a sign-in form.
@@ -159,9 +162,16 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
 ALLOWED_HOSTS = env.allowed_hosts(SITE_URL)
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
-SECURE_REDIRECT_EXEMPT = ["^healthz$"]
-if SECURE_SSL_REDIRECT:
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+# HSTS for subdomains and browsers' preload lists would bind hosts that are not ours to decide for.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# Daphne speaks no TLS here, so an HTTPS site has a proxy. Its own --proxy-headers would believe the client.
+ALLAUTH_TRUSTED_PROXY_COUNT = env.number("OUTPOST_PROXIES", default=int(SECURE_SSL_REDIRECT))
+if ALLAUTH_TRUSTED_PROXY_COUNT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+METRICS_TOKEN = env.text("OUTPOST_METRICS_TOKEN")
+DATA_UPLOAD_MAX_MEMORY_SIZE = 256_000
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -177,12 +187,10 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
+    "root": {"handlers": ["console"], "level": env.choice("OUTPOST_LOG_LEVEL", "warning", "info").upper()},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        **{
-            app: {"level": "INFO"}
-            for app in ("outpost_site", "games", "accounts", "coach", "leaderboards", "notifications")
-        },
+        # At `info` these would log every tick of every job.
+        **{name: {"level": "WARNING"} for name in ("celery", "kombu", "daphne", "psycopg")},
     },
 }

@@ -15,14 +15,19 @@ MIGRATION_LOCK = 18_000_001
 
 def migrate() -> None:
     """Bring the schema up to date. Processes that start together take turns."""
-    with _only_one_process():
+    with only_one_process():
         call_command("migrate", verbosity=0, interactive=False)
         site_values.push_key()
     connection.close()
 
 
+def require_redis() -> None:
+    if not settings.REDIS_URL:
+        raise CommandError("This needs REDIS_URL. Without it, `outpost serve` runs the jobs itself.")
+
+
 @contextmanager
-def _only_one_process() -> Iterator[None]:
+def only_one_process() -> Iterator[None]:
     if connection.vendor == "sqlite":
         with (settings.DATA_DIR / "migrate.lock").open("w") as file:
             locks.lock(file, locks.LOCK_EX)

@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 from outpost_site import leaving
 from outpost_site.api import api, no_such_route
 from outpost_site.api_docs import api_docs
-from outpost_site.health import healthz
+from outpost_site.health import healthz, metrics
 
 urlpatterns = [
     path("", include("games.web.urls")),
@@ -12,9 +12,11 @@ urlpatterns = [
     path("", include("notifications.urls")),
     path("settings/data/", leaving.your_data, name="your_data"),
     path("settings/data/download/", leaving.download, name="download_data"),
+    path("", include("moderation.urls")),
     path("", include("coach.urls")),
     path("api/v1/docs", api_docs, name="api_docs"),
     path("api/v1/", api.urls),
     re_path("^api/", no_such_route),
     path("healthz", healthz),
+    path("metrics", metrics),
 ]

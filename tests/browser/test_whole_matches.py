@@ -30,6 +30,9 @@ def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
     expect(host.locator("#result")).to_contain_text("You won")
     expect(guest.locator("#result")).to_contain_text("Hosting won")
 
+    host.locator("#round-1 summary").click()
+    expect(host.locator("#round-1")).to_contain_text("25 − 2 = 23")
+
     button(guest, "Rematch").click()
     button(host, "Accept the rematch").click()
     for page in (host, guest):

@@ -170,3 +170,8 @@ class Worker(Process):
     def __init__(self, folder, environment, *arguments):
         log = folder / f"worker-{secrets.token_hex(2)}.log"
         super().__init__([OUTPOST, "worker", *arguments], log, env=environment, cwd=folder)
+
+
+class Beat(Process):
+    def __init__(self, folder, environment):
+        super().__init__([OUTPOST, "beat"], folder / "worker-beat.log", env=environment, cwd=folder)

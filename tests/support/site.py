@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import httpx
 from websockets.sync.client import connect
 
-from tests.support.servers import OUTPOST, Redis, Web, Worker, clean_environment, wait_for
+from tests.support.servers import OUTPOST, Beat, Redis, Web, Worker, clean_environment, wait_for
 
 # Starting `outpost token` for each player would take a second apiece.
 MAKE_PLAYERS = """
@@ -25,8 +25,9 @@ for _ in range({count}):
 class Site(ExitStack):
     """With a database URL it is the production stack. Without, it is the one process of `make run`."""
 
-    def __init__(self, folder, database_url=None, outpost=OUTPOST, **variables):
+    def __init__(self, folder, database_url=None, outpost=OUTPOST, worker=("--beat",), **variables):
         super().__init__()
+        self._worker_arguments = worker
         self.folder, self.database_url, self.outpost = folder, database_url, outpost
         defaults = {"OUTPOST_DATA_DIR": str(folder / "data"), "OUTPOST_RATE_LIMITS": "off"}
         self.environment = clean_environment(**defaults | variables)
@@ -37,7 +38,11 @@ class Site(ExitStack):
             if self.database_url:
                 self.redis = self.enter_context(Redis(self.folder))
                 self.environment |= {"DATABASE_URL": self.database_url, "REDIS_URL": self.redis.url}
-                self.worker = self.enter_context(Worker(self.folder, self.environment, "--beat"))
+                self.worker = self.enter_context(
+                    Worker(self.folder, self.environment, *self._worker_arguments)
+                )
+                if not self._worker_arguments:
+                    self.beat = self.enter_context(Beat(self.folder, self.environment))
             self.web = self.enter_context(Web(self.folder, self.environment, self.outpost))
             self.url = self.web.url
             self.http = self.enter_context(httpx.Client(base_url=self.url, timeout=30, trust_env=False))

@@ -1,4 +1,5 @@
 import errno
+import gc
 import socket
 import threading
 from argparse import ArgumentParser
@@ -7,11 +8,13 @@ from typing import Any
 from daphne.server import Server
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
+from django.db import connection
 
 from notifications import site_values
 from outpost_site import environment, startup
 from outpost_site.asgi import application
 from outpost_site.jobs import JOBS, WEB_HEARTBEAT
+from outpost_site.oversize import limit_bodies
 
 SOCKET_MESSAGE_BYTES = 64 * 1024
 
@@ -26,17 +29,24 @@ class Command(BaseCommand):
     def handle(self, *args: str, host: str, port: int, **options: Any) -> None:
         _check_free(host, port)
         startup.migrate()
-        stop = threading.Event()
         site_values.remember_address(_address(host, port))
+        connection.close()
+        gc.freeze()  # Start-up leaves many objects that every full collection would walk again.
+        stop = threading.Event()
         for job in [WEB_HEARTBEAT, *([] if settings.REDIS_URL else JOBS)]:
             job.run_on_a_thread(stop)
         interface = host.replace(":", r"\:")
+
+        def on_ready() -> None:
+            limit_bodies(server.http_factory)
+            print(_greeting(host, port), flush=True)
+
         server = Server(
             application,
             endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
             websocket_max_message_size=SOCKET_MESSAGE_BYTES,
             websocket_max_frame_size=SOCKET_MESSAGE_BYTES,
-            ready_callable=lambda: print(_greeting(host, port), flush=True),
+            ready_callable=on_ready,
         )
         server.run()
         stop.set()

@@ -1,15 +1,18 @@
+import os
+import signal
+import sys
 import threading
 from argparse import ArgumentParser
+from collections.abc import Callable
 from typing import Any
 
 from celery.beat import Service
-from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand
 from django.db import connection
 
 from outpost_site import startup
 from outpost_site.celery import app
-from outpost_site.jobs import JOBS
+from outpost_site.jobs import JOBS, SWEEP
 
 
 class Command(BaseCommand):
@@ -19,15 +22,48 @@ class Command(BaseCommand):
         parser.add_argument("--beat", action="store_true", help="run the scheduler too; one is enough")
 
     def handle(self, *args: str, beat: bool, **options: Any) -> None:
-        if not settings.REDIS_URL:
-            raise CommandError("A worker needs REDIS_URL. Without it, `outpost serve` runs the jobs itself.")
+        startup.require_redis()
         # Celery would close psycopg's whole pool around every task, so each thread keeps a connection.
         connection.settings_dict["OPTIONS"].pop("pool", None)
         connection.settings_dict["CONN_MAX_AGE"] = None
         startup.migrate()
-        if beat:
-            threading.Thread(target=Service(app).start, name="beat", daemon=True).start()
-        # A job runs once at a time in a process, so with a thread to spare the sweep never waits for one.
-        app.worker_main(
-            ["--quiet", "worker", "--pool=threads", f"--concurrency={len(JOBS) + 1}", "--without-mingle"]
-        )
+        # The sweep gets a process to itself, where no thinking bot holds the interpreter's lock.
+        # Neither half outlives the other, so whatever supervises the command restarts both.
+        alive, holder = os.pipe()
+        if child := os.fork():
+            os.close(alive)
+            _in_thread(lambda: os.waitpid(child, 0), then=signal.SIGTERM)
+            if beat:
+                _in_thread(Service(app).start, then=signal.SIGTERM)
+            _work("sweep", [SWEEP.name])
+        else:
+            os.close(holder)
+            os.nice(5)
+            sys.setswitchinterval(0.001)
+            _in_thread(lambda: os.read(alive, 1), then=signal.SIGKILL)
+            _work("other", [job.name for job in JOBS if job != SWEEP])
+
+
+def _in_thread(wait: Callable[[], object], *, then: signal.Signals) -> None:
+    def run() -> None:
+        try:
+            wait()
+        finally:
+            os.kill(os.getpid(), then)
+
+    threading.Thread(target=run, daemon=True).start()
+
+
+def _work(name: str, queues: list[str]) -> None:
+    """A job runs once at a time in a process, so with a thread to spare no job waits for another."""
+    pool = ["--pool=threads", f"--concurrency={len(queues) + 1}", "--prefetch-multiplier=0"]
+    app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            f"--hostname={name}@%h",
+            f"--queues={','.join(queues)}",
+            *pool,
+            "--without-mingle",
+        ]
+    )

@@ -1,0 +1,43 @@
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts.http import SignedInRequest
+from accounts.models import User
+from games import limits
+from games.models import ChatMessage
+from games.web.paging import number_in
+from moderation.models import Report
+
+
+class ReportForm(forms.Form):
+    player = forms.CharField(max_length=40)
+    text = forms.CharField(label="What happened", max_length=2000, widget=forms.Textarea({"rows": 4}))
+
+    def clean_player(self) -> User:
+        if player := User.objects.named(self.cleaned_data["player"]):
+            return player
+        raise forms.ValidationError("No player has that name.")
+
+
+@login_required
+def reports(request: SignedInRequest) -> HttpResponse:
+    readable = ChatMessage.objects.filter(match__seats__user=request.user)
+    message = readable.filter(pk=number_in(request.GET, "message")).first()
+    form = ReportForm(
+        request.POST or None, initial={"player": message.author if message else request.GET.get("player")}
+    )
+    if form.is_valid():
+        limits.REPORTS.spend(request.user.pk)
+        quoted = f"{message.author}: {message.text}" if message else ""
+        Report.objects.create(reporter=request.user, quoted=quoted, **form.cleaned_data)
+        messages.success(request, "Thank you. The answer will come to your inbox.")
+        return redirect("reports")
+    context = {
+        "form": form,
+        "message": message,
+        "reports": request.user.reports.select_related("player")[:20],
+    }
+    return render(request, "moderation/reports.html", context)

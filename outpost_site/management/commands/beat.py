@@ -1,0 +1,15 @@
+from typing import Any
+
+from celery.beat import Service
+from django.core.management import BaseCommand
+
+from outpost_site import startup
+from outpost_site.celery import app
+
+
+class Command(BaseCommand):
+    help = "Run Celery's scheduler by itself. One is enough for any number of workers."
+
+    def handle(self, *args: str, **options: Any) -> None:
+        startup.require_redis()
+        Service(app).start()

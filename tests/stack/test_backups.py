@@ -1,0 +1,65 @@
+import gzip
+import subprocess
+
+import pytest
+
+from tests.support.servers import OUTPOST, clean_environment
+from tests.support.site import Player, Site
+
+pytestmark = pytest.mark.once
+
+
+def restore(folder, file, **variables):
+    environment = clean_environment(OUTPOST_DATA_DIR=str(folder / "data"), **variables)
+    return subprocess.run([OUTPOST, "restore", file], env=environment, capture_output=True, text=True)
+
+
+def without_times(match):
+    return {**match, "deadline_at": None, "seats": [seat["name"] for seat in match["seats"]]}
+
+
+def test_a_club_moves_from_sqlite_to_postgresql_and_back_with_matches_in_progress(
+    tmp_path, production_database
+):
+    old, new, back = (tmp_path / name for name in ("old", "new", "back"))
+    for folder in (old, new):
+        folder.mkdir()
+    with Site(old) as site:
+        site.run("demo", "--size=2")
+        players = site.players(2)
+        matches = [site.start_match(players, rated=True), site.start_match(players, game="outpost18")]
+        players[0].allocate(matches[0], 37, 21)
+        players[1].allocate(matches[0], 5, draft=True)
+        before = [without_times(player.read(match)) for player in players for match in matches]
+        board = site.http.get("/api/v1/leaderboards/outpost?provisional=true").json()
+        site.run("backup", tmp_path / "club.backup")
+    assert restore(new, tmp_path / "club.backup", DATABASE_URL=production_database).stderr == ""
+    with Site(new, production_database) as site:
+        players = [Player(site, p.name, p.headers["Authorization"].split()[1], p.session) for p in players]
+        assert [without_times(player.read(match)) for player in players for match in matches] == before
+        assert site.http.get("/api/v1/leaderboards/outpost?provisional=true").json() == board
+        assert players[1].allocate(matches[0], 5)["round"] == 2
+        site.start_match(players)
+        assert "All 5 matches agree" in site.run("refold")
+        site.run("backup", tmp_path / "grown.backup")
+    assert restore(back, tmp_path / "grown.backup").returncode == 0
+    assert "already has players" in restore(back, tmp_path / "club.backup").stderr
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:-20],
+        lambda data: data[:500] + bytes([data[500] ^ 1]) + data[501:],
+        lambda data: gzip.compress(gzip.decompress(data).replace(b"sample-ash", b"sample-ask")),
+        lambda data: b"",
+    ],
+    ids=["cut short", "a flipped bit", "edited", "empty"],
+)
+def test_a_damaged_backup_is_refused_before_anything_is_written(tmp_path, request, damage):
+    (tmp_path / "backup").write_bytes(
+        damage((request.path.parents[1] / "fixtures/site-1.0.backup").read_bytes())
+    )
+    done = restore(tmp_path, tmp_path / "backup")
+    assert (done.returncode, len(done.stderr.splitlines()), "backup" in done.stderr) == (1, 1, True)
+    assert not list(tmp_path.glob("data/*.sqlite3"))

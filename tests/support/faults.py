@@ -1,0 +1,168 @@
+"""Playing matches on two web processes and two workers while each part of the stack is killed in turn."""
+
+import asyncio
+import json
+import random
+import time
+from contextlib import suppress
+
+import httpx
+import psycopg
+from websockets.asyncio.client import connect
+from websockets.exceptions import WebSocketException
+
+from tests.support.servers import Web, Worker, wait_for
+from tests.support.site import Site, allocation
+
+CLOCK = 300
+# Shorter than the long outage, so these matches are missed unless the time is given back.
+WITNESS_CLOCK, LONG_OUTAGE = 25, 28
+
+
+class FaultRun:
+    def __init__(self, folder, postgres, *, matches, laps, long_outage=False):
+        self.folder, self.postgres = folder, postgres
+        self.size, self.laps, self.long_outage = matches, laps, long_outage
+        self.acknowledged, self.heard, self.kills, self.is_calm = [], {}, 0, False
+        self.random = random.Random(1)
+
+    def run(self):
+        with Site(self.folder, self.postgres.new_database(), worker=()) as self.site:
+            site = self.site
+            self.webs = [site.web, site.enter_context(Web(self.folder, site.environment))]
+            self.workers = [site.worker, site.enter_context(Worker(self.folder, site.environment))]
+            self.players = site.players(2 * self.size + 2)
+            asyncio.run(asyncio.wait_for(self._play_through_faults(), 300 + 2 * self.size))
+            return self._check()
+
+    # The players
+
+    async def _play_through_faults(self):
+        self.http = httpx.AsyncClient(timeout=5, trust_env=False)
+        self.tasks, self.listeners, self.loop = [], [], asyncio.get_running_loop()
+        for number in range(self.size):
+            self._follow(*self._new_match("outpost18" if number % 4 == 0 else "outpost", CLOCK))
+        await asyncio.to_thread(self._break_things)
+        self.is_calm = True
+        await asyncio.gather(*self.tasks)
+        await asyncio.to_thread(wait_for, self._is_caught_up, "the ratings, and every socket to catch up")
+        for listener in self.listeners:
+            listener.cancel()
+        await self.http.aclose()
+
+    def _new_match(self, game, clock):
+        pair = [self.players.pop(), self.players.pop()]
+        options = {"round_limit": 8} if game == "outpost" else {}
+        return self.site.start_match(pair, game=game, rated=True, turn_seconds=clock, options=options), pair
+
+    def _follow(self, match, pair):
+        self.tasks.append(asyncio.create_task(self._play(match["id"], pair)))
+        self.listeners.append(asyncio.create_task(self._listen(match["id"])))
+
+    async def _call(self, player, method, path, body=None):
+        """As a careful client would: the same request again, at either process, until it is answered."""
+        while True:
+            with suppress(httpx.TransportError):
+                url = f"{self.random.choice(self.webs).url}/api/v1/matches/{path}"
+                response = await self.http.request(method, url, json=body, headers=player.headers)
+                if response.status_code < 500:
+                    return response
+            await asyncio.sleep(0.5 + self.random.random())
+
+    async def _play(self, match_id, pair):
+        while True:
+            for player in pair:
+                match = (await self._call(player, "GET", match_id)).json()
+                if match["status"] != "running":
+                    return
+                if match["round"] > 8:  # A duel can be long.
+                    await self._call(player, "POST", f"{match_id}/resign", {})
+                elif match["decision"]:
+                    actions = match["view"].get("legal", [])[-1:] or allocation(
+                        match, self.random.randint(1, 5)
+                    )
+                    answer = await self._call(
+                        player,
+                        "POST",
+                        f"{match_id}/moves",
+                        {"decision": match["decision"], "actions": actions},
+                    )
+                    assert answer.status_code == 200, answer.text
+                    self.acknowledged.append((match_id, match["decision"], actions))
+                    # Paced so that matches are still being played at the last fault.
+                    for _ in range(self.random.randint(1, 12 + self.size // 4)):
+                        await asyncio.sleep(0 if self.is_calm or match["turn_seconds"] < CLOCK else 0.3)
+
+    async def _listen(self, match_id):
+        while True:
+            url = self.random.choice(self.webs).url.replace("http", "ws")
+            with suppress(OSError, WebSocketException):
+                async with connect(f"{url}/ws/matches/{match_id}/", proxy=None) as socket:
+                    async for message in socket:
+                        self.heard[match_id] = json.loads(message)["match"]["version"]
+            await asyncio.sleep(1 + self.random.random())
+
+    # The faults
+
+    def _break_things(self):
+        site = self.site
+        for lap in range(self.laps):
+            for victim in (self.webs[lap % 2], self.workers[lap % 2], site.beat, site.redis, self.postgres):
+                self._kill(victim)
+                moves = len(self.acknowledged)
+                if victim is site.redis:
+                    wait_for(
+                        lambda moves=moves: len(self.acknowledged) > moves + 3, "moves while Redis is down"
+                    )
+                time.sleep(1)
+                self._revive(victim)
+                time.sleep(1)
+        if self.long_outage:
+            site.wait_until_healthy()
+            witness = self._new_match("outpost", WITNESS_CLOCK)
+            self._kill(self.postgres)
+            self.loop.call_soon_threadsafe(self._follow, *witness)
+            time.sleep(LONG_OUTAGE)
+            self._revive(self.postgres)
+        site.wait_until_healthy()
+
+    def _kill(self, victim):
+        victim.kill()
+        self.kills += 1
+
+    def _revive(self, victim):
+        # PostgreSQL refuses to start until the children of the killed one are gone.
+        wait_for(victim.start, "a restart", ignoring=AssertionError)
+
+    # What must hold afterwards
+
+    def _is_caught_up(self):
+        with psycopg.connect(self.site.database_url) as db:
+            unrated = db.execute("SELECT 1 FROM leaderboards_entry WHERE number IS NULL").fetchone()
+            return not unrated and self.heard == dict(
+                db.execute("SELECT id::text, version FROM games_match").fetchall()
+            )
+
+    def _check(self):
+        site = self.site
+        with psycopg.connect(site.database_url, autocommit=True) as db:
+
+            def one(query):
+                return db.execute(query).fetchone()[0]
+
+            stored = db.execute(
+                "SELECT match_id::text, decision, entry->'actions' FROM games_move WHERE decision <> ''"
+            )
+            assert sorted(stored, key=str) == sorted(self.acknowledged, key=str)
+            matches = one("SELECT count(*) FROM games_match")
+            assert one("SELECT count(*) FROM games_match WHERE status = 'finished'") == matches
+            assert one("SELECT count(*) FROM games_round") == one("SELECT sum(round) FROM games_match")
+            assert one("SELECT count(*) FROM games_miss") == 0
+            assert one("SELECT sum(matches) FROM leaderboards_rating WHERE season = ''") == 2 * matches
+            outages = one("SELECT count(*) FROM games_outage")
+        assert f"All {matches} matches agree" in site.run("refold")
+        assert " 0 ratings came out different" in site.run("rebuild_ratings")
+        return (
+            f"{matches} matches, {len(self.acknowledged):,} acknowledged moves, {self.kills} kills, "
+            f"{outages} outages given back: every check holds"
+        )
