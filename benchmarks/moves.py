@@ -5,6 +5,7 @@ import re
 import shutil
 import statistics
 import subprocess
+import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -25,13 +26,14 @@ COMMITTED = {
 
 
 def drive(folder: Path, database: str, count: str, **plan: Any) -> float:
+    plan["moves"] = 6 if plan["path"] == "http" else MOVES_A_MATCH  # HTTP is slow enough to need fewer.
     with psycopg.connect(database, autocommit=True) as db:
 
         def committed() -> int:
             [(moves,)] = db.execute(count)
             return moves
 
-        before, expected = committed(), MOVES_A_MATCH * len(plan["matches"])
+        before, expected = committed(), plan["moves"] * len(plan["matches"])
         done = subprocess.run(
             ["node", "drive.js"],
             cwd=folder,
@@ -39,10 +41,12 @@ def drive(folder: Path, database: str, count: str, **plan: Any) -> float:
             text=True,
             stdout=subprocess.PIPE,
             check=True,
-            timeout=300,
+            timeout=90,
         )
         wait_for(lambda: committed() - before == expected, "every move to be stored")
-    return expected / float(done.stdout)
+    rate = expected / float(done.stdout)
+    print(f"{plan['path']}, {plan['concurrent']} at once: {rate:.0f}", file=sys.stderr, flush=True)
+    return rate
 
 
 def ours(site: Site, folder: Path, path: str, matches: int, concurrent: int) -> float:
@@ -109,7 +113,7 @@ def main() -> None:
                 ignoring=httpx.TransportError,
             )
             print("| Matches at once | Ours, socket | boardgame.io | Ratio | Ours, HTTP | pgbench |")
-            for concurrent, matches in ((1, 15), (100, 100)):
+            for concurrent, matches in ((1, 10), (100, 100)):
                 plan = {"path": "rival", "url": url, "matches": [{}] * matches, "concurrent": concurrent}
                 pairs = [
                     (

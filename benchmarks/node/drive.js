@@ -5,7 +5,6 @@ const { once } = require("events");
 const { io } = require("socket.io-client");
 const WebSocket = require("ws");
 
-const ROUNDS = 12;
 const soldiers = (seat) => (seat ? [3, 1, 2, 0] : [1, 3, 0, 2]);
 
 async function post(url, body, headers) {
@@ -68,13 +67,13 @@ const tables = {
 };
 
 (async () => {
-  const { path, url, matches, concurrent } = JSON.parse(require("fs").readFileSync(0));
+  const { path, url, matches, concurrent, moves } = JSON.parse(require("fs").readFileSync(0));
   const waiting = [];
   for (const match of matches) waiting.push(await tables[path](url, match));
   await new Promise((resolve) => setTimeout(resolve, 1500)); // For the work that setting up left behind.
   const began = performance.now();
   await Promise.all(Array.from({ length: concurrent }, async () => {
-    for (let seats; (seats = waiting.pop()); ) for (let number = 0; number < 2 * ROUNDS; number++) await seats[number % 2](number);
+    for (let seats; (seats = waiting.pop()); ) for (let number = 0; number < moves; number++) await seats[number % 2](number);
   }));
   console.log((performance.now() - began) / 1000);
   process.exit();

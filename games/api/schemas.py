@@ -1,6 +1,6 @@
 """What the API takes and gives."""
 
-from dataclasses import asdict
+from dataclasses import fields
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 from uuid import UUID
@@ -108,7 +108,7 @@ class MatchOut(BaseModel):
     def of(cls, match: SeenMatch, *, after_draft: bool = False) -> "MatchOut":
         rules, you, decision = match.rules, match.you, match.decision
         view = decision.preview.view if decision and after_draft else match.view
-        terms = asdict(match.terms)
+        terms = {field.name: getattr(match.terms, field.name) for field in fields(match.terms)}
         return cls(
             seat_count=terms.pop("seats"),
             **terms,
