@@ -47,6 +47,7 @@ def fill(db: Connection, reader: str) -> None:
         JOIN leaderboards_competitor r ON (r.user_id, r.game) = (s.user_id, m.game)""")
     clone(db, "leaderboards_habits", "leaderboards_habits t WHERE t.user_id IS NULL", user_id=str(me))
     db.execute("VACUUM ANALYZE")
+    db.execute("CHECKPOINT")  # Or the load would still be reaching the disk during the measurement.
 
 
 def main() -> None:

@@ -1,10 +1,10 @@
 """Reading and writing the rows of a move with little more than SQL.
 
-Building queries took the ORM most of a move's time (docs/performance.md). Only `services.lock` and the
-receivers that it calls come here. Values still pass through their fields, but model signals are not sent.
+Building queries took the ORM most of a move's time. Only the code that runs for every move comes here:
+the lock, reading a match, and notices. Values still pass through their fields, but no model signal is sent.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import cache
 from typing import Any
 
@@ -32,11 +32,16 @@ def select(models: tuple[type[Model], ...], rest: str, params: Sequence[Any]) ->
         yield instances
 
 
+def marks(values: Sized) -> str:
+    """Placeholders for an IN list. An empty one would be a syntax error, and NULL matches nothing."""
+    return ", ".join(["%s"] * len(values)) or "NULL"
+
+
 def insert(row: Model) -> Statement:
     """The row does not learn its id."""
     fields = [field for field in row._meta.concrete_fields if field is not row._meta.auto_field]
-    names, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
-    return f"INSERT INTO {row._meta.db_table} ({names}) VALUES ({marks})", _values(row, fields)
+    names = ", ".join(f'"{field.column}"' for field in fields)
+    return f"INSERT INTO {row._meta.db_table} ({names}) VALUES ({marks(fields)})", _values(row, fields)
 
 
 def update(row: Model, fields: Sequence[Any]) -> Statement:

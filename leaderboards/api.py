@@ -21,10 +21,8 @@ def read_leaderboard(
     provisional: bool = False,
 ) -> Page[Standing]:
     """Best first. `season` is like 2027-Q1, or current. `provisional` adds the players who are not ranked."""
-    board = Leaderboard(game, season)
-    return paging.page(
-        request, board.everyone(search) if provisional else board.ranked(search), board.standings
-    )
+    board = Leaderboard(game, season, search)
+    return paging.page(request, board.everyone() if provisional else board.ranked(), board.standings)
 
 
 @router.get("/{game}/me", response=Standing)

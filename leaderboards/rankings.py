@@ -16,6 +16,7 @@ from games.rules import GAMES
 from leaderboards import seasons
 from leaderboards.models import ACTIVE_FOR, MATCHES_TO_RANK, RIVALS_TO_RANK, Change, Crowd, Rating
 
+MANY_NAMES = 500
 RECENT = timedelta(days=7)
 
 
@@ -33,24 +34,41 @@ class Standing:
 
 
 class Leaderboard:
-    def __init__(self, game: str, season: str = seasons.ALL_TIME) -> None:
+    def __init__(self, game: str, season: str = seasons.ALL_TIME, search: str = "") -> None:
         if game not in GAMES:
             raise NotFound(f"The game must be {' or '.join(GAMES)}.")
         self.game, self.season = game, seasons.find(season)
+        self._search = search.strip().removeprefix("@")
         self._all = Rating.objects.filter(game=game, season=self.season, user__isnull=False)
 
-    def everyone(self, search: str = "") -> QuerySet[Rating]:
-        found = self._all.prefetch_related("user").order_by("-points", "id")
-        if search := search.strip().removeprefix("@"):
-            is_name = search.isascii() and search.isprintable()
-            return found.filter(user__username__icontains=search) if is_name else found.none()
-        return found
+    def everyone(self) -> QuerySet[Rating]:
+        return self._found.prefetch_related("user").order_by("-points", "id")
 
-    def ranked(self, search: str = "") -> QuerySet[Rating]:
-        return self.everyone(search).filter(is_ranked__in=[True])  # A bare boolean would not use the index.
+    def ranked(self) -> QuerySet[Rating]:
+        return self.everyone().filter(is_ranked__in=[True])  # A bare boolean would not use the index.
 
-    def provisional(self, search: str = "") -> QuerySet[Rating]:
-        return self.everyone(search).filter(is_ranked__in=[False])
+    def provisional(self) -> QuerySet[Rating]:
+        return self.everyone().filter(is_ranked__in=[False])
+
+    def __getitem__(self, rows: slice) -> QuerySet[Rating]:
+        """Part of the ranked list. It jumps to the right rating, so a late page is quick too."""
+        above = 0
+        for points, players in sorted(self._crowd.items(), reverse=True) if not self._search else ():
+            if above + players > rows.start:
+                return self.ranked().filter(points__lte=points)[rows.start - above : rows.stop - above]
+            above += players
+        return self.ranked()[rows]
+
+    @cached_property
+    def _found(self) -> QuerySet[Rating]:
+        if not self._search:
+            return self._all
+        if not (self._search.isascii() and self._search.isprintable()):
+            return self._all.none()
+        # Names are scanned once for both lists, unless so many fit that a page is found at once anyway.
+        users = User.objects.filter(username__icontains=self._search).values_list("pk", flat=True)
+        few = list(users[:MANY_NAMES])
+        return self._all.filter(user__in=few if len(few) < MANY_NAMES else users)
 
     def rating_of(self, user: User | None) -> list[Rating]:
         return list(self._all.filter(user=user).select_related("user")) if user else []
@@ -65,7 +83,7 @@ class Leaderboard:
 
     def ahead_of(self, rating: Rating) -> int:
         """How many rows of the ranked list come before this one."""
-        level = self.ranked().filter(points=rating.points, id__lt=rating.pk)
+        level = self._all.filter(is_ranked__in=[True], points=rating.points, id__lt=rating.pk)
         return self._above(rating.points) + level.count()
 
     def standings(self, ratings: Sequence[Rating]) -> list[Standing]:

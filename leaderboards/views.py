@@ -25,9 +25,10 @@ def first_leaderboard(request: HttpRequest) -> HttpResponse:
 
 
 def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
-    board, search = Leaderboard(game, request.GET.get("season", "")), request.GET.get("search", "")
-    ranked = paginate(request, board.ranked(search), size=ROWS)
-    provisional = paginate(request, board.provisional(search), size=PROVISIONAL_ROWS, name="newcomers")
+    search = request.GET.get("search", "")
+    board = Leaderboard(game, request.GET.get("season", ""), search)
+    ranked = paginate(request, board, size=ROWS)
+    provisional = paginate(request, board.provisional(), size=PROVISIONAL_ROWS, name="newcomers")
     own = board.rating_of(reader(request))
     standings = iter(board.standings([*ranked.items, *provisional.items, *own]))
     first = (

@@ -47,9 +47,10 @@ const tables = {
 
   async rival(url) {
     const { matchID } = await post(`${url}/games/allocation/create`, { numPlayers: 2 });
-    const seats = [];
-    for (const playerID of ["0", "1"]) {
-      const { playerCredentials: credentials } = await post(`${url}/games/allocation/${matchID}/join`, { playerID, playerName: playerID });
+    const [joined, seats] = [[], []];
+    // Both join before either connects: connecting rewrites the match's players, and can undo a join.
+    for (const playerID of ["0", "1"]) joined.push(await post(`${url}/games/allocation/${matchID}/join`, { playerID, playerName: playerID }));
+    for (const { playerID, playerCredentials: credentials } of joined) {
       const [socket, watch] = [io(`${url}/allocation`, { transports: ["websocket"], forceNew: true }), watcher()];
       socket.on("sync", (_, { state }) => watch.set(state)).on("update", (_, state) => watch.set(state));
       await once(socket, "connect");

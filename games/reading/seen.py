@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
+from games import rows
 from games.models import Match, Seat, Status
 from games.refusals import NotFound, NotNow
 from games.rules import rules_for
@@ -123,6 +124,14 @@ class SeenMatch:
         return [seat for seat in self.seats if seat.place == 1]
 
     @property
+    def reserve_to_come(self) -> int:
+        """The seconds of reserve that would start if the reader's deadline passed now."""
+        you, decision = self.you, self.decision
+        return (
+            you.reserve_seconds if you and decision and decision.is_untouched and not you.is_on_reserve else 0
+        )
+
+    @property
     def is_draw(self) -> bool:
         return len(self.winners) == len(self.seats)
 
@@ -153,8 +162,14 @@ def read_many(match_ids: Iterable[UUID], reader: User | None) -> list[SeenMatch]
 def _tables(match_ids: Iterable[UUID]) -> list[list[Seat]]:
     """One statement reads each match with its seats, so that they always agree."""
     tables: dict[UUID, list[Seat]] = {match_id: [] for match_id in match_ids}
-    for seat in Seat.objects.filter(match__in=list(tables)).select_related("match", "user"):
-        tables[seat.match_id].append(seat)
+    if not tables:
+        return []
+    rest = f"""FROM games_seat JOIN games_match ON games_match.id = match_id
+        LEFT JOIN accounts_user ON accounts_user.id = user_id
+        WHERE match_id IN ({rows.marks(tables)}) ORDER BY number, joined"""
+    for seat, match, user in rows.select((Seat, Match, User), rest, [key.hex for key in tables]):
+        seat.match, seat.user = match, user
+        tables[match.pk].append(seat)
     return [seats for seats in tables.values() if seats]
 
 

@@ -118,8 +118,8 @@ def lock_all(for_update: Iterable[Match]) -> list[Locked]:
     matches = {match.pk: match for match in for_update}
     seats: dict[UUID, list[Seat]] = {match_id: [] for match_id in matches}
     where = f"""FROM games_seat LEFT JOIN accounts_user ON accounts_user.id = user_id
-        WHERE match_id IN ({", ".join(["%s"] * len(matches))}) ORDER BY number, joined"""
-    for seat, user in rows.select((Seat, User), where, [key.hex for key in matches]) if matches else ():
+        WHERE match_id IN ({rows.marks(matches)}) ORDER BY number, joined"""
+    for seat, user in rows.select((Seat, User), where, [key.hex for key in matches]):
         seat.match, seat.user = matches[seat.match_id], user
         seats[seat.match_id].append(seat)
     return [Locked(match, seats[match_id]) for match_id, match in matches.items()]

@@ -1,8 +1,12 @@
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, QueryDict
+
+
+class Rows(Protocol):
+    def __getitem__(self, part: slice, /) -> Iterable[Any]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +22,7 @@ def number_in(form: QueryDict, name: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 16 else 0
 
 
-def paginate(request: HttpRequest, rows: QuerySet[Any, Any], *, size: int = 20, name: str = "page") -> Page:
+def paginate(request: HttpRequest, rows: Rows, *, size: int = 20, name: str = "page") -> Page:
     """Django's paginator counts every row. Reading one more than is shown tells as much as we need."""
     number = max(1, number_in(request.GET, name))
     found = list(rows[(number - 1) * size : number * size + 1])

@@ -7,6 +7,7 @@ from django.utils.html import strip_tags
 
 from accounts.models import User
 from leaderboards import ledger
+from leaderboards.rankings import Leaderboard
 from tests.support.matches import Api, allocate, browser_of, duel, finish, look, move, play, start
 
 
@@ -121,7 +122,7 @@ def test_a_private_match_shows_only_to_its_players(ann, bob, cat):
 
 
 @pytest.mark.parametrize(
-    ("path", "queries"), [("/leaderboards/outpost/", 12), ("/players/Bob/", 20), ("/replays/", 7), ("/", 10)]
+    ("path", "queries"), [("/leaderboards/outpost/", 14), ("/players/Bob/", 20), ("/replays/", 7), ("/", 10)]
 )
 def test_the_number_of_queries_is_pinned_and_does_not_grow(club, ann, bob, path, queries):
     browser, counts = browser_of(ann), []
@@ -134,3 +135,14 @@ def test_the_number_of_queries_is_pinned_and_does_not_grow(club, ann, bob, path,
             assert browser.get(path).status_code == 200
         counts.append(len(captured))
     assert counts == [queries, queries]
+
+
+def test_every_slice_of_the_ranked_list_is_right_also_among_equal_ratings(clock):
+    players = [User.objects.create_user(f"player{number}") for number in range(8)]
+    for _ in range(5):
+        finish(*players[:4])
+        finish(*players[4:])
+    ranking = Leaderboard("outpost")
+    whole = list(ranking.ranked())
+    assert [row.place for row in ranking.standings(whole)] == [1, 1, 3, 3, 5, 5, 7, 7]
+    assert all(list(ranking[start : start + 3]) == whole[start : start + 3] for start in range(10))
