@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from games.models import Match
-from games.models.match import LONG_CLOCK
+from games.models.match import is_live
 from games.rules import rules_for
 from games.rules.errors import Illegal
 
@@ -41,7 +41,7 @@ class Terms:
 
     @property
     def is_live(self) -> bool:
-        return self.turn_seconds < LONG_CLOCK.total_seconds()
+        return is_live(self.turn_seconds)
 
     @property
     def usual_reserve(self) -> int:

@@ -36,8 +36,8 @@ def _reminder(notice: Notice, match: SeenMatch) -> str:
         return f"Time was running out in {_round(notice, match)}."
     if not match.decision.is_untouched:
         then = "Your saved draft is played if you do nothing."
-    elif match.you.reserve_seconds and not match.you.is_on_reserve:
-        then = f"After that, your reserve of {wording.span(match.you.reserve_seconds)} starts."
+    elif match.reserve_to_come:
+        then = f"After that, your reserve of {wording.span(match.reserve_to_come)} starts."
     else:
         then = "Another miss forfeits the match." if match.you.misses else "You have nothing planned yet."
     what = "Your reserve" if match.you.is_on_reserve else "Time"

@@ -18,6 +18,10 @@ LONG_CLOCK = timedelta(hours=8)
 FORMAT = 1
 
 
+def is_live(turn_seconds: int) -> bool:
+    return turn_seconds < LONG_CLOCK.total_seconds()
+
+
 def new_code() -> str:
     return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
 
@@ -100,7 +104,7 @@ class Match(models.Model):
 
     @property
     def is_live(self) -> bool:
-        return self.clock < LONG_CLOCK
+        return is_live(self.turn_seconds)
 
     @property
     def stops_when_away(self) -> bool:

@@ -5,15 +5,15 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.http import reader
+from accounts.models import User
 from games import wording
 from games.announcements import looked
-from games.bots import BOTS
 from games.models import Status
 from games.reading import access, history, lists, seen, talk
 from games.reading.seen import SeenMatch
@@ -44,45 +44,17 @@ def draw(
     """The whole page, or for htmx the part that changes."""
     match = seen.read(match_id, reader(request))
     board = BOARDS[match.rules.game]
-    context = {
-        "match": match,
-        "link": f"{settings.SITE_URL}{match.url}"
-        if settings.SITE_URL
-        else request.build_absolute_uri(match.url),
-        "options": []
-        if match.ending == "voided"
-        else board.describe_options(match.rules.options.load(match.terms.options)),
-        "tagline": board.tagline,
-        "problem": refusal,
-        **extra,
-    }
+    context = {"match": match, "tagline": board.tagline, "problem": refusal, **extra}
+    if match.ending != "voided":  # Its rules may be gone.
+        context["options"] = board.describe_options(match.rules.options.load(match.terms.options))
     if match.you and (user := reader(request)):
-        context |= {
-            "chat": talk.chat(match, user),
-            "note": talk.note(match, user),
-            "others_due": lists.decisions_due(user).exclude(match=match.id).count(),
-        }
+        context |= _for_a_player(match, user)
         if "Outpost-Unwatched" not in request.headers:
             looked.send(SeenMatch, match_id=match.id, user=user)
     if match.view is None:
         context |= _room(request, match)
     else:
-        typed = request.POST if refusal or "doubt" in extra else None
-        final_cards = history.final_cards(match) if match.ended_at else ()
-        scene = Scene(
-            match,
-            history.rounds(match),
-            history.recent_moves(match) if board.shows_moves else (),
-            final_cards,
-            typed,
-        )
-        context |= {
-            "frame": "games/_board.html",
-            "board": board.draw(scene),
-            "board_template": board.template("board"),
-            "if_time_runs_out": match.decision and _if_time_runs_out(match, board),
-            **_rematch(request, match),
-        }
+        context |= _board(match, board, typed=request.POST if refusal or "doubt" in extra else None)
     template = "games/_match.html" if is_htmx(request) else "games/match.html"
     response = render(request, template, context, status=status_of(refusal) if refusal else 200)
     add_never_cache_headers(response)
@@ -100,32 +72,43 @@ def is_htmx(request: HttpRequest) -> bool:
 def _room(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
     invited = lists.invited(match) if match.status == Status.OPEN else []
     return {
+        "link": request.build_absolute_uri(settings.SITE_URL + match.url),
         "invited": invited,
         "is_invited": request.user in invited,
         "free_seats": range(match.terms.seats - len(match.seats) - len(invited)),
-        "bot_levels": list(BOTS[match.rules.game]),
+        "bot_levels": BOARDS[match.rules.game].levels,
     }
 
 
-def _rematch(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
-    if not (match.rematch_id and match.you):
-        return {}
-    room = seen.read(match.rematch_id, reader(request))
+def _board(match: SeenMatch, board: Board, typed: QueryDict | None) -> dict[str, Any]:
+    moves = history.recent_moves(match) if board.shows_moves else ()
+    final_cards = history.final_cards(match) if match.ended_at else ()
     return {
-        "rematch": room,
-        "is_offered_rematch": request.user in lists.invited(room),
-        "is_same_rematch": room.terms == replace(match.terms, auto_start=True),
+        "frame": "games/_board.html",
+        "board": board.draw(Scene(match, history.rounds(match), moves, final_cards, typed)),
+        "board_template": board.template("board"),
+        "if_time_runs_out": match.decision and _if_time_runs_out(match, board),
     }
+
+
+def _for_a_player(match: SeenMatch, user: User) -> dict[str, Any]:
+    context = {
+        "chat": talk.chat(match, user),
+        "note": talk.note(match, user),
+        "others_due": lists.decisions_due(user).exclude(match=match.id).count(),
+    }
+    if match.rematch_id:
+        room = seen.read(match.rematch_id, user)
+        context |= {
+            "rematch": room,
+            "is_offered_rematch": user in lists.invited(room),
+            "is_same_rematch": room.terms == replace(match.terms, auto_start=True),
+        }
+    return context
 
 
 def _if_time_runs_out(match: SeenMatch, board: Board) -> str:
-    you, played = match.you, board.if_time_runs_out(match)
-    if (
-        match.decision
-        and match.decision.is_untouched
-        and you
-        and you.reserve_seconds
-        and not you.is_on_reserve
-    ):
-        return f"your reserve of {wording.span(you.reserve_seconds)} starts; then {played}"
+    played = board.if_time_runs_out(match)
+    if match.reserve_to_come:
+        return f"your reserve of {wording.span(match.reserve_to_come)} starts; then {played}"
     return played
