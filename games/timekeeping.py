@@ -27,7 +27,7 @@ def deadline(
     started: datetime, length: timedelta, pauses: Iterable[Pause], sleep: Sleep | None, extension: timedelta
 ) -> tuple[datetime, list[Reason]]:
     """The deadline, and why it is later than `started + length`."""
-    reasons: set[Reason] = set()
+    reasons: set[Reason] = {"extension"} if extension else set()
 
     def awake(at: datetime) -> datetime:
         if night := sleep and sleep.night_around(at):
@@ -35,18 +35,15 @@ def deadline(
             return night[1] + AFTER_WAKING
         return at
 
-    due = started + length
-    if extension:
-        due = awake(due) + extension
-        reasons.add("extension")
+    # Time is always added to the deadline as the player was shown it, so nothing can bring that forward.
+    due = awake(started + length)
     for pause in _disjoint(pauses, started):
-        if pause.start >= due:
-            # The time itself was used up, but the pause may still cut into the grace after sleep.
-            due = awake(due)
+        if extension and pause.start >= due:
+            due, extension = awake(due + extension), timedelta()
         if pause.start < due:
-            due += pause.end - pause.start
+            due = awake(due + (pause.end - pause.start))
             reasons.add(pause.reason)
-    return awake(due), sorted(reasons)
+    return awake(due + extension), sorted(reasons)
 
 
 def time_used(started: datetime, until: datetime, pauses: Iterable[Pause]) -> timedelta:

@@ -208,3 +208,13 @@ def test_all_misses_within_24_hours_are_one_lapse(clock, ann, bob):
     start(ann, bob)
     clock.sweep_after(hours=1)
     assert reliability(ann).lapses == 2
+
+
+def test_even_an_overdue_deadline_waits_while_the_web_processes_are_silent(clock, ann, bob):
+    match = start(ann, bob)
+    clock.advance(hours=1, seconds=1)
+    clock.advance(seconds=11, down=["web"])
+    deadlines.sweep()
+    assert kinds(match) == []
+    clock.recover()
+    assert kinds(match) == ["miss", "miss"]

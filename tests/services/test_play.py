@@ -119,3 +119,12 @@ def test_a_crashed_bots_turn_is_taken_up_again(clock, ann, monkeypatch):
     clock.advance(seconds=bots.LEASE.seconds)
     bots.play_due_turns()
     assert match.moves.count() == 1
+
+
+def test_a_bot_is_told_only_what_its_seat_may_see(ann, monkeypatch):
+    match, sights = start(ann, bots=1), []
+    allocate(match, ann, 37, 21, 42)
+    recruit = BOTS["outpost"]["recruit"]
+    monkeypatch.setitem(BOTS["outpost"], "recruit", lambda *told: sights.append(told[0]) or recruit(*told))
+    bots.play_due_turns()
+    assert (sights[0].view.orders, [event.soldiers for event in sights[0].events]) == ((None, None), [None])
