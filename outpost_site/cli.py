@@ -16,6 +16,8 @@ def main() -> None:
         return referee.run(sys.stdin.buffer, sys.stdout)
     if sys.argv[1:2] == ["verify"]:
         return verify.main(sys.argv[2:])
+    if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+        print("Without a database: outpost verify FILE, outpost referee")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
     try:
         execute_from_command_line(["outpost", *sys.argv[1:]])

@@ -19,6 +19,8 @@ SECRET_KEY = env.text("SECRET_KEY") or env.kept_secret(
     DATA_DIR / "secret-key", lambda: secrets.token_urlsafe(48)
 )
 SITE_URL = env.site_url()
+# Where others on the network reach this process. `outpost serve` fills it in.
+NETWORK_URL = ""
 REDIS_URL = env.url("REDIS_URL", "redis", "rediss")
 RATE_LIMITS = env.switch("OUTPOST_RATE_LIMITS", default=True)
 

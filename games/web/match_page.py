@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http.request import split_domain_port
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
@@ -72,12 +73,20 @@ def is_htmx(request: HttpRequest) -> bool:
 def _room(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
     invited = lists.invited(match) if match.status == Status.OPEN else []
     return {
-        "link": request.build_absolute_uri(settings.SITE_URL + match.url),
+        "link": _link_for_friends(request, match),
         "invited": invited,
         "is_invited": request.user in invited,
         "free_seats": range(match.terms.seats - len(match.seats) - len(invited)),
         "bot_levels": BOARDS[match.rules.game].levels,
     }
+
+
+def _link_for_friends(request: HttpRequest, match: SeenMatch) -> str:
+    """The host of a club evening browses 127.0.0.1, which would lead each friend to their own device."""
+    is_local = split_domain_port(request.get_host())[0] in ("127.0.0.1", "localhost", "0.0.0.0", "[::1]")
+    return request.build_absolute_uri(
+        (settings.SITE_URL or (settings.NETWORK_URL if is_local else "")) + match.url
+    )
 
 
 def _board(match: SeenMatch, board: Board, typed: QueryDict | None) -> dict[str, Any]:

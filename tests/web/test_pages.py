@@ -90,3 +90,12 @@ def test_the_gallery_has_every_card_and_the_credit(db, client):
 def test_pages_allow_nothing_from_elsewhere(db, client, path):
     response = client.get(path)
     assert (response.status_code, "default-src 'self'" in response["Content-Security-Policy"]) == (200, True)
+
+
+def test_a_host_on_localhost_gets_a_link_that_friends_on_the_network_can_open(ann, settings):
+    settings.NETWORK_URL = "http://club.example:8000"
+    path = open_room(ann).get_absolute_url()
+    assert (
+        f'value="http://club.example:8000{path}"'
+        in browser_of(ann).get(path, headers={"Host": "127.0.0.1"}).text
+    )
