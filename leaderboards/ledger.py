@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from accounts.models import User
 from games.models import Match, Seat
 from games.rules import habits
 from games.rules.base import Result
@@ -64,6 +65,26 @@ def unrank_the_absent() -> None:
         for rating in ranked.filter(absent):
             _join_crowd(rating, -1)
             Rating.objects.filter(pk=rating.pk).update(is_ranked=False)
+
+
+@transaction.atomic
+def follow_standing(user: User) -> None:
+    """A ban takes a player off every board, and lifting it puts them back."""
+    _lock_ledger()
+    for rating in Rating.objects.filter(competitor__user=user):
+        _join_crowd(rating, -1)
+        rating.user, rating.is_ranked = (user, rating.is_established) if user.is_active else (None, False)
+        rating.save()
+        _join_crowd(rating, +1)
+    unrank_the_absent()
+
+
+def strike_out(match: Match) -> None:
+    """Every later rating may depend on it, so the job rebuilds them all."""
+    ledger = _lock_ledger()
+    if Entry.objects.filter(match=match).delete()[0]:
+        ledger.needs_rebuild = True
+        ledger.save()
 
 
 def _lock_ledger() -> Ledger:

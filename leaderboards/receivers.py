@@ -7,7 +7,8 @@ from django.dispatch import receiver
 from accounts.models import User
 from games.announcements import Announcement, announced
 from games.models import Match, Status
-from leaderboards.models import Change, Competitor, Entry, Ledger, Rating
+from leaderboards import ledger
+from leaderboards.models import Change, Competitor, Entry
 
 
 @receiver(announced)
@@ -17,17 +18,14 @@ def note_starts_and_ends(match: Match, announcements: Sequence[Announcement], **
         _enter_competitors(match)
     if "finished" in kinds and match.status == Status.FINISHED and match.origin is None:
         Entry.objects.create(match=match)
-    if "finished" in kinds and match.ending == "voided" and Entry.objects.filter(match=match).delete()[0]:
-        Ledger.objects.update_or_create(pk=1, defaults={"needs_rebuild": True})
+    if "finished" in kinds and match.ending == "voided":
+        ledger.strike_out(match)
 
 
 @receiver(post_save, sender=User)
 def follow_bans(instance: User, update_fields: frozenset[str] | None, **kwargs: Any) -> None:
-    if not update_fields or "is_active" not in update_fields:
-        return
-    ratings = Rating.objects.filter(competitor__user=instance)
-    if ratings.update(user=instance if instance.is_active else None) and instance.is_active:
-        Ledger.objects.update_or_create(pk=1, defaults={"needs_rebuild": True})
+    if update_fields and "is_active" in update_fields:
+        ledger.follow_standing(instance)
 
 
 def _enter_competitors(match: Match) -> None:

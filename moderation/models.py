@@ -6,7 +6,7 @@ from accounts.models import User
 
 class Report(models.Model):
     reporter = models.ForeignKey(User, models.CASCADE, related_name="reports")
-    player = models.ForeignKey(User, models.CASCADE, related_name="+")
+    player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     # A copy of the chat message, which stays when the message is removed.
     quoted = models.TextField(blank=True)
     text = models.TextField("what happened", max_length=2000)

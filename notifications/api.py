@@ -23,6 +23,8 @@ class NoticeOut(BaseModel):
     match: UUID | None
     round: int
     text: str
+    url: str
+    deadline_at: datetime | None
     created_at: datetime
     read: bool
 
@@ -51,6 +53,8 @@ def list_notifications(
                 match=notice.match_id,
                 round=notice.round,
                 text=f"{told.about}: {told.text}",
+                url=request.build_absolute_uri(told.path),
+                deadline_at=told.deadline_at,
                 created_at=notice.created_at,
                 read=notice.pk not in fresh,
             )

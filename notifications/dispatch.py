@@ -29,6 +29,8 @@ GATHER = timedelta(seconds=15)
 GATHER_LIVE = timedelta(seconds=3)
 # Two players who are both at a long match can trade many moves in a few minutes.
 BETWEEN_MOVES = timedelta(minutes=10)
+# A reminder that was sent is due again only if its time has moved this far ahead, as after time away.
+REMIND_AGAIN = timedelta(hours=12)
 KEPT_FOR = timedelta(days=90)
 
 
@@ -106,6 +108,7 @@ def _check(notice: Notice, preferences: Preferences, table: Sequence[Seat], now:
     check_at, seat = None, next((seat for seat in table if seat.user_id == notice.user_id), None)
     if notice.kind == "your_move" and seat and seat.deadline_at and seat.match.round == notice.round:
         times = reminders.schedule(seat, preferences)
+        notice.reminded = [name for name in notice.reminded if times.get(name, now) < now + REMIND_AGAIN]
         if due := [name for name, at in times.items() if at <= now and name not in notice.reminded]:
             notice.reminded += due
             new.append(
@@ -141,7 +144,7 @@ def _plan(
     match, status = table[0].match, Delivery.Status
     if match.is_live and KINDS[notice.kind].per_move and not sender.keeps_up_with_live_play:
         return status.DROPPED, "Live matches send no message for each move.", None
-    if notice.kind in ("started", "your_move", "finished") and _is_against_bots(table):
+    if notice.kind in ("started", "your_move", "eliminated", "finished") and _is_against_bots(table):
         return status.DROPPED, "Matches against bots send only reminders and missed deadlines.", None
     if match.is_live:
         return status.WAITING, "", now + GATHER_LIVE if sender.keeps_up_with_live_play else now + GATHER

@@ -189,7 +189,12 @@ def rematch(*, match_id: UUID, user: User, salt: str = "") -> Match:
             for seat in old.seats:
                 if seat.bot:
                     new.add_seat(bot=seat.bot if seat.bot in BOTS[room.game] else "recruit")
-                elif seat.user and seat.user != user and not seat.user.has_blocked(user):
+                elif (
+                    seat.user
+                    and seat.user != user
+                    and seat.user.is_active
+                    and not seat.user.has_blocked(user)
+                ):
                     _invite(new, seat.user)
             _start_if_full(new)
         return new.match

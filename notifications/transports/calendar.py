@@ -27,12 +27,10 @@ def feed(preferences: Preferences) -> bytes:
         calendar.add(name, value)
     calendar.add("x-published-ttl", "PT1H")
 
-    seats = (
-        list(lists.decisions_due(user).select_related("match"))
-        if preferences.wants("calendar", "your_move")
-        else []
-    )
-    for seat, match in zip(seats, seen.read_many((seat.match_id for seat in seats), user), strict=True):
+    due = lists.decisions_due(user).select_related("match")
+    seats = {seat.match_id: seat for seat in due} if preferences.wants("calendar", "your_move") else {}
+    for match in seen.read_many(seats, user):
+        seat = seats[match.id]
         assert seat.deadline_at
         summary = f"Deadline: {describe(match)}, {match.rules.round_name} {match.round}"
         event = _event(f"{match.id}-{match.round}", summary, seat.deadline_at, match.url)

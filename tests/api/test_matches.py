@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from games.services import bots, heartbeats
-from tests.support.matches import Api, allocation, duel, open_room, seat, start
+from tests.support.matches import Api, allocation, duel, finish, open_room, seat, start
 
 
 def test_a_match_is_created_joined_started_and_played(ann, bob):
@@ -124,3 +124,12 @@ def test_health_follows_the_sweep(clock, client):
     assert client.get("/healthz").status_code == 503
     clock.recover()
     assert client.get("/healthz").status_code == 200
+
+
+@pytest.mark.parametrize("route", ["replay", "moves", "review"])
+def test_every_reading_of_a_private_match_needs_its_code(ann, bob, cat, route):
+    match = finish(ann, bob, private=True)
+    path, stranger = f"/matches/{match.id}/{route}", Api(cat)
+    assert stranger.post(f"/matches/{match.id}/review").status_code == 404
+    Api(ann).post(f"/matches/{match.id}/review")
+    assert [stranger.get(path + query).status_code for query in ("", f"?code={match.code}")] == [404, 200]

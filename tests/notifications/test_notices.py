@@ -157,11 +157,19 @@ def test_chosen_lead_times_apply_to_running_clocks(wait, ann, bob):
     assert reminded_at(ann, wait, 24) == ["05 00:00"]
 
 
-def test_a_deadline_that_moves_repeats_no_reminder_and_none_comes_while_away(wait, ann, bob):
+def test_no_reminder_comes_while_away_and_one_comes_on_returning(wait, ann, bob):
     start(ann, bob, turn_seconds=DAY)
     wait(hours=20)
     away.go(user=ann, length=timedelta(days=1))
-    assert reminded_at(ann, wait, 28) == ["05 08:00", "06 11:00"]
+    assert reminded_at(ann, wait, 28) == ["05 08:00", "06 08:00", "06 11:00"]
+
+
+def test_an_outage_repeats_no_reminder(clock, wait, ann, bob):
+    start(ann, bob, turn_seconds=DAY)
+    wait(hours=18)
+    clock.advance(hours=1, down=["web"])
+    clock.recover()
+    assert reminded_at(ann, wait, 6) == ["05 06:00", "05 12:00"]
 
 
 def test_the_reserve_has_reminders_of_its_own(wait, ann, bob):

@@ -9,6 +9,8 @@ from games.reading.export import export
 from games.rules import record
 from games.rules.outpost18.cards import CARDS
 from games.rules.outpost18.game import Outpost18
+from games.services import operator
+from notifications.models import Preferences
 from tests.support.matches import browser_of, duel, fresh, look, play_on, start
 from tests.support.site import Site
 
@@ -31,6 +33,9 @@ def test_a_match_that_will_not_load_breaks_no_list_and_can_be_voided(ann, bob, d
     browser = browser_of(ann)
     assert (sound.code in browser.get("/").text, browser.get("/inbox/").status_code) == (True, 200)
     assert "cannot be loaded" in browser.get(broken.get_absolute_url()).text
+    assert browser.get(f"/calendar/{Preferences.of(ann).calendar_key}.ics").text.count("BEGIN:VEVENT") == 1
+    operator.ban(user=bob)
+    assert fresh(sound).ending == "forfeit"
     with pytest.raises(CommandError, match="1 of 2 matches differ"):
         call_command("refold")
     assert broken.code in capsys.readouterr().out
