@@ -13,15 +13,17 @@ def advise(match: SeenMatch) -> Advice:
     assert match.decision
     view: View = match.decision.preview.view
     orders = view.orders[0] or (0,) * len(view.regions)
+    if view.round < 3 and sum(orders) == view.armies[0]:
+        why = "If every force that you send loses, you are out. Soldiers at home are safe."
+        return Advice("Keep some soldiers at home.", why, "[data-clear]")
     if view.round == 1:
         return _first_round(orders)
     mine, theirs = view.armies
     if view.round == 2 and not any(orders):
         return Advice(
-            "Read the reveal, then split your army again.",
+            "Read the reveal, then send about half your army.",
             f"You have {mine} and your rival {theirs}. A winner loses as many as the runner-up sent, and the "
-            "runner-up loses all, so a narrow defeat is the dearest. Try Spread evenly, then shift some.",
-            "[data-spread]",
+            "runner-up loses all, so a narrow defeat is the dearest.",
         )
     if view.round == 2:
         return Advice(

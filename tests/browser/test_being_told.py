@@ -17,7 +17,7 @@ def test_an_open_tab_hears_of_two_turns_and_only_acting_clears_one(site, visit):
     expect(page).to_have_title(re.compile(r"^\(4\) Learn"))
     ann.allocate(matches[0], 1)
     expect(page).to_have_title(re.compile(r"^\(2\) Learn"))
-    expect(page.get_by_text("Your move in 1")).to_be_visible()
+    expect(page.get_by_text("Your move · 1")).to_be_visible()
 
 
 def test_chat_arrives_live_and_keeps_a_half_written_reply_and_notes_save_themselves(site, visit):

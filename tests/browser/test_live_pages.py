@@ -89,7 +89,7 @@ def test_open_rooms_and_the_move_counter_update_by_themselves(site, visit):
     expect(page.get_by_text(f"hosted by {ann.name}")).to_be_visible()
     bob.call("POST", "/matches/join", {"code": match["code"]})
     expect(page.get_by_text(f"hosted by {ann.name}")).to_be_hidden()
-    expect(page.get_by_text("Your move in 1")).to_be_visible()
+    expect(page.get_by_text("Your move · 1")).to_be_visible()
 
 
 def test_a_board_works_with_scripts_off(site, visit):
@@ -128,3 +128,16 @@ def test_a_question_outlasts_the_autosave_and_a_second_tab_follows_the_draft(sit
     )
     button(page, "Lock in anyway").click()
     expect(page.locator("h1")).to_contain_text("Round 2")
+
+
+def test_on_a_phone_locking_in_leads_to_the_reveal_and_a_message_is_noticed(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    bob.allocate(match, 5)
+    page = visit(link_of(match), ann, "phone")
+    soldiers(page).first.fill("9")
+    page.evaluate("scrollTo(0, 400)")
+    button(page, "Lock in").click()
+    expect(page.locator(".latest h2")).to_be_in_viewport()
+    bob.call("POST", f"/matches/{match['id']}/chat", {"text": "Well played"})
+    expect(page.locator("a.toast")).to_contain_text("Well played")

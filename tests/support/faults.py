@@ -90,7 +90,7 @@ class FaultRun:
                     assert answer.status_code == 200, answer.text
                     self.acknowledged.append((match_id, match["decision"], actions))
                     # Paced so that matches are still being played at the last fault.
-                    for _ in range(self.random.randint(1, 12 + self.size // 4)):
+                    for _ in range(self.random.randint(1, max(24, 12 + self.size // 4))):
                         await asyncio.sleep(0 if self.is_calm or match["turn_seconds"] < CLOCK else 0.3)
 
     async def _listen(self, match_id):

@@ -123,3 +123,10 @@ def test_every_position_of_a_match_draws_for_players_and_spectators(ann, bob, ga
         pages = [browser.get(match.get_absolute_url()) for browser in browsers]
         assert [page.status_code for page in pages] == [200] * 3
     assert ["Rematch" in page.text for page in pages] == [True, True, False]
+
+
+def test_a_resignation_is_announced_for_its_round(ann, bob, cat):
+    match = start(ann, bob, cat)
+    browser_of(cat).post(f"{match.get_absolute_url()}resign/")
+    assert "Cat left the match" in browser_of(ann).get(match.get_absolute_url()).text
+    assert "Cat left the match" not in browser_of(ann).get(play_on(match, moves=2).get_absolute_url()).text

@@ -95,6 +95,12 @@ class OutpostBoard(Board):
             "sent": sum(orders),
             "home": army - sum(orders),
             "commanders": list(zip(match.seats, view.armies, view.locked, view.orders, strict=True)),
+            "just_left": [
+                rival
+                for rival in match.rivals
+                if rival.is_out
+                and (scene.rounds[-1].scores[rival.number] if scene.rounds else view.round == 1)
+            ],
             "largest": max(view.armies),
             "reveal": latest,
             "earlier": [

@@ -4,11 +4,15 @@ import { isIdle, whenAnswered } from "./requests.js";
 import { keepConnected } from "./socket.js";
 import { setTitle } from "./title.js";
 
+const MESSAGE_MS = 5000;
+
 const match = () => document.getElementById("match");
 const refresh = () => htmx.trigger(match(), "refresh");
+const newestMessage = () => document.querySelector(".chat > p");
 const trouble = document.getElementById("trouble");
 const loadedGame = match().dataset.game;
 let announced = match().dataset.announce;
+let lastMessage = newestMessage()?.id;
 let latest = 0;
 let focused = null;
 
@@ -39,6 +43,9 @@ whenAnswered(({ status, isPost, form }) => {
   const arrived = status > 0 && status < 500;
   if (isPost) trouble.textContent = arrived ? "" : "That did not reach the server. Please try again.";
   if (status === 200 && form.matches("[data-clears]")) form.querySelector("input:not([type=hidden])").value = "";
+  // The player's own lock-in leads to the top, where the reveal or the result appears. Live updates never scroll.
+  const isDone = form.matches(".allocation, .sheet form") || document.getElementById("result");
+  if (status === 200 && isDone && !form.isConnected && form.action?.endsWith("/move/")) scrollTo(0, 0);
   setTimeout(catchUp, arrived ? 0 : 2000);
 });
 
@@ -76,6 +83,7 @@ document.addEventListener("htmx:afterSettle", (event) => {
   }
   showAnswer();
   point();
+  noteNewMessage();
   document.dispatchEvent(new Event("redrawn"));
 });
 
@@ -100,6 +108,18 @@ document.addEventListener("click", (event) => {
   event.target.closest("dialog")?.close();
   document.getElementById("answer").replaceChildren();
 });
+
+// On a phone the chat is below the fold, so a new message also shows for a moment at the top.
+function noteNewMessage() {
+  const message = newestMessage();
+  if (!message || message.id === lastMessage) return;
+  lastMessage = message.id;
+  if (message.getBoundingClientRect().top < innerHeight) return;
+  const [author, text] = [message.firstChild, message.lastChild].map((part) => part.textContent);
+  const toast = Object.assign(document.createElement("a"), { href: "#talk", className: "toast", textContent: `${author}: ${text.slice(0, 80)}` });
+  document.getElementById("main").append(toast);
+  setTimeout(() => toast.remove(), MESSAGE_MS);
+}
 
 // A lesson's advice names the control to use.
 function point() {
