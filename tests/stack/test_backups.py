@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from tests.support.servers import OUTPOST, clean_environment
-from tests.support.site import Player, Site
+from tests.support.site import Player, Site, without_clocks
 
 pytestmark = pytest.mark.once
 
@@ -12,10 +12,6 @@ pytestmark = pytest.mark.once
 def restore(folder, file, **variables):
     environment = clean_environment(OUTPOST_DATA_DIR=str(folder / "data"), **variables)
     return subprocess.run([OUTPOST, "restore", file], env=environment, capture_output=True, text=True)
-
-
-def without_times(match):
-    return {**match, "deadline_at": None, "seats": [seat["name"] for seat in match["seats"]]}
 
 
 def test_a_club_moves_from_sqlite_to_postgresql_and_back_with_matches_in_progress(
@@ -30,13 +26,13 @@ def test_a_club_moves_from_sqlite_to_postgresql_and_back_with_matches_in_progres
         matches = [site.start_match(players, rated=True), site.start_match(players, game="outpost18")]
         players[0].allocate(matches[0], 37, 21)
         players[1].allocate(matches[0], 5, draft=True)
-        before = [without_times(player.read(match)) for player in players for match in matches]
+        before = [without_clocks(player.read(match)) for player in players for match in matches]
         board = site.http.get("/api/v1/leaderboards/outpost?provisional=true").json()
         site.run("backup", tmp_path / "club.backup")
     assert restore(new, tmp_path / "club.backup", DATABASE_URL=production_database).stderr == ""
     with Site(new, production_database) as site:
         players = [Player(site, p.name, p.headers["Authorization"].split()[1], p.session) for p in players]
-        assert [without_times(player.read(match)) for player in players for match in matches] == before
+        assert [without_clocks(player.read(match)) for player in players for match in matches] == before
         assert site.http.get("/api/v1/leaderboards/outpost?provisional=true").json() == board
         assert players[1].allocate(matches[0], 5)["round"] == 2
         site.start_match(players)

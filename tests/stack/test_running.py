@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from tests.support.servers import OUTPOST, clean_environment, free_port, wait_for
-from tests.support.site import Site, hear
+from tests.support.site import Site, hear, without_clocks
 
 pytestmark = pytest.mark.once
 
@@ -28,10 +28,10 @@ def test_one_process_on_sqlite_loses_nothing_when_killed_and_enforces_deadlines_
     with Site(tmp_path) as site:
         ann, bob = site.players(2)
         match, hurried = site.start_match([ann, bob]), site.start_match([ann, bob], turn_seconds=5)
-        before = [ann.allocate(match, 37, 21), bob.allocate(match, 5, draft=True)["draft"]]
+        before = [without_clocks(ann.allocate(match, 37, 21)), bob.allocate(match, 5, draft=True)["draft"]]
         site.web.kill()
         site.web.start()
-        assert [ann.read(match), bob.read(match)["draft"]] == before
+        assert [without_clocks(ann.read(match)), bob.read(match)["draft"]] == before
         assert bob.name in site.http.get("/", headers={"Cookie": f"sessionid={ann.session}"}).text
         wait_for(lambda: ann.read(hurried)["round"] > 1, "the deadline")
         assert f"Outpost is at {site.url}/" in site.logs()

@@ -126,3 +126,9 @@ def hear(socket, condition=lambda message: True, seconds=30):
     while not condition(message := json.loads(socket.recv(seconds))):
         pass
     return message
+
+
+def without_clocks(match):
+    """A restart of over ten seconds is an outage, which rightly moves deadlines and so the version."""
+    seats = [{**seat, "deadline_at": None} for seat in match["seats"]]
+    return {**match, "deadline_at": None, "version": None, "seats": seats}
