@@ -5,10 +5,12 @@ import logging
 import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 from uuid import UUID
 
+from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import Error, close_old_connections
@@ -133,7 +135,9 @@ class Socket(AsyncWebsocketConsumer):
         await self.say(type="pong", now=timezone.now())
 
     async def say(self, **message: Any) -> None:
-        await self.send(to_json(message).decode())
+        # Daphne raises between a client's goodbye and telling us of it.
+        with suppress(Disconnected):
+            await self.send(to_json(message).decode())
 
     def hear(self, hint: Hint) -> None:
         in_background(self.recheck() if hint.topic == "credentials" else self.follow(hint))

@@ -1,8 +1,10 @@
 import json
 import re
+import time
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
 
 from tests.support.site import allocation, hear
 
@@ -94,3 +96,12 @@ def test_a_socket_catches_up_on_a_change_whose_hint_was_lost(site):
             f"from games.models import Match; Match.objects.filter(pk='{match['id']}').update(version=99)"
         )
         assert hear(socket)["match"]["version"] == 99
+
+
+def test_a_socket_that_closes_while_it_is_being_answered_logs_no_error(site):
+    for _ in range(20):
+        with site.socket("/ws/site/", max_queue=None) as socket:
+            socket.socket.sendall(Frame(Opcode.TEXT, b'{"type": "ping"}').serialize(mask=True) * 500)
+            hear(socket)
+    time.sleep(1.5)  # Daphne looks for failed consumers once a second.
+    assert "Traceback" not in site.logs()
