@@ -35,20 +35,18 @@ KEPT_FOR = timedelta(days=90)
 
 
 def check_notices() -> None:
-    due = Notice.objects.order_by("check_at", "pk")
-    while due.filter(check_at__lte=(now := timezone.now())).exists():
+    """What falls due meanwhile waits for the next tick: a batch of one costs nearly as much as a full one."""
+    now = timezone.now()
+    due = Notice.objects.filter(check_at__lte=now).order_by("check_at", "pk")
+    while due.exists():
         with transaction.atomic():
-            ids = list(
-                due.filter(check_at__lte=now)
-                .select_for_update(skip_locked=True)
-                .values_list("pk", flat=True)[:BATCH]
-            )
+            ids = list(due.select_for_update(skip_locked=True).values_list("pk", flat=True)[:BATCH])
             if not ids:
                 return
             current = list(Notice.objects.filter(pk__in=ids).current().select_related("user").order_by("pk"))
             # Marked as read so that counting unread notices need not look at them again.
             Notice.objects.filter(pk__in={*ids} - {n.pk for n in current}).update(check_at=None, is_read=True)
-            _check_all(current, now)
+            _check_all(current, timezone.now())
 
 
 def reschedule_reminders(*, user: User) -> None:
@@ -89,17 +87,18 @@ def _check_all(notices: Sequence[Notice], now: datetime) -> None:
         "match"
     ):
         tables[seat.match_id].append(seat)
-    writes = []
+    writes, changed = [], set()
     for notice in notices:
         try:
-            new = _check(notice, preferences[notice.user_id], tables[notice.match_id], now)
-            writes += [rows.insert(row) for row in new]
+            for row in _check(notice, preferences[notice.user_id], tables[notice.match_id], now):
+                writes.append(rows.insert(row))
+                changed.add(notice.user_id)
         except Exception:
             logger.exception("Could not handle notice %s; it is set aside", notice.pk)
             notice.check_at = now + SET_ASIDE
         writes.append(rows.update(notice, [Notice._meta.get_field(name) for name in CHECKED]))
     rows.write(writes)
-    live.publish(*(live.Hint(live.user_group(user_id), "mine") for user_id in users))
+    live.publish(*(live.Hint(live.user_group(user_id), "mine") for user_id in changed))
 
 
 def _check(notice: Notice, preferences: Preferences, table: Sequence[Seat], now: datetime) -> list[Model]:

@@ -3,13 +3,22 @@
 import os
 
 import django
-from celery import Celery
+from celery import Celery, beat
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
 django.setup()
 
 from outpost_site.jobs import JOBS  # noqa: E402
+
+
+class Scheduler(beat.Scheduler):
+    """Ticks are stateless, so it keeps no file."""
+
+    def adjust(self, n: float, drift: float = 0) -> float:
+        """Celery wakes 10 ms early and spins until a tick is due, which cost a tenth of a core."""
+        return n
+
 
 app = Celery("outpost", broker=settings.REDIS_URL)
 app.conf.update(
@@ -22,8 +31,8 @@ app.conf.update(
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
-    # Ticks are stateless, so the scheduler needs no file. They expire, or they would pile up in an outage.
-    beat_scheduler="celery.beat:Scheduler",
+    beat_scheduler=Scheduler,
+    # Ticks expire, or they would pile up in an outage.
     beat_schedule={
         job.name: {
             "task": job.name,

@@ -13,7 +13,7 @@ from uuid import UUID
 from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.db import Error, close_old_connections
+from django.db import Error, connection
 from django.utils import timezone
 from pydantic_core import to_json
 
@@ -48,13 +48,20 @@ _tasks: set[asyncio.Task[None]] = set()
 
 
 async def in_thread(work: Callable[..., T], *args: Any) -> T:
-    def run() -> T:
-        try:
-            return work(*args)
-        finally:
-            close_old_connections()
+    """`work` must be safe to repeat, as reading and locking in both are."""
+    return await asyncio.get_running_loop().run_in_executor(_threads, _on_a_kept_connection, work, *args)
 
-    return await asyncio.get_running_loop().run_in_executor(_threads, run)
+
+def _on_a_kept_connection(work: Callable[..., T], *args: Any) -> T:
+    """Each thread keeps its connection, which spares a move the pool. It may have died since its last use."""
+    is_kept = connection.connection is not None
+    try:
+        return work(*args)
+    except Error:
+        connection.close()
+        if not is_kept:
+            raise
+    return _on_a_kept_connection(work, *args)
 
 
 def in_background(work: Coroutine[Any, Any, None]) -> None:
@@ -76,7 +83,7 @@ class Socket(AsyncWebsocketConsumer):
     heard: tuple[str, ...] = ()
 
     async def dispatch(self, message: dict[str, Any]) -> None:
-        """Without Channels' trip to a thread to tidy connections, which `in_thread` sees to."""
+        """Without Channels' trip to a thread to close connections, which `in_thread` sees to."""
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
