@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from accounts.models import User
 from games.models import Match
@@ -27,9 +28,12 @@ class Entry(models.Model):
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
     number = models.PositiveBigIntegerField(null=True, unique=True)
+    # Set until it is counted, and again during a rebuild.
+    due_at = models.DateTimeField(null=True, default=timezone.now)
 
     class Meta:
         verbose_name_plural = "entries"
+        indexes = [models.Index(fields=["number"], condition=Q(due_at__isnull=False), name="entry_due")]
 
     def __str__(self) -> str:
         return f"Entry {self.number}"

@@ -1,10 +1,11 @@
+import sys
 from functools import partial
 
 import pytest
 from django.core.management import call_command
 
 from games.services import deadlines, operator, play
-from leaderboards import ledger
+from leaderboards import counting, ledger
 from leaderboards.models import Change, Entry, Rating
 from outpost_site.leaving import delete_account
 from tests.support.matches import allocate, allocation, browser_of, duel, finish, fresh, move, seat, start
@@ -101,3 +102,31 @@ def test_racing_endings_and_racing_workers_rate_each_match_once(clock, ann, bob)
     together(*[ledger.count_new_results] * 3)
     assert sorted(Entry.objects.values_list("number", flat=True)) == [1, 2, 3, 4, 5, 6]
     assert (set(Rating.objects.values_list("matches", flat=True)), ledger.rebuild()) == ({6}, 0)
+
+
+def test_a_result_that_cannot_be_counted_holds_up_no_other_and_is_tried_again(clock, ann, bob, cat, dan):
+    broken = start(ann, bob, rated=True)
+    play.resign(match_id=broken.id, user=bob)
+    extra = Change.objects.create(match=broken, seat=2, competitor=Change.objects.first().competitor)
+    clock.advance(seconds=1)
+    later = finish(cat, dan)
+    assert {rating.user for rating in Rating.objects.all()} == {cat, dan}
+    extra.delete()
+    clock.advance(minutes=1)
+    ledger.count_new_results()
+    assert dict(Entry.objects.values_list("number", "match")) == {1: later.id, 2: broken.id}
+    assert (points(ann), ledger.rebuild()) == (points(cat), 0)
+
+
+def test_a_rebuild_that_is_cut_short_ends_with_the_same_numbers(monkeypatch, ann, bob, cat):
+    for table in ((ann, bob), (bob, cat), (cat, ann)):
+        finish(*table)
+    before, count = list(Change.objects.order_by("pk").values()), counting.count
+    monkeypatch.setattr(counting, "count", lambda entry: sys.exit() if entry.number == 2 else count(entry))
+    with pytest.raises(SystemExit):
+        ledger.rebuild()
+    monkeypatch.undo()
+    assert "being worked out again" in browser_of(None).get("/leaderboards/outpost/").text
+    finish(bob, ann)
+    assert list(Change.objects.order_by("pk").values())[:6] == before
+    assert ledger.rebuild() == 0

@@ -1,0 +1,91 @@
+"""What one finished match adds to ratings and habits. The caller holds the ledger's lock."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+from games.models import Match, Seat
+from games.rules import habits
+from games.rules.base import Result
+from games.rules.errors import Illegal
+from leaderboards import seasons, skill
+from leaderboards.models import RIVALS_TO_RANK, Change, Crowd, Entry, Habits, Rating
+
+logger = logging.getLogger(__name__)
+
+
+def count(entry: Entry) -> bool:
+    """Whether the match was rated."""
+    match, seats = entry.match, list(entry.match.seats.all())
+    places = [seat.place or 0 for seat in seats]
+    try:
+        _add_habits(match, seats, Result(tuple(places), match.ending))
+    except Illegal:
+        logger.exception("The log of match %s cannot be read, so it adds nothing to habits", match.id)
+
+    changes = list(Change.objects.filter(match=match).select_related("competitor__user").order_by("seat"))
+    if changes:
+        assert match.ended_at
+        all_time = _rate(changes, places, seasons.ALL_TIME, match.ended_at)
+        in_season = _rate(changes, places, seasons.season_of(match.ended_at), match.ended_at)
+        for change, (points, gain), (_, season_gain) in zip(changes, all_time, in_season, strict=True):
+            change.number, change.at = entry.number, match.ended_at
+            change.points, change.gain, change.season_gain = points, gain, season_gain
+            change.save()
+    return bool(changes)
+
+
+def _rate(
+    changes: Sequence[Change], places: Sequence[int], season: str, at: datetime
+) -> list[tuple[int, int]]:
+    """Each seat's new points and its gain."""
+    table = [change.competitor for change in changes]
+    known = {
+        rating.competitor_id: rating for rating in Rating.objects.filter(competitor__in=table, season=season)
+    }
+    ratings = [
+        known.get(c.pk)
+        or Rating(
+            competitor=c, user=c.user if c.user and c.user.is_active else None, game=c.game, season=season
+        )
+        for c in table
+    ]
+    outcomes = []
+    for rating, after in zip(ratings, skill.rate([rating.skill for rating in ratings], places), strict=True):
+        outcomes.append((after.points, after.points - rating.points))
+        join_crowd(rating, -1)
+        met = [*rating.rivals, *(rival.pk for rival in table if rival.pk != rating.competitor_id)]
+        rating.mu, rating.sigma, rating.points = after.mu, after.sigma, after.points
+        rating.matches, rating.played_at = rating.matches + 1, at
+        rating.rivals = list(dict.fromkeys(met))[:RIVALS_TO_RANK]
+        rating.is_ranked = rating.is_established and rating.user_id is not None
+        rating.save()
+        join_crowd(rating, +1)
+    return outcomes
+
+
+def join_crowd(rating: Rating, change: int) -> None:
+    if rating.is_ranked:
+        crowd, _ = Crowd.objects.get_or_create(game=rating.game, season=rating.season, points=rating.points)
+        crowd.players += change
+        crowd.save(update_fields=["players"])
+
+
+def _add_habits(match: Match, seats: Sequence[Seat], result: Result) -> None:
+    rules = match.rules
+    events = (
+        event
+        for stored in match.moves.values_list("events", flat=True)
+        for event in rules.events.load(stored)
+    )
+    counts = habits.count(rules, events, result)
+    sums: list[tuple[int | None, Counter[str]]] = [
+        (seat.user_id, own) for seat, own in zip(seats, counts, strict=True) if seat.user_id
+    ]
+    if not match.private and not any(seat.bot for seat in seats):
+        sums.append((None, sum(counts, Counter(["matches"]))))
+    for user_id, more in sums:
+        row, _ = Habits.objects.get_or_create(user_id=user_id, game=match.game, private=match.private)
+        row.counts = Counter(row.counts) + more
+        row.save(update_fields=["counts"])
