@@ -7,7 +7,8 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.http import go_to
 
 KEY = "resume"
 
@@ -23,7 +24,7 @@ def resumes_after_sign_up(view: Callable[..., HttpResponse]) -> Callable[..., Ht
         if not request.user.is_authenticated:
             if request.method == "POST":
                 request.session[KEY] = {"path": request.path, "form": request.POST.urlencode()}
-            return _to_sign_up(request)
+            return go_to(request, redirect_to_login(request.path, "account_signup").url)
         if request.method != "POST":
             kept = request.session.pop(KEY, {})
             if kept.get("path") != request.path:
@@ -32,8 +33,3 @@ def resumes_after_sign_up(view: Callable[..., HttpResponse]) -> Callable[..., Ht
         return view(request, **kwargs)
 
     return wrapper
-
-
-def _to_sign_up(request: HttpRequest) -> HttpResponse:
-    response = redirect_to_login(request.path, "account_signup")
-    return HttpResponseClientRedirect(response.url) if "HX-Request" in request.headers else response

@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from accounts.http import SignedInRequest, reader
+from accounts.http import SignedInRequest, number_in, reader
 from accounts.resume import resumes_after_sign_up
 from coach import reviews
 from coach.analysis import SHOWN, Report
@@ -15,7 +15,6 @@ from games.reading.replay import Replay
 from games.reading.seen import SeenMatch
 from games.services import practice
 from games.web.charts import Series, line_chart
-from games.web.paging import number_in
 
 
 @never_cache

@@ -1,11 +1,12 @@
 """The settings of a room."""
 
-from dataclasses import dataclass, field
 from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
 
 from games.models import Match
 from games.models.match import is_live
-from games.rules import rules_for
+from games.rules import GAMES, rules_for
 from games.rules.errors import Illegal
 
 DAY = 24 * 3600
@@ -13,9 +14,10 @@ SHORTEST_CLOCK = 5
 LONGEST_CLOCK = 14 * DAY
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Terms:
-    game: str
+class Terms(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
+
+    game: str = Field(examples=list(GAMES))
     seats: int = 2
     turn_seconds: int = DAY
     reserve_seconds: int | None = None
@@ -23,7 +25,7 @@ class Terms:
     rated: bool = False
     private: bool = False
     auto_start: bool = False
-    options: dict[str, Any] = field(default_factory=dict)
+    options: dict[str, Any] = {}
 
     @classmethod
     def of(cls, match: Match) -> "Terms":

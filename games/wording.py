@@ -1,24 +1,11 @@
-"""Times, lists and endings in words, the same on every page and in every message."""
+"""Times and deadlines in words, the same on every page and in every message."""
 
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
-
-ENDINGS = {
-    "last_standing": "Only one army was left.",
-    "round_limit": "The last round was fought, and the largest army wins.",
-    "only_bots_left": "Only bots were left, so the largest army wins.",
-    "core_destroyed": "A Station Core was destroyed.",
-    "all_built": "All 16 cards were built as upgrades, so nobody could attack again.",
-    "turn_limit": "Turn 200 ended with both cores standing.",
-    "resignation": "The match ended by resignation.",
-    "forfeit": "The match ended by forfeit.",
-}
-
 
 DEADLINE_REASONS = {
     "sleep": "moved past your sleep hours",
@@ -68,7 +55,3 @@ def span(seconds: float) -> str:
         if count or parts:
             parts.append(f"{count:.0f} {unit}{pluralize(count)}" if count else "")
     return " ".join(filter(None, parts[:2])) or "nothing"
-
-
-def listing(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

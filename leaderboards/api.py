@@ -22,7 +22,7 @@ def read_leaderboard(
 ) -> Page[Standing]:
     """Best first. `season` is like 2027-Q1, or current. `provisional` adds the players who are not ranked."""
     board = Leaderboard(game, season, search)
-    return paging.page(request, board.everyone() if provisional else board.ranked(), board.standings)
+    return paging.page(request, board.everyone() if provisional else board, board.standings)
 
 
 @router.get("/{game}/me", response=Standing)

@@ -10,9 +10,9 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from accounts.models import User
-from games import wording
 from games.refusals import NotFound
 from games.rules import GAMES
+from games.rules.words import listing
 from leaderboards import seasons
 from leaderboards.models import ACTIVE_FOR, MATCHES_TO_RANK, RIVALS_TO_RANK, Change, Crowd, Rating
 
@@ -115,4 +115,4 @@ class Leaderboard:
         needs += [f"{rivals} new rival{pluralize(rivals)}"] if rivals > 0 else []
         if not needs and not rating.is_ranked:
             return f"a rated match, after {ACTIVE_FOR.days} days without one"
-        return wording.listing(needs) or None
+        return listing(needs) or None

@@ -146,7 +146,7 @@ class SignupLinkAdmin(admin.ModelAdmin[SignupLink]):
     fields = ("note", "uses_left")
 
     def link(self, row: SignupLink) -> str:
-        return site_values.absolute(reverse("signup_link", args=[row.key]))
+        return site_values.address() + reverse("signup_link", args=[row.key])
 
 
 @admin.register(Outage, site=site)

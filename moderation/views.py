@@ -4,11 +4,10 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.http import SignedInRequest
+from accounts.http import SignedInRequest, number_in
 from accounts.models import User
 from games import limits
 from games.models import ChatMessage
-from games.web.paging import number_in
 from moderation.models import Report
 
 

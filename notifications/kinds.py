@@ -11,6 +11,7 @@ from accounts.models import User
 from games import wording
 from games.reading import seen
 from games.reading.seen import SeenMatch
+from games.rules.words import listing
 from notifications.models import Notice
 
 
@@ -62,7 +63,7 @@ def _finished(notice: Notice, match: SeenMatch) -> str:
             if match.you.place == 1
             else f"You came {ordinal(match.you.place)} of {len(match.seats)}."
         )
-    return f"{outcome} {wording.ENDINGS[match.result.reason]}"
+    return f"{outcome} {match.how_it_ended}"
 
 
 def _mention(notice: Notice, match: SeenMatch) -> str:
@@ -106,7 +107,7 @@ def tell(notices: Sequence[Notice], reader: User) -> list[Told]:
 
 
 def describe(match: SeenMatch) -> str:
-    return f"{match.rules.name} with {wording.listing([seat.name for seat in match.rivals]) or 'nobody yet'}"
+    return f"{match.rules.name} with {listing([seat.name for seat in match.rivals]) or 'nobody yet'}"
 
 
 def _tell(notice: Notice, match: SeenMatch | None) -> Told:

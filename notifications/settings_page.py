@@ -102,7 +102,7 @@ def notice_settings(request: SignedInRequest) -> HttpResponse:
         "devices": user.devices.count(),
         "push_key": push.public_key(),
         "has_webhook": bool(preferences.webhook_url),
-        "calendar": request.build_absolute_uri(reverse("calendar", args=[preferences.calendar_key])),
+        "calendar": reverse("calendar", args=[preferences.calendar_key]),
         "log": [(one, TRANSPORTS[one.transport], words) for one, words in zip(deliveries, told, strict=True)],
     }
     return render(request, "notifications/settings.html", context, status=status)

@@ -8,10 +8,10 @@ def remember_address(address: str) -> None:
     SiteValue.objects.update_or_create(name="address", defaults={"value": address})
 
 
-def absolute(path: str) -> str:
-    """A link for a message. Without SITE_URL, it leads to where the site last started."""
+def address() -> str:
+    """Where links in messages lead. Without SITE_URL, that is where the site last started."""
     known = SiteValue.objects.filter(name="address").values_list("value", flat=True)
-    return f"{settings.SITE_URL or known.first() or 'http://127.0.0.1:8000'}{path}"
+    return settings.SITE_URL or known.first() or "http://127.0.0.1:8000"
 
 
 def push_key() -> Vapid:

@@ -7,7 +7,7 @@ from django.templatetags.static import static
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
-from accounts.http import SignedInRequest
+from accounts.http import SignedInRequest, is_htmx
 from notifications import kinds
 from notifications.models import Preferences
 from notifications.transports import calendar, inbox
@@ -20,7 +20,7 @@ SHOWN = 60
 def show_inbox(request: SignedInRequest) -> HttpResponse:
     notices = list(inbox.notices(request.user).current()[:SHOWN])
     # A live refresh may be of a tab that nobody is looking at.
-    if notices and "HX-Request" not in request.headers:
+    if notices and not is_htmx(request):
         inbox.mark_read(user=request.user, up_to=notices[0].pk)
     return render(request, "notifications/inbox.html", {"notices": kinds.tell(notices, request.user)})
 

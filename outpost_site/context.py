@@ -1,8 +1,12 @@
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.http.request import split_domain_port
+
+from notifications import site_values
 
 
 def site(request: HttpRequest) -> dict[str, Any]:
@@ -10,5 +14,13 @@ def site(request: HttpRequest) -> dict[str, Any]:
     back = request.GET.get("next") if request.path.startswith("/accounts/") else request.path
     return {
         "has_mail_server": settings.HAS_MAIL_SERVER,
+        "address_to_share": partial(_address_to_share, request),
         "back_here": f"?{urlencode({'next': back})}" if back and back != "/" else "",
     }
+
+
+def _address_to_share(request: HttpRequest) -> str:
+    """The host of a club evening browses 127.0.0.1, which would lead each friend to their own device."""
+    host = request.get_host()
+    is_local = split_domain_port(host)[0] in ("127.0.0.1", "localhost", "0.0.0.0", "[::1]")
+    return site_values.address() if settings.SITE_URL or is_local else f"{request.scheme}://{host}"

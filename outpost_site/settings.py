@@ -19,8 +19,6 @@ SECRET_KEY = env.text("SECRET_KEY") or env.kept_secret(
     DATA_DIR / "secret-key", lambda: secrets.token_urlsafe(48)
 )
 SITE_URL = env.site_url()
-# Where others on the network reach this process. `outpost serve` fills it in.
-NETWORK_URL = ""
 REDIS_URL = env.url("REDIS_URL", "redis", "rediss")
 RATE_LIMITS = env.switch("OUTPOST_RATE_LIMITS", default=True)
 
@@ -57,7 +55,6 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "accounts.zones.ZoneMiddleware",
     "games.web.refusals.RefusalMiddleware",
 ]
@@ -82,6 +79,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "games.web.tags",
+                "games.web.boards.outpost18.tags",
                 "coach.tags",
                 "leaderboards.tags",
                 "notifications.tags",

@@ -57,18 +57,7 @@ def advise(match: SeenMatch) -> Advice:
 LESSON = Lesson(
     rules=rules_for("outpost18"),
     options={},
-    position=Position(
-        turn=1,
-        active=0,
-        phase="main",
-        winner=None,
-        plays=1,
-        damage=0,
-        bonus=0,
-        discard=(),
-        deck=tuple(card for card in CARDS if card not in IN_PLAY),
-        players=(PLAYER, RIVAL),
-    ),
+    position=Position.opening(tuple(card for card in CARDS if card not in IN_PLAY), (PLAYER, RIVAL)),
     rival=TUTOR,
     advise=advise,
 )

@@ -15,7 +15,6 @@ from games.reading.export import export
 from games.reading.talk import SeenMessage, chat
 from games.rules.record import RECORDS
 from games.services import lobby, play, talk
-from games.terms import Terms
 
 router = Router(tags=["matches"])
 
@@ -23,8 +22,7 @@ router = Router(tags=["matches"])
 @router.post("", response=MatchOut)
 def create_match(request: PlayerRequest, body: NewMatch) -> MatchOut:
     """Open a room, with you as its host."""
-    terms = Terms(**body.model_dump(exclude={"salt"}))
-    return _answer(request, lobby.create(host=request.auth, terms=terms, salt=body.salt).id)
+    return _answer(request, lobby.create(host=request.auth, terms=body, salt=body.salt).id)
 
 
 @router.get("", response=Page[MatchOut], **PUBLIC)

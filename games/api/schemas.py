@@ -1,6 +1,5 @@
 """What the API takes and gives."""
 
-from dataclasses import fields
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 from uuid import UUID
@@ -11,7 +10,7 @@ from games.models import Status
 from games.reading.history import SeenMove
 from games.reading.seen import SeenMatch
 from games.rules.base import Result
-from games.terms import DAY
+from games.terms import Terms
 
 T = TypeVar("T")
 
@@ -20,16 +19,7 @@ class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-class NewMatch(Body):
-    game: str = Field(examples=["outpost", "outpost18"])
-    seats: int = 2
-    turn_seconds: int = DAY
-    reserve_seconds: int | None = None
-    allow_away: bool = True
-    rated: bool = False
-    private: bool = False
-    auto_start: bool = False
-    options: dict[str, Any] = Field({}, examples=[{"soldiers": 100, "round_limit": 12, "all_in": False}])
+class NewMatch(Terms):
     salt: str = ""
 
 
@@ -108,7 +98,7 @@ class MatchOut(BaseModel):
     def of(cls, match: SeenMatch, *, after_draft: bool = False) -> "MatchOut":
         rules, you, decision = match.rules, match.you, match.decision
         view = decision.preview.view if decision and after_draft else match.view
-        terms = {field.name: getattr(match.terms, field.name) for field in fields(match.terms)}
+        terms = vars(match.terms).copy()
         return cls(
             seat_count=terms.pop("seats"),
             **terms,

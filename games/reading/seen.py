@@ -132,6 +132,10 @@ class SeenMatch:
         )
 
     @property
+    def how_it_ended(self) -> str:
+        return self.rules.endings[self.result.reason] if self.result else ""
+
+    @property
     def is_draw(self) -> bool:
         return len(self.winners) == len(self.seats)
 

@@ -1,7 +1,7 @@
 """The one interface that every game implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
@@ -15,6 +15,7 @@ Event = TypeVar("Event")
 View = TypeVar("View")
 
 Leaving = Literal["resignation", "forfeit"]
+LEAVINGS = {"resignation": "The match ended by resignation.", "forfeit": "The match ended by forfeit."}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +85,8 @@ class Rules(ABC, Generic[Options, State, Action, Event, View]):
     name: ClassVar[str]
     round_name: ClassVar[str]
     seat_counts: ClassVar[range]
+    # Each `Result.reason` as a sentence.
+    endings: ClassVar[Mapping[str, str]]
 
     options: Codec[Options]
     states: Codec[State]

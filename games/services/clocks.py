@@ -41,14 +41,20 @@ def stop(locked: Locked, seat: Seat) -> None:
 
 def bring_up_to_date(locked: Locked, outages: Sequence[Pause] | None = None) -> None:
     """Apply every outage and absence on record to the running clocks."""
+    if outages is None:
+        outages = outages_during([locked])
     for seat in locked.seats:
         if seat.clock_started_at:
             before = seat.deadline_at
-            _set_deadline(
-                locked, seat, heartbeats.outages_since(seat.clock_started_at) if outages is None else outages
-            )
+            _set_deadline(locked, seat, outages)
             if seat.deadline_at != before:
                 _moved(locked, seat)
+
+
+def outages_during(matches: Sequence[Locked]) -> list[Pause]:
+    """Those that any of their running clocks has met."""
+    starts = [seat.clock_started_at for locked in matches for seat in locked.seats if seat.clock_started_at]
+    return heartbeats.outages_since(min(starts)) if starts else []
 
 
 def _wind(locked: Locked, seat: Seat, started: datetime, outages: Sequence[Pause]) -> None:

@@ -50,8 +50,7 @@ def _sweep_batch() -> bool:
         return False
     with transaction.atomic():
         batch = lock_all(due.select_for_update(skip_locked=True, no_key=True)[:BATCH])
-        starts = (seat.clock_started_at for locked in batch for seat in locked.seats)
-        outages = heartbeats.outages_since(min(filter(None, starts), default=began))
+        outages = clocks.outages_during(batch)
         for locked in batch:
             try:
                 with transaction.atomic():

@@ -1,7 +1,6 @@
 """The form for a room's settings."""
 
 import re
-from dataclasses import asdict
 from datetime import date
 from typing import Any
 
@@ -81,7 +80,7 @@ class RoomForm(forms.Form):
     auto_start = forms.BooleanField(label="Start by itself when full", required=False, initial=True)
 
     def __init__(self, data: QueryDict | None, *, terms: Terms | None = None, **suggested: str) -> None:
-        initial: dict[str, Any] = asdict(terms) if terms else suggested
+        initial: dict[str, Any] = dict(terms) if terms else suggested
         if terms:
             initial["reserve_seconds"] = (
                 "" if terms.reserve_seconds == terms.usual_reserve else _typed(terms.reserve_seconds)

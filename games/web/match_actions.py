@@ -9,14 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts.http import SignedInRequest
+from accounts.http import SignedInRequest, go_to, is_htmx, number_in
 from accounts.resume import resumes_after_sign_up
 from games.reading import access, seen
 from games.refusals import REFUSALS
 from games.services import lobby, play, talk
 from games.web import match_page
 from games.web.boards import BOARDS
-from games.web.paging import number_in
 
 Action = Callable[[SignedInRequest, UUID], HttpResponse | None]
 View = Callable[..., HttpResponse]
@@ -33,7 +32,7 @@ def on_the_page(action: Action) -> View:
                 return response
         except REFUSALS as refusal:
             return match_page.draw(request, match_id, refusal=refusal)
-        return match_page.draw(request, match_id) if match_page.is_htmx(request) else redirect("match", code)
+        return match_page.draw(request, match_id) if is_htmx(request) else redirect("match", code)
 
     return view
 
@@ -47,7 +46,7 @@ def button(action: Action) -> View:
         if request.method != "POST":  # A refused form leaves its address in the browser's bar.
             return redirect(page)
         if not request.user.is_authenticated:
-            return match_page.go_to(request, redirect_to_login(page).url)
+            return go_to(request, redirect_to_login(page).url)
         return view(request, code)
 
     return guarded
@@ -62,7 +61,7 @@ def join(request: SignedInRequest, match_id: UUID) -> None:
 @button
 def leave(request: SignedInRequest, match_id: UUID) -> HttpResponse:
     lobby.leave(match_id=match_id, user=request.user)
-    return match_page.go_to(request, reverse("home"))
+    return go_to(request, reverse("home"))
 
 
 @button
@@ -124,7 +123,7 @@ def resign(request: SignedInRequest, match_id: UUID) -> None:
 @button
 def rematch(request: SignedInRequest, match_id: UUID) -> HttpResponse:
     room = lobby.rematch(match_id=match_id, user=request.user, salt=request.POST.get("salt", ""))
-    return match_page.go_to(request, room.get_absolute_url())
+    return go_to(request, room.get_absolute_url())
 
 
 @button

@@ -1,17 +1,13 @@
 """A match's one page: first its room, then its board, then its result."""
 
-from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.http.request import split_domain_port
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
-from django_htmx.http import HttpResponseClientRedirect
 
-from accounts.http import reader
+from accounts.http import is_htmx, reader
 from accounts.models import User
 from games import wording
 from games.announcements import looked
@@ -62,31 +58,14 @@ def draw(
     return response
 
 
-def go_to(request: HttpRequest, url: str) -> HttpResponse:
-    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
-
-
-def is_htmx(request: HttpRequest) -> bool:
-    return bool(getattr(request, "htmx", False))
-
-
 def _room(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
     invited = lists.invited(match) if match.status == Status.OPEN else []
     return {
-        "link": _link_for_friends(request, match),
         "invited": invited,
         "is_invited": request.user in invited,
         "free_seats": range(match.terms.seats - len(match.seats) - len(invited)),
         "bot_levels": BOARDS[match.rules.game].levels,
     }
-
-
-def _link_for_friends(request: HttpRequest, match: SeenMatch) -> str:
-    """The host of a club evening browses 127.0.0.1, which would lead each friend to their own device."""
-    is_local = split_domain_port(request.get_host())[0] in ("127.0.0.1", "localhost", "0.0.0.0", "[::1]")
-    return request.build_absolute_uri(
-        (settings.SITE_URL or (settings.NETWORK_URL if is_local else "")) + match.url
-    )
 
 
 def _board(match: SeenMatch, board: Board, typed: QueryDict | None) -> dict[str, Any]:
@@ -111,7 +90,7 @@ def _for_a_player(match: SeenMatch, user: User) -> dict[str, Any]:
         context |= {
             "rematch": room,
             "is_offered_rematch": user in lists.invited(room),
-            "is_same_rematch": room.terms == replace(match.terms, auto_start=True),
+            "is_same_rematch": room.terms == match.terms.model_copy(update={"auto_start": True}),
         }
     return context
 

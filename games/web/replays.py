@@ -8,8 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from accounts.http import SignedInRequest, reader
-from games import wording
+from accounts.http import SignedInRequest, is_htmx, number_in, reader
 from games.bots import BOTS
 from games.reading import access, lists, seen
 from games.reading.export import export
@@ -19,13 +18,13 @@ from games.refusals import REFUSALS, status_of
 from games.rules import record
 from games.rules.base import EVERYTHING, SPECTATOR, Viewer
 from games.rules.errors import Illegal
+from games.rules.words import listing
 from games.services import uploads
 from games.web.boards import BOARDS
 from games.web.boards.base import Scene
 from games.web.charts import Series, line_chart
 from games.web.forms import ReplayFilterForm
-from games.web.match_page import is_htmx
-from games.web.paging import number_in, paginate
+from games.web.paging import paginate
 
 
 def browse(request: HttpRequest) -> HttpResponse:
@@ -118,5 +117,5 @@ def _summary(end: SeenMatch) -> str:
     when = f"in {end.rules.round_name} {end.round}"
     if not end.result:
         return f"Abandoned {when}." if end.ended_at else f"Being played, {when}."
-    winners = "Drawn" if end.is_draw else f"Won by {wording.listing([seat.name for seat in end.winners])}"
-    return f"{winners} {when}. {wording.ENDINGS[end.result.reason]}"
+    winners = "Drawn" if end.is_draw else f"Won by {listing([seat.name for seat in end.winners])}"
+    return f"{winners} {when}. {end.how_it_ended}"

@@ -14,28 +14,22 @@ from accounts.models import User
 from games import wording
 from games.reading import lists
 from games.reading.seen import SeenSeat
-from games.rules.outpost18.cards import name_of
+from games.rules.words import listing
 
 register = template.Library()
 register.filter("duration", wording.duration)
 register.filter("span", wording.span)
 register.filter("instant", wording.instant)
-register.filter("card_name", name_of)
-
-
-@register.filter
-def ending(reason: str) -> str:
-    return wording.ENDINGS[reason]
 
 
 @register.filter
 def deadline_reasons(reasons: Iterable[str]) -> str:
-    return wording.listing([wording.DEADLINE_REASONS[reason] for reason in reasons])
+    return listing([wording.DEADLINE_REASONS[reason] for reason in reasons])
 
 
 @register.filter
 def names(seats: Iterable[SeenSeat]) -> str:
-    return wording.listing([seat.name for seat in seats])
+    return listing([seat.name for seat in seats])
 
 
 @register.simple_tag(takes_context=True)

@@ -34,12 +34,12 @@ class Message:
         ordered = sorted(
             told, key=lambda one: (one.deadline_at is None, one.deadline_at, one.path, one.notice.pk)
         )
-        items = []
+        site, items = site_values.address(), []
         for path, group in groupby(ordered, key=lambda one: one.path):
             lines = list(group)
             lead = next((one for kind in HEADLINES for one in lines if one.notice.kind == kind), lines[-1])
             text = " ".join(dict.fromkeys(one.text for one in lines))
-            items.append(Item(lead.about, lead.label, text, lead.deadline, site_values.absolute(path)))
+            items.append(Item(lead.about, lead.label, text, lead.deadline, site + path))
         return cls(items)
 
     @property

@@ -16,7 +16,7 @@ CALENDAR = Transport("calendar", "Calendar", TURN_KINDS)
 
 
 def feed(preferences: Preferences) -> bytes:
-    user = preferences.user
+    user, site = preferences.user, site_values.address()
     calendar = Calendar()
     # The library adds none of the required properties by itself.
     for name, value in {
@@ -33,27 +33,24 @@ def feed(preferences: Preferences) -> bytes:
         seat = seats[match.id]
         assert seat.deadline_at
         summary = f"Deadline: {describe(match)}, {match.rules.round_name} {match.round}"
-        event = _event(f"{match.id}-{match.round}", summary, seat.deadline_at, match.url)
+        event = _event(f"{match.id}-{match.round}", summary, seat.deadline_at, site + match.url)
         event.add("sequence", match.version)
-        for at in (
-            set(reminders.schedule(seat, preferences).values())
-            if preferences.wants("calendar", "reminder")
-            else ()
-        ):
-            event.add_component(_alarm(summary, at - seat.deadline_at))
+        if preferences.wants("calendar", "reminder"):
+            for at in sorted(set(reminders.schedule(seat, preferences).values())):
+                event.add_component(_alarm(summary, at - seat.deadline_at))
         calendar.add_component(event)
 
     # Calendars fetch seldom, so a test stays in the feed for days.
     since = timezone.now() - timedelta(days=2)
     if test := Delivery.objects.filter(notice__user=user, transport="calendar", changed_at__gt=since).last():
         calendar.add_component(
-            _event(f"test-{test.pk}", "A test from Outpost", test.changed_at + timedelta(hours=1), "/")
+            _event(f"test-{test.pk}", "A test from Outpost", test.changed_at + timedelta(hours=1), f"{site}/")
         )
     return bytes(calendar.to_ical())
 
 
-def _event(key: str, summary: str, at: datetime, path: str) -> Event:
-    event, link = Event(), site_values.absolute(path)
+def _event(key: str, summary: str, at: datetime, link: str) -> Event:
+    event = Event()
     properties = {"uid": f"{key}@outpost", "dtstamp": timezone.now(), "dtstart": at, "summary": summary}
     for name, value in {**properties, "url": link, "description": link, "transp": "TRANSPARENT"}.items():
         event.add(name, value)

@@ -30,11 +30,12 @@ class Mail(Sender):
     def send(self, preferences: Preferences, address: str, message: Message) -> None:
         if not (to := verified_address(preferences.user)):
             raise Undelivered("Your e-mail address is not verified.", is_final=True)
-        unsubscribe = site_values.absolute(reverse("unsubscribe", args=[preferences.unsubscribe_key]))
+        site = site_values.address()
+        unsubscribe = site + reverse("unsubscribe", args=[preferences.unsubscribe_key])
         context = {
             "message": message,
             "name": preferences.user.username,
-            "settings": site_values.absolute(reverse("notice_settings")),
+            "settings": site + reverse("notice_settings"),
             "unsubscribe": unsubscribe,
         }
         headers = {

@@ -26,6 +26,7 @@ def test_random_legal_play_ends_with_everyone_placed(game, seed):
     assert len(places) == playout.table.seats
     assert all(place == 1 + sum(other < place for other in places) for place in places)
     assert not game.rules.waiting(state)
+    assert game.rules.result(state).reason in game.rules.endings
 
 
 @given(seed=seeds)

@@ -2,6 +2,7 @@ import pytest
 
 from games.models import Match, Status
 from games.rules.outpost18.cards import CARDS
+from notifications import site_values
 from tests.support.matches import browser_of, fresh, open_room, start
 
 ROOM = {"game": "outpost", "seats": 3, "turn_seconds": 60, "outpost-soldiers": 50, "outpost-round_limit": 5}
@@ -93,7 +94,7 @@ def test_pages_allow_nothing_from_elsewhere(db, client, path):
 
 
 def test_a_host_on_localhost_gets_a_link_that_friends_on_the_network_can_open(ann, settings):
-    settings.NETWORK_URL = "http://club.example:8000"
+    site_values.remember_address("http://club.example:8000")
     path = open_room(ann).get_absolute_url()
     assert (
         f'value="http://club.example:8000{path}"'

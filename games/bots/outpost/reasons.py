@@ -3,16 +3,9 @@
 import numpy as np
 
 from games.bots.outpost.plans import Array, worth
-from games.rules.outpost.rewards import RewardId
+from games.rules.outpost.rewards import REWARDS
 from games.rules.outpost.values import View
 
-LABELS: dict[RewardId, str] = {
-    "plus20": "+20",
-    "plus50": "+50",
-    "times1_5": "×1.5",
-    "times0_8_plus20": "×0.8 +20",
-    "refund": "refund",
-}
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 # A smaller change in the chance to take a region is not given as a reason.
 NOTICEABLE = 0.1
@@ -60,5 +53,5 @@ def _why_fewer(took: float, takes: float) -> str:
 def _name(view: View, region: int) -> str:
     reward = view.regions[region]
     if view.regions.count(reward) == 1:
-        return f"the {LABELS[reward]} region"
-    return f"the {ORDINALS[view.regions[:region].count(reward)]} {LABELS[reward]} region"
+        return f"the {REWARDS[reward].label} region"
+    return f"the {ORDINALS[view.regions[:region].count(reward)]} {REWARDS[reward].label} region"

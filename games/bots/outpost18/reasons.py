@@ -1,6 +1,6 @@
 """Why one plan beats another, in plain words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from games.bots.outpost18.features import forces
 from games.bots.outpost18.search import Plan
@@ -9,6 +9,7 @@ from games.rules.outpost18.actions import Action, Attack, Destroy, Play
 from games.rules.outpost18.cards import name_of
 from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import Position
+from games.rules.words import listing
 
 
 def explain(rules: Outpost18, played: Plan, better: Plan) -> str:
@@ -16,7 +17,7 @@ def explain(rules: Outpost18, played: Plan, better: Plan) -> str:
         return "This wins on the spot."
     if better.after.phase == "discard":
         return _explain_discard(rules, played.after, better.after)
-    change = _listed(_changes(played, better)) or "taking the same actions in this order"
+    change = listing(_changes(played, better)) or "taking the same actions in this order"
     gain = next(_gains(rules, played.after, better.after), "holds up better against the likely replies")
     return f"{_danger(rules, played.after, better.after)}{change[0].upper()}{change[1:]} {gain}."
 
@@ -31,7 +32,7 @@ def _explain_discard(rules: Outpost18, played: Position, better: Position) -> st
         gain = "holds on to a defender for the core"
     else:
         gain = "suits the station better"
-    return f"Keeping {_listed(map(name_of, kept))} rather than {_listed(map(name_of, dropped))} {gain}."
+    return f"Keeping {listing(map(name_of, kept))} rather than {listing(map(name_of, dropped))} {gain}."
 
 
 def _changes(played: Plan, better: Plan) -> list[str]:
@@ -40,7 +41,7 @@ def _changes(played: Plan, better: Plan) -> list[str]:
     changes = [_doing(step) for step in added if _is_notable(step)] or [_doing(step) for step in added]
     used = {step.card for step in better.steps if isinstance(step, Attack | Play)}
     if held := [step.card for step in played.steps if isinstance(step, Attack) and step.card not in used]:
-        changes.append(f"holding back {_listed(map(name_of, held))}")
+        changes.append(f"holding back {listing(map(name_of, held))}")
     return changes or [f"not {_doing(step)}" for step in played.steps if step not in better.steps]
 
 
@@ -60,7 +61,7 @@ def _doing(action: Action) -> str:
         case Attack(card, str(target)):
             return f"using {name_of(card)} on {name_of(target)}"
         case Attack(card, _, discard) if discard:
-            return f"discarding {_listed(map(name_of, discard))} for {name_of(card)}"
+            return f"discarding {listing(map(name_of, discard))} for {name_of(card)}"
         case Attack(card):
             return f"attacking with {name_of(card)}"
     raise ValueError(f"{action} is no step of a turn.")
@@ -96,11 +97,6 @@ def _gains(rules: Outpost18, played: Position, better: Position) -> Iterator[str
         yield f"draws {now.draws} cards a turn instead of {was.draws}"
     more = [name for name in ("ore", "ion", "labour") if getattr(now, name) > getattr(was, name)]
     if more:
-        yield f"gives more {_listed(more)} for the ships’ abilities"
+        yield f"gives more {listing(more)} for the ships’ abilities"
     if kept := [card for card in better.me.hand if card not in played.me.hand]:
-        yield f"leaves {_listed(map(name_of, kept))} in hand for later"
-
-
-def _listed(words: Iterable[str]) -> str:
-    *others, last = list(words) or [""]
-    return f"{', '.join(others)} and {last}" if others else last
+        yield f"leaves {listing(map(name_of, kept))} in hand for later"

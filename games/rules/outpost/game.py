@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictInt
 
-from games.rules.base import Leaving, Preview, Result, Rules, Step, Table, Viewer
+from games.rules.base import LEAVINGS, Leaving, Preview, Result, Rules, Step, Table, Viewer
 from games.rules.codec import Codec
 from games.rules.errors import Illegal
 from games.rules.outpost.battle import MAX_ARMY, Orders, check_orders, fight, spread
@@ -45,6 +45,11 @@ class Outpost(Rules[Options, State, Allocate, Event, View]):
     name = "Outpost"
     round_name = "round"
     seat_counts = range(2, 9)
+    endings = LEAVINGS | {
+        "last_standing": "Only one army was left.",
+        "round_limit": "The last round was fought, and the largest army wins.",
+        "only_bots_left": "Only bots were left, so the largest army wins.",
+    }
 
     options = Codec(Options, "options")
     states = Codec(State, "state")

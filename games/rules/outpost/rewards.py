@@ -15,6 +15,12 @@ class Reward:
     plus: int = 0
     refund: bool = False
 
+    @property
+    def label(self) -> str:
+        times = f"×{float(self.times):g}" if self.times != 1 else ""
+        plus = f"+{self.plus}" if self.plus else ""
+        return "Refund ½" if self.refund else f"{times} {plus}".strip()
+
     def applied_to(self, survivors: int) -> int:
         return survivors * self.times.numerator // self.times.denominator + self.plus
 

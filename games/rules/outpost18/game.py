@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import with_config
 
-from games.rules.base import CardPlace, Leaving, Preview, Result, Rules, Step, Table, Viewer
+from games.rules.base import LEAVINGS, CardPlace, Leaving, Preview, Result, Rules, Step, Table, Viewer
 from games.rules.codec import EXACT, Codec, quote
 from games.rules.dice import Dice
 from games.rules.errors import Illegal
@@ -39,6 +39,11 @@ class Outpost18(Rules[Options, Position, Action, Event, View]):
     name = "Outpost 18"
     round_name = "turn"
     seat_counts = range(2, 3)
+    endings = LEAVINGS | {
+        "core_destroyed": "A Station Core was destroyed.",
+        "all_built": "Every card was built as an upgrade, so nobody could attack again.",
+        "turn_limit": f"Turn {TURN_LIMIT} ended with both cores standing.",
+    }
 
     options = Codec(Options, "options")
     states = Codec(Position, "position")
@@ -54,18 +59,7 @@ class Outpost18(Rules[Options, Position, Action, Event, View]):
         """Seat 0 goes first. The seating is itself drawn, so that is a random player."""
         deck = tuple(table.dice.roll("deck").shuffled(sorted(self.cards)))
         first, second = deck[:2], deck[2:5]
-        position = Position(
-            turn=1,
-            active=0,
-            phase="main",
-            winner=None,
-            plays=1,
-            damage=0,
-            bonus=0,
-            discard=(),
-            deck=deck[5:],
-            players=(Player(first), Player(second)),
-        )
+        position = Position.opening(deck[5:], (Player(first), Player(second)))
         return Step(position, (Shuffled(deck), Drew(0, first), Drew(1, second)))
 
     def resume(self, state: Position, table: Table) -> Step[Position, Event]:

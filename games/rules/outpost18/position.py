@@ -51,6 +51,12 @@ class Position:
     reshuffles: Count = 0
     ending: Ending | None = None
 
+    @classmethod
+    def opening(cls, deck: tuple[str, ...], players: tuple[Player, Player]) -> "Position":
+        return cls(
+            1, 0, "main", winner=None, plays=1, damage=0, bonus=0, discard=(), deck=deck, players=players
+        )
+
     @property
     def me(self) -> Player:
         return self.players[self.active]

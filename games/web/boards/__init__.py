@@ -1,5 +1,5 @@
 from games.web.boards.base import Board
-from games.web.boards.outpost import OutpostBoard
-from games.web.boards.outpost18 import Outpost18Board
+from games.web.boards.outpost.board import OutpostBoard
+from games.web.boards.outpost18.board import Outpost18Board
 
 BOARDS: dict[str, Board] = {board.game: board for board in (OutpostBoard(), Outpost18Board())}

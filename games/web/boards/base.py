@@ -9,12 +9,12 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import QueryDict
 
-from games import wording
 from games.bots import BOTS
 from games.reading.history import SeenMove, SeenRound
 from games.reading.seen import SeenMatch, SeenSeat
 from games.rules import rules_for
 from games.rules.base import AnyRules, CardPlace
+from games.rules.words import listing
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +116,7 @@ class Board(ABC):
         return []
 
     def narrate(self, move: SeenMove, seats: Sequence[SeenSeat]) -> list[str]:
-        who = wording.listing([seats[seat].label for seat in move.seats])
+        who = listing([seats[seat].label for seat in move.seats])
         preface = {
             "timeout": f"{who} ran out of time, so the rest was played automatically.",
             "miss": f"{who} missed the deadline.",

@@ -29,8 +29,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, host: str, port: int, **options: Any) -> None:
         _check_free(host, port)
         startup.migrate()
-        settings.NETWORK_URL = _address(host, port)
-        site_values.remember_address(settings.NETWORK_URL)
+        site_values.remember_address(_address(host, port))
         connection.close()
         gc.freeze()  # Start-up leaves many objects that every full collection would walk again.
         stop = threading.Event()

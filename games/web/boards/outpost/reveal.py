@@ -35,9 +35,7 @@ class Region:
 
     @property
     def label(self) -> str:
-        reward = self.reward
-        times = f"×{float(reward.times):g}" if reward.times != 1 else ""
-        return "Refund ½" if reward.refund else f"{times} {f'+{reward.plus}' if reward.plus else ''}".strip()
+        return self.reward.label
 
     @property
     def effect(self) -> str:

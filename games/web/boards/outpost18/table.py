@@ -7,7 +7,7 @@ from games.rules.outpost18 import figures
 from games.rules.outpost18.actions import Attack, Destroy
 from games.rules.outpost18.cards import CORE, Cards
 from games.rules.outpost18.position import Ship, View, size
-from games.web.boards.outpost18_cards import Amounts, Face, amounts
+from games.web.boards.outpost18.faces import Amounts, Face, amounts
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,15 +9,15 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from games import wording
 from games.reading.history import SeenRound
 from games.reading.seen import SeenMatch, SeenSeat
 from games.rules.errors import Illegal
 from games.rules.outpost.battle import fight
 from games.rules.outpost.rewards import REWARDS, WEIGHTS, RewardId
 from games.rules.outpost.values import ROUND_LIMITS, SOLDIERS, Allocate, Fought, LockedIn, Options, View
+from games.rules.words import listing
 from games.web.boards.base import Board, Scene, Share, Shares
-from games.web.boards.outpost_reveal import Region, place_name, region_at, reveal
+from games.web.boards.outpost.reveal import Region, place_name, region_at, reveal
 from games.web.charts import Chart, Series, line_chart
 
 DEFAULTS = Options()
@@ -159,14 +159,12 @@ class OutpostBoard(Board):
         sent = [
             f"{n:,} to {r.name} ({r.label})" for r, n in zip(regions, actions[0].soldiers, strict=True) if n
         ]
-        return f"Send {wording.listing(sent) or 'nobody'}."
+        return f"Send {listing(sent) or 'nobody'}."
 
     def habits(self, counts: Counter[str]) -> list[Shares]:
         favoured = [
-            Share(
-                region_at(1, 0, reward).label, counts[f"sent to {reward}"] / 1000, counts[f"offered {reward}"]
-            )
-            for reward in REWARDS
+            Share(reward.label, counts[f"sent to {name}"] / 1000, counts[f"offered {name}"])
+            for name, reward in REWARDS.items()
         ]
         return [
             Shares(

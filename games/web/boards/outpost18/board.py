@@ -8,30 +8,21 @@ from itertools import groupby, takewhile
 from typing import Any, cast
 
 from django.http import QueryDict
-from django.template.defaultfilters import pluralize
 
-from games import wording
-from games.reading.history import SeenMove
 from games.reading.seen import SeenMatch, SeenSeat
 from games.refusals import NotNow
 from games.rules.codec import parse_json
 from games.rules.errors import Illegal
-from games.rules.outpost18.actions import Action, Attack, Destroy, Discard, EndTurn, Play
+from games.rules.outpost18.actions import Action, Destroy, Discard, EndTurn, Play
 from games.rules.outpost18.cards import CORE, CORE_SHIELDS, name_of
-from games.rules.outpost18.events import Attacked, Destroyed, Discarded, Drew, Event, Played, Shuffled
+from games.rules.outpost18.events import Event
 from games.rules.outpost18.figures import HAND_LIMIT
 from games.rules.outpost18.game import Outpost18
-from games.rules.outpost18.position import Pile, View, size
+from games.rules.outpost18.position import View, size
 from games.web.boards.base import Board, Scene, Share, Shares
-from games.web.boards.outpost18_cards import Face
-from games.web.boards.outpost18_table import show_side
-
-STRUCK = {
-    "return_upgrade": "sending {} back to hand",
-    "return_ship": "sending {} back to hand",
-    "wreck_ship": "wrecking {}",
-    "take_ship": "taking over {}",
-}
+from games.web.boards.outpost18 import narration
+from games.web.boards.outpost18.faces import Face
+from games.web.boards.outpost18.table import show_side
 
 
 class Outpost18Board(Board):
@@ -67,7 +58,7 @@ class Outpost18Board(Board):
             if decision
             else [],
             "news": news_lines,
-            "headline": _headline(match.seats[1 - near], news),
+            "headline": narration.headline(match.seats[1 - near], news),
             "turns": [
                 (turn, [line for _, lines in told for line in lines])
                 for turn, told in groupby(log, key=lambda told: told[0].round)
@@ -135,8 +126,7 @@ class Outpost18Board(Board):
         )
 
     def describe_move(self, view: View, actions: Sequence[Action]) -> str:
-        steps = wording.listing([_order(action) for action in actions])
-        return f"{steps[0].upper()}{steps[1:]}."
+        return narration.instructions(actions)
 
     def habits(self, counts: Counter[str]) -> list[Shares]:
         cards = cast(Outpost18, self.rules).cards
@@ -170,50 +160,7 @@ class Outpost18Board(Board):
         ]
 
     def tell(self, event: Event, seats: Sequence[SeenSeat]) -> str:
-        if isinstance(event, Shuffled):
-            return f"The discards were shuffled into a new deck of {size(event.deck)}."
-        return f"{seats[event.seat].label} {_deed(event)}."
-
-
-def _deed(event: Played | Attacked | Destroyed | Drew | Discarded) -> str:
-    match event:
-        case Played(role="ship"):
-            return f"launched {name_of(event.card)} as a ship"
-        case Played():
-            return f"built {name_of(event.card)} as an upgrade"
-        case Attacked():
-            return _attack(event)
-        case Destroyed():
-            return "destroyed the Station Core" if event.card == CORE else f"destroyed {name_of(event.card)}"
-        case Drew():
-            return f"drew {_pile(event.cards)}"
-        case Discarded():
-            return f"discarded {_pile(event.cards)}"
-
-
-def _order(action: Action) -> str:
-    match action:
-        case Play():
-            return f"{'launch' if action.role == 'ship' else 'build'} {name_of(action.card)}"
-        case Attack():
-            choices = [f"targeting {name_of(action.target)}"] if action.target else []
-            choices += [f"discarding {_pile(action.discard)}"] if action.discard else []
-            return f"attack with {name_of(action.card)}" + (f" ({', '.join(choices)})" if choices else "")
-        case Destroy():
-            return f"destroy {name_of(action.card)}"
-        case Discard():
-            return f"discard {_pile(action.cards)}"
-        case EndTurn():
-            return "end the turn"
-
-
-def _headline(rival: SeenSeat, news: Sequence[SeenMove]) -> str:
-    """The rival's turn in one line, for the middle of the table."""
-    events = [event for move in news for event in move.events]
-    deeds = [_deed(event) for event in events if isinstance(event, Played | Destroyed)]
-    if attackers := [name_of(event.card) for event in events if isinstance(event, Attacked)]:
-        deeds.insert(0, f"attacked with {wording.listing(attackers)}")
-    return f"{rival.name} {wording.listing(deeds) or 'played nothing'}." if news else ""
+        return narration.sentence(event, seats)
 
 
 def _to_discard(match: SeenMatch) -> int:
@@ -221,20 +168,3 @@ def _to_discard(match: SeenMatch) -> int:
     return (
         size(view.players[view.active].hand) - HAND_LIMIT if match.decision and view.phase == "discard" else 0
     )
-
-
-def _attack(event: Attacked) -> str:
-    total = f"{' + '.join(map(str, event.power))} = " if len(event.power) > 1 else ""
-    extras = [
-        f"discarding {_pile(event.discard)}" if event.discard else "",
-        STRUCK[event.strike].format(name_of(event.target)) if event.strike and event.target else "",
-        f"gaining {event.plays} play{pluralize(event.plays)}" if event.plays else "",
-    ]
-    said = wording.listing([extra for extra in extras if extra])
-    return f"attacked with {name_of(event.card)} for {total}{sum(event.power)}{said and f', {said}'}"
-
-
-def _pile(cards: Pile) -> str:
-    if isinstance(cards, int) or not cards:
-        return f"{size(cards)} card{pluralize(size(cards))}"
-    return wording.listing([name_of(card) for card in cards])
