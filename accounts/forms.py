@@ -1,7 +1,6 @@
 from datetime import timedelta
 from typing import Any
 
-from allauth.account import forms as allauth
 from allauth.account.adapter import get_adapter
 from django import forms
 
@@ -20,22 +19,6 @@ REGIONS = (
     "Indian/",
     "Pacific/",
 )
-
-
-class SignupForm(allauth.SignupForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        _describe(self.fields["username"], "Name", "What other players see. You can change it later.")
-        _describe(self.fields["password1"], "Password", "At least 8 characters.")
-        _describe(self.fields["email"], "E-mail (optional)", "For reminders, and to reset your password.")
-        self.order_fields(["username", "password1", "email"])
-
-
-class LoginForm(allauth.LoginForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        _describe(self.fields["login"], "Name or e-mail")
-        _describe(self.fields["password"], "Password")
 
 
 class ProfileForm(forms.ModelForm[User]):
@@ -80,8 +63,3 @@ class SleepForm(forms.ModelForm[User]):
             raise forms.ValidationError(
                 f"Sleep can last {LONGEST_SLEEP / hour:g} hours, not {length / hour:.3g}."
             )
-
-
-def _describe(field: forms.Field, label: str, help_text: str = "") -> None:
-    field.label, field.help_text = label, help_text
-    field.widget.attrs.pop("placeholder", None)

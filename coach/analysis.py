@@ -47,6 +47,15 @@ class Account:
     luck: float
     end: float
     moments: list[Moment]
+    decisions: int = 0
+
+    @property
+    def skill(self) -> float:
+        return self.own_decisions + self.rivals_decisions
+
+    @property
+    def mean_cost(self) -> float | None:
+        return abs(self.own_decisions) / self.decisions if self.decisions else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +104,7 @@ def review(record: Record, on_progress: Callable[[float], None]) -> Report:
             luck=end - start - own[seat] - rivals[seat] - leaving[seat],
             end=end,
             moments=[moment for moment in moments if moment.seat == seat][:SHOWN],
+            decisions=sum(isinstance(entry, log.Decided) and entry.seat == seat for entry in entries),
         )
         for seat, start, end in zip(seats, chances[0], chances[-1], strict=True)
     ]

@@ -10,6 +10,7 @@ from accounts.resume import resumes_after_sign_up
 from coach import reviews
 from coach.analysis import SHOWN, Report
 from coach.lessons import LESSONS
+from games.bots import BOTS
 from games.reading import access, seen
 from games.reading.replay import Replay
 from games.reading.seen import SeenMatch
@@ -79,6 +80,7 @@ def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
     last = f"{match.rules.round_name.capitalize()} {match.round}"
     return {
         "chosen": seat,
+        "levels": BOTS[match.rules.game],
         "chart": line_chart(
             series, description="Each player’s chance to win, in percent", first="Start", last=last
         ),

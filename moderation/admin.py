@@ -7,21 +7,23 @@ from typing import Any
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.models import SignupLink, User
-from games import live
+from games import wording
 from games.models import ChatMessage, Match, Outage
 from games.refusals import REFUSALS
 from games.services import operator
 from moderation.models import Report
 from notifications import site_values
-from notifications.models import Notice
+from notifications.transports import inbox
 
 site = admin.AdminSite()
 site.site_header = site.site_title = "Outpost admin"
 site.index_title = "Running the site"
+site.enable_nav_sidebar = False
 site.login = secure_admin_login(site.login)  # type: ignore[method-assign]
 
 
@@ -39,6 +41,17 @@ class Guarded(admin.ModelAdmin[Any]):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> Any:
+        context |= {"show_save": self.fields != self.readonly_fields, "show_save_and_continue": False}
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def ask(self, request: HttpRequest, rows: QuerySet[Any], question: str, warning: str) -> HttpResponse:
+        """The page that comes before an action which cannot be undone."""
+        context = {**site.each_context(request), "title": question, "warning": warning, "rows": rows}
+        return render(request, "admin/confirm.html", context)
 
     def each(
         self, request: HttpRequest, rows: QuerySet[Any], done: str, act: Callable[[Any], object]
@@ -60,11 +73,15 @@ class PlayerAdmin(Guarded):
     search_fields = ("username", "email")
     actions = ("ban", "unban")
 
-    @admin.action(
-        description="Ban: sign out, forfeit running matches, hide from leaderboards", permissions=["change"]
-    )
-    def ban(self, request: HttpRequest, players: QuerySet[User]) -> None:
+    @admin.action(description="Ban", permissions=["change"])
+    def ban(self, request: HttpRequest, players: QuerySet[User]) -> HttpResponse | None:
+        if "sure" not in request.POST:
+            warning = (
+                "They are signed out, leave the leaderboards, and forfeit their running matches for good."
+            )
+            return self.ask(request, players, "Ban these players?", warning)
         self.each(request, players, "banned.", lambda player: operator.ban(user=player))
+        return None
 
     @admin.action(description="Lift the ban", permissions=["change"])
     def unban(self, request: HttpRequest, players: QuerySet[User]) -> None:
@@ -102,14 +119,17 @@ class MatchAdmin(Guarded):
     def extend_a_day(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
         self._extend(request, matches, timedelta(days=1))
 
-    @admin.action(description="Void: no result and no rating, for good", permissions=["change"])
-    def void(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
+    @admin.action(description="Void", permissions=["change"])
+    def void(self, request: HttpRequest, matches: QuerySet[Match]) -> HttpResponse | None:
+        if "sure" not in request.POST:
+            warning = "They will have no result and no rating. This cannot be undone."
+            return self.ask(request, matches, "Void these matches?", warning)
         self.each(request, matches, "voided.", lambda match: operator.void(match_id=match.id))
+        return None
 
     def _extend(self, request: HttpRequest, matches: QuerySet[Match], by: timedelta) -> None:
-        self.each(
-            request, matches, f"extended by {by}.", lambda match: operator.extend(match_id=match.id, by=by)
-        )
+        done = f"extended by {wording.span(by.total_seconds())}."
+        self.each(request, matches, done, lambda match: operator.extend(match_id=match.id, by=by))
 
 
 @admin.register(ChatMessage, site=site)
@@ -136,8 +156,7 @@ class ReportAdmin(Guarded):
     def save_model(self, request: HttpRequest, obj: Report, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         if obj.answer and form.has_changed():
-            Notice.objects.create(user=obj.reporter, kind="answer", check_at=None)
-            live.hint(obj.reporter_id)
+            inbox.put(user=obj.reporter, kind="answer")
 
 
 @admin.register(SignupLink, site=site)

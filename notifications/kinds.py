@@ -11,7 +11,7 @@ from accounts.models import User
 from games import wording
 from games.reading import seen
 from games.reading.seen import SeenMatch
-from games.rules.words import listing
+from games.rules.words import some_of
 from notifications.models import Notice
 
 
@@ -107,7 +107,7 @@ def tell(notices: Sequence[Notice], reader: User) -> list[Told]:
 
 
 def describe(match: SeenMatch) -> str:
-    return f"{match.rules.name} with {listing([seat.name for seat in match.rivals]) or 'nobody yet'}"
+    return f"{match.rules.name} with {some_of([seat.name for seat in match.rivals]) or 'nobody yet'}"
 
 
 def _tell(notice: Notice, match: SeenMatch | None) -> Told:

@@ -53,7 +53,7 @@ class RoomForm(forms.Form):
         help_text="Under 8 hours is live: everyone stays at the table. Longer clocks are played over days.",
     )
     other_clock = LengthOfTimeField(
-        label="Or another length",
+        label="Another time for each move",
         required=False,
         max_length=40,
         widget=forms.TextInput({"placeholder": "45 min, 2 days…"}),

@@ -14,7 +14,7 @@ from accounts.models import User
 from games import wording
 from games.reading import lists
 from games.reading.seen import SeenSeat
-from games.rules.words import listing
+from games.rules.words import listing, some_of
 
 register = template.Library()
 register.filter("duration", wording.duration)
@@ -29,7 +29,7 @@ def deadline_reasons(reasons: Iterable[str]) -> str:
 
 @register.filter
 def names(seats: Iterable[SeenSeat]) -> str:
-    return listing([seat.name for seat in seats])
+    return some_of([seat.name for seat in seats])
 
 
 @register.simple_tag(takes_context=True)

@@ -16,6 +16,12 @@ def unread(user: User) -> NoticeQuerySet:
     return notices(user).filter(is_read=False).current()
 
 
+def put(*, user: User, kind: str) -> None:
+    """A notice that is about no match, and goes by no other transport."""
+    Notice.objects.create(user=user, kind=kind, check_at=None)
+    live.hint(user.pk)
+
+
 def mark_read(*, user: User, up_to: int) -> None:
     if Notice.objects.filter(user=user, is_read=False, pk__lte=up_to).update(is_read=True):
         live.hint(user.pk)

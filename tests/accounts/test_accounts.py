@@ -92,7 +92,7 @@ def test_an_unverified_address_does_not_block_its_owner(client, smtp):
 def test_sign_up_works_while_the_mail_server_is_down(client, smtp):
     smtp.stop()
     page = sign_up(client, "Scout", email="scout@example.org").text
-    assert (signed_in(client), "could not be sent" in page, "email sent" in page) == (True, True, False)
+    assert (signed_in(client), "could not be sent" in page, "We sent a link" in page) == (True, True, False)
 
 
 def test_a_club_signs_up_from_one_address():

@@ -5,12 +5,16 @@ import json
 SET_UP = """
 import json
 from dataclasses import replace
-from accounts.models import User
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from allauth.account.utils import user_pk_to_url_str
+from accounts.models import SignupLink, User
 from coach import reviews
 from games.rules.outpost18.cards import CARDS
 from games.rules.outpost18.position import Player, Ship
-from games.services import lobby, practice, talk
+from games.services import lobby, operator, practice, talk
 from leaderboards import ledger
+from moderation.models import Report
 from notifications.models import Preferences
 from tests.support.matches import *
 
@@ -34,8 +38,18 @@ theirs = Player((), tuple(cards[10:12]), (Ship(cards[12], True),))
 full = replace(rules.states.load(duel(me, others[1])[0].state), players=(mine, theirs), deck=())
 station = practice.start(user=me, rules=rules, options={{}}, origin=rules.states.dump(full), seat=0, level="recruit")
 
+User.objects.filter(pk=me.pk).update(is_staff=True, is_superuser=True)
+report = Report.objects.create(reporter=me, player=others[0], text="W" * 200)
+SignupLink.objects.create(note="The club")
+address = EmailAddress.objects.create(user=me, email=f"{{others[1]}}@example.org")
+voided = start(me, others[2])
+operator.void(match_id=voided.id)
+
 boards = {{
     "room": open_room(me, *others[:4], seats=8),
+    "invitation": lobby.create(host=others[0], terms=Terms(game="outpost18"), rivals=[me.username]),
+    "voided": voided,
+    "watching": play_on(start(*others[:3]), moves=4),
     "two": start(me, others[0]),
     "ten-regions": start(me, *others),
     "billion": eight,
@@ -53,6 +67,10 @@ print(json.dumps(pages | {{
     "duel-review": pages["duel-result"] + "review/?seat=all",
     "profile": f"/players/{{others[0].username}}/",
     "own-profile": f"/players/{{me.username}}/",
+    "verify": f"/accounts/confirm-email/{{EmailConfirmationHMAC(address).key}}/",
+    "reset": f"/accounts/password/reset/key/{{user_pk_to_url_str(me)}}-{{default_token_generator.make_token(me)}}/",
+    "admin-report": f"/admin/moderation/report/{{report.pk}}/change/",
+    "admin-match": f"/admin/games/match/{{eight.pk}}/change/",
     "unsubscribe": f"/unsubscribe/{{Preferences.of(me).unsubscribe_key}}/",
 }}))
 """
@@ -76,6 +94,11 @@ SIGNED_IN = [
     "/accounts/email/",
     "/accounts/password/change/",
     "/accounts/logout/",
+    "/accounts/password/reset/key/done/",
+    "/admin/",
+    "/admin/games/match/",
+    "/admin/accounts/signuplink/",
+    "/admin/accounts/signuplink/add/",
 ]
 SIGNED_OUT = [
     "/",
@@ -95,6 +118,34 @@ SIGNED_OUT = [
     "/players/nobody/",
     "/nowhere/",
 ]
+
+
+MAILS = """
+import json
+from allauth.account.models import EmailAddress
+from django.core import mail
+from django.test import Client, override_settings
+from accounts.models import User
+from notifications import kinds
+from notifications.models import Preferences
+from notifications.transports import TRANSPORTS
+from notifications.transports.base import Message
+
+me = User.objects.named("{name}")
+with override_settings(EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend"):
+    visitor = Client(headers={{"host": "localhost"}})
+    visitor.post("/accounts/signup/", {{"username": f"Reader{{me.pk}}", "password1": "plum-orchard-9", "email": f"reader{{me.pk}}@example.org"}})
+    visitor.post("/accounts/password/reset/", {{"email": f"reader{{me.pk}}@example.org"}})
+    EmailAddress.objects.filter(email=f"reader{{me.pk}}@example.org").update(verified=True)
+    news = Message.of(kinds.tell(list(me.notices.current()), me))
+    TRANSPORTS["email"].send(Preferences.of(User.objects.named(f"Reader{{me.pk}}")), "", news)
+print(json.dumps({{one.subject: one.alternatives[0].content for one in mail.outbox}}))
+"""
+
+
+def mails(site, player):
+    """One of each kind as HTML, by subject."""
+    return json.loads(site.shell(MAILS.format(name=player.name)))
 
 
 def crowd(site, player, checkout):

@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.crowd import SIGNED_IN, SIGNED_OUT, crowd
+from tests.browser.crowd import SIGNED_IN, SIGNED_OUT, crowd, mails
 from tests.browser.helpers import button, link_of, play_a_duel
 from tests.support.servers import wait_for
 
@@ -18,7 +18,10 @@ def crowded(site, request):
 
 
 def faults(page):
-    violations = Axe().run(page).response["violations"]
+    # Preloading copies imported style sheets into the page, which the content security policy reports.
+    violations = (
+        Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    )
     found = [
         f"{rule['id']} at {rule['nodes'][0]['target']}: {rule['nodes'][0]['failureSummary']}"
         for rule in violations
@@ -42,6 +45,14 @@ def test_no_kind_of_page_has_an_axe_violation_or_scrolls_sideways(visit, crowded
     found["a card's sheet"] = faults(page)
     report = "\n".join(f"{path}: {problem}" for path, problems in found.items() for problem in problems)
     assert not report, report
+
+
+def test_no_kind_of_mail_has_an_axe_violation_or_scrolls_sideways(site, visit, crowded):
+    page, found = visit("about:blank", size="phone"), []
+    for html in mails(site, crowded[0]).values():
+        page.set_content(html)
+        found.append(faults(page))
+    assert found == [[], [], []]
 
 
 @pytest.mark.parametrize("board", ["billion", "station"])

@@ -8,6 +8,7 @@ def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
     host.get_by_role("link", name="Open a room").click()
     sign_up(host, "Hosting")
     host.get_by_label("5 minutes").check()
+    host.get_by_text("More settings").click()
     host.get_by_label("Rounds").fill("3")
     host.get_by_label("Start by itself").uncheck()
     button(host, "Open the room").click()

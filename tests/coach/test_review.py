@@ -37,6 +37,7 @@ def test_a_decision_is_judged_the_same_whatever_the_rival_secretly_did(ann, bob)
     unlucky, lucky = judged(1, 1, 1, 1), judged()
     assert unlucky.moments == lucky.moments
     assert unlucky.own_decisions == lucky.own_decisions < 0
+    assert unlucky.mean_cost == pytest.approx(unlucky.moments[0].cost)
     assert unlucky.luck < lucky.luck
 
 

@@ -17,9 +17,9 @@ def admin(db):
     return browser_of(User.objects.create_superuser("Operator"))
 
 
-def act(admin, action, row):
+def act(admin, action, row, **answer):
     path = f"/admin/{row._meta.app_label}/{row._meta.model_name}/"
-    return admin.post(path, {"action": action, "_selected_action": row.pk}, follow=True).text
+    return admin.post(path, {"action": action, "_selected_action": row.pk, **answer}, follow=True).text
 
 
 def test_no_admin_page_shows_or_filters_by_a_live_secret(admin, ann, bob):
@@ -48,7 +48,8 @@ def test_a_ban_ends_sessions_tokens_matches_and_the_place_on_the_board(admin, an
         ledger.count_new_results()
         return [row["name"] for row in Api().get("/leaderboards/outpost?provisional=true").json()["items"]]
 
-    act(admin, "ban", ann)
+    assert ("Ban these players?" in act(admin, "ban", ann), fresh(match).status) == (True, Status.RUNNING)
+    act(admin, "ban", ann, sure="yes")
     assert (browser.get("/inbox/").status_code, api.get("/matches").status_code) == (302, 401)
     assert (fresh(match).ending, listed()) == ("forfeit", ["Bob"])
     act(admin, "unban", ann)
@@ -64,7 +65,8 @@ def test_a_deadline_is_extended_for_this_round_only_and_a_match_is_voided(clock,
     allocate(match, ann, 1)
     allocate(match, bob, 1)
     assert seat(match, ann).deadline_at == deadline + timedelta(hours=2)
-    act(admin, "void", match)
+    assert ("cannot be undone" in act(admin, "void", match), fresh(match).status) == (True, Status.RUNNING)
+    act(admin, "void", match, sure="yes")
     assert fresh(match).status == Status.CANCELLED
     assert "No clock is running" in act(admin, "extend_an_hour", match)
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -97,8 +97,8 @@ class Board(ABC):
         """What the time-out rule would play for the reader."""
 
     @abstractmethod
-    def tell(self, event: Any, seats: Sequence[SeenSeat]) -> str | None:
-        """One event as a sentence, or None if it is not worth one."""
+    def tell(self, events: Sequence[Any], seats: Sequence[SeenSeat]) -> Iterable[str]:
+        """One move's events in sentences."""
 
     @abstractmethod
     def describe_move(self, view: Any, actions: Sequence[Any]) -> str:
@@ -124,4 +124,4 @@ class Board(ABC):
             "forfeit": f"{who} forfeited.",
             "abandoned": "Nobody was playing any more, so the match was abandoned.",
         }.get(move.kind)
-        return [line for line in (preface, *(self.tell(event, seats) for event in move.events)) if line]
+        return [line for line in (preface, *self.tell(move.events, seats)) if line]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,16 @@ from games.reading.seen import SeenMatch, SeenSeat
 from games.rules.errors import Illegal
 from games.rules.outpost.battle import fight
 from games.rules.outpost.rewards import REWARDS, WEIGHTS, RewardId
-from games.rules.outpost.values import ROUND_LIMITS, SOLDIERS, Allocate, Fought, LockedIn, Options, View
+from games.rules.outpost.values import (
+    ROUND_LIMITS,
+    SOLDIERS,
+    Allocate,
+    Event,
+    Fought,
+    LockedIn,
+    Options,
+    View,
+)
 from games.rules.words import listing
 from games.web.boards.base import Board, Scene, Share, Shares
 from games.web.boards.outpost.reveal import Region, place_name, region_at, reveal
@@ -148,11 +157,13 @@ class OutpostBoard(Board):
             return f"{played} spread evenly"
         return f"your saved draft is played ({sent:,} sent)" if sent else "your army stays at home"
 
-    def tell(self, event: Any, seats: Sequence[SeenSeat]) -> str | None:
-        if isinstance(event, LockedIn):
-            orders = f": {', '.join(map(str, event.soldiers))}" if event.soldiers else ""
-            return f"{seats[event.seat].label} locked in{orders}."
-        return reveal(event, seats).summary if isinstance(event, Fought) else None
+    def tell(self, events: Sequence[Event], seats: Sequence[SeenSeat]) -> Iterator[str]:
+        for event in events:
+            if isinstance(event, LockedIn):
+                orders = f": {', '.join(map(str, event.soldiers))}" if event.soldiers else ""
+                yield f"{seats[event.seat].label} locked in{orders}."
+            elif isinstance(event, Fought):
+                yield reveal(event, seats).summary
 
     def describe_move(self, view: View, actions: Sequence[Allocate]) -> str:
         regions = [region_at(view.round, at, reward) for at, reward in enumerate(view.regions)]

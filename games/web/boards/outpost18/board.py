@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
 from typing import Any, cast
@@ -33,7 +33,7 @@ class Outpost18Board(Board):
     def draw(self, scene: Scene) -> dict[str, Any]:
         match, decision = scene.match, scene.match.decision
         rules, view = cast(Outpost18, match.rules), cast(View, match.view)
-        draft = decision.draft if decision else ()
+        draft, planned = (decision.draft, decision.preview.events) if decision else ((), ())
         if decision and view.phase == "main":  # While discarding, the whole hand stays in sight.
             view = decision.preview.view
         if not decision:
@@ -43,7 +43,7 @@ class Outpost18Board(Board):
         log = [(move, self.narrate(move, match.seats)) for move in scene.moves]
         unseen = takewhile(lambda move: match.viewer.seat not in move.seats, reversed(scene.moves))
         news = list(unseen)[::-1] if match.you else []
-        news_lines = [line for move in news for line in self.narrate(move, match.seats)]
+        news_told = " ".join(line for move in news for line in self.narrate(move, match.seats))
         return {
             "view": view,
             "near": show_side(rules.cards, view, match.seats[near]),
@@ -54,10 +54,8 @@ class Outpost18Board(Board):
             "to_discard": _to_discard(match),
             "chosen": scene.typed.getlist("cards") if scene.typed else chosen,
             "plan": json.dumps(rules.actions.dump(draft)),
-            "planned": [self.tell(event, match.seats) for event in decision.preview.events]
-            if decision
-            else [],
-            "news": news_lines,
+            "planned": [line for event in planned for line in self.tell([event], match.seats)],
+            "news": news_told,
             "headline": narration.headline(match.seats[1 - near], news),
             "turns": [
                 (turn, [line for _, lines in told for line in lines])
@@ -73,7 +71,7 @@ class Outpost18Board(Board):
                     key=lambda place: place.seat,
                 )
             ],
-            "announcement": " ".join(news_lines),
+            "announcement": news_told,
         }
 
     def teach(self) -> dict[str, Any]:
@@ -159,8 +157,8 @@ class Outpost18Board(Board):
             ),
         ]
 
-    def tell(self, event: Event, seats: Sequence[SeenSeat]) -> str:
-        return narration.sentence(event, seats)
+    def tell(self, events: Sequence[Event], seats: Sequence[SeenSeat]) -> Iterator[str]:
+        return narration.sentences(events, seats)
 
 
 def _to_discard(match: SeenMatch) -> int:

@@ -1,6 +1,6 @@
 """A duel's events and actions in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from django.template.defaultfilters import pluralize
 
@@ -20,10 +20,13 @@ STRUCK = {
 }
 
 
-def sentence(event: Event, seats: Sequence[SeenSeat]) -> str:
-    if isinstance(event, Shuffled):
-        return f"The discards were shuffled into a new deck of {size(event.deck)}."
-    return f"{seats[event.seat].label} {_deed(event)}."
+def sentences(events: Sequence[Event], seats: Sequence[SeenSeat]) -> Iterator[str]:
+    """The events of one move, which are all one player's."""
+    if deeds := [event for event in events if not isinstance(event, Shuffled)]:
+        yield f"{seats[deeds[0].seat].label} {', then '.join(map(_deed, deeds))}."
+    for event in events:
+        if isinstance(event, Shuffled):
+            yield f"The discards were shuffled into a new deck of {size(event.deck)}."
 
 
 def instructions(actions: Sequence[Action]) -> str:
@@ -49,7 +52,7 @@ def _deed(event: Played | Attacked | Destroyed | Drew | Discarded) -> str:
         case Attacked():
             return _attack(event)
         case Destroyed():
-            return "destroyed the Station Core" if event.card == CORE else f"destroyed {name_of(event.card)}"
+            return f"destroyed {_target(event.card)}"
         case Drew():
             return f"drew {_pile(event.cards)}"
         case Discarded():
@@ -65,7 +68,7 @@ def _order(action: Action) -> str:
             choices += [f"discarding {_pile(action.discard)}"] if action.discard else []
             return f"attack with {name_of(action.card)}" + (f" ({', '.join(choices)})" if choices else "")
         case Destroy():
-            return f"destroy {name_of(action.card)}"
+            return f"destroy {_target(action.card)}"
         case Discard():
             return f"discard {_pile(action.cards)}"
         case EndTurn():
@@ -87,3 +90,7 @@ def _pile(cards: Pile) -> str:
     if isinstance(cards, int) or not cards:
         return f"{size(cards)} card{pluralize(size(cards))}"
     return listing([name_of(card) for card in cards])
+
+
+def _target(card: str) -> str:
+    return f"the {name_of(card)}" if card == CORE else name_of(card)

@@ -1,0 +1,55 @@
+"""Allauth's forms, in the site's own words."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from allauth.account import forms as allauth
+from django import forms
+
+NEW_PASSWORD = {"password1": ("New password", "At least 8 characters."), "password2": ("Once more", "")}
+
+
+class InOurWords(forms.Form):
+    """`words` has each field's label and help, in the order shown."""
+
+    words: ClassVar[Mapping[str, tuple[str, str]]]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, words in self.words.items():
+            field = self.fields[name]
+            field.label, field.help_text = words
+            field.widget.attrs.pop("placeholder", None)
+        self.order_fields(list(self.words))
+
+
+class SignupForm(InOurWords, allauth.SignupForm):  # type: ignore[misc]
+    words = {
+        "username": ("Name", "What other players see. You can change it later."),
+        "password1": ("Password", "At least 8 characters."),
+        "email": ("E-mail (optional)", "For reminders, and to reset your password."),
+    }
+
+
+class LoginForm(InOurWords, allauth.LoginForm):
+    words = {"login": ("Name or e-mail", ""), "password": ("Password", "")}
+
+
+class AddEmailForm(InOurWords, allauth.AddEmailForm):
+    words = {"email": ("New address", "")}
+
+
+class ChangePasswordForm(InOurWords, allauth.ChangePasswordForm):
+    words = {"oldpassword": ("Current password", ""), **NEW_PASSWORD}
+
+
+class SetPasswordForm(InOurWords, allauth.SetPasswordForm):
+    words = NEW_PASSWORD
+
+
+class ResetPasswordForm(InOurWords, allauth.ResetPasswordForm):
+    words = {"email": ("E-mail", "")}
+
+
+class ResetPasswordKeyForm(InOurWords, allauth.ResetPasswordKeyForm):
+    words = NEW_PASSWORD
