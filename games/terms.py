@@ -49,6 +49,15 @@ class Terms(BaseModel):
     def usual_reserve(self) -> int:
         return 0 if self.is_live else self.turn_seconds
 
+    def ask_more_than(self, agreed: "Terms") -> bool:
+        """Whether someone who joined on those terms could lose by these in a way that they never accepted."""
+        return (
+            self.game != agreed.game
+            or self.rated > agreed.rated
+            or self.turn_seconds < agreed.turn_seconds
+            or self.allow_away < agreed.allow_away
+        )
+
     def apply_to(self, match: Match) -> None:
         """Raises `Illegal`, with nothing changed, if these terms are not on offer."""
         rules = rules_for(self.game)

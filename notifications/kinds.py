@@ -29,7 +29,7 @@ def _round(notice: Notice, match: SeenMatch) -> str:
 
 def _invitation(notice: Notice, match: SeenMatch) -> str:
     pace = f"{wording.duration(match.terms.turn_seconds)} a {match.rules.round_name}"
-    return f"You are invited to play, with {pace}."
+    return f"You are invited to {'a rated match' if match.terms.rated else 'play'}, with {pace}."
 
 
 def _reminder(notice: Notice, match: SeenMatch) -> str:

@@ -107,10 +107,16 @@ def invite(*, match_id: UUID, host: User, name: str) -> None:
 
 
 def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
+    """Guests who might not want the new terms get an invitation in place of their seat."""
     with _as_host(match_id, host) as locked:
+        agreed = Terms.of(locked.match)
         terms.apply_to(locked.match)
         if terms.seats < (taken := _taken(locked)):
             raise Illegal(f"{taken} seats are taken. Remove someone before going down to {terms.seats}.")
+        for seat in list(locked.seats) if terms.ask_more_than(agreed) else ():
+            if seat.user and seat.user != host:
+                locked.remove_seat(seat)
+                _invite(locked, seat.user)
         locked.changed()
         _start_if_full(locked)
 

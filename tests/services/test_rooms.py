@@ -234,3 +234,22 @@ def test_a_blocked_player_can_neither_invite_nor_join_nor_be_listed(ann, bob):
     assert lists.open_rooms(ann) == []
     with pytest.raises(NotAllowed, match="not playing with you"):
         lobby.join(match_id=open_room(ann).id, user=bob)
+
+
+@pytest.mark.parametrize(
+    ("change", "asks_again"),
+    [
+        ({"turn_seconds": 30}, True),
+        ({"rated": True}, True),
+        ({"game": "outpost18"}, True),
+        ({"allow_away": False}, True),
+        ({"turn_seconds": 2 * DAY, "private": True}, False),
+    ],
+)
+def test_no_guest_is_started_on_harder_terms_than_they_joined_on(ann, bob, change, asks_again):
+    match = open_room(ann, bob, turn_seconds=DAY)
+    terms = Terms(**{"game": "outpost", "auto_start": True, **change})
+    lobby.change_terms(match_id=match.id, host=ann, terms=terms)
+    assert fresh(match).status == (Status.OPEN if asks_again else Status.RUNNING)
+    assert bob.notices.filter(kind="invitation").exists() == asks_again
+    assert lobby.join(match_id=match.id, user=bob).status == Status.RUNNING
