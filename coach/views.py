@@ -10,11 +10,11 @@ from accounts.resume import resumes_after_sign_up
 from coach import reviews
 from coach.analysis import SHOWN, Report
 from coach.lessons import LESSONS
-from games.bots import BOTS
 from games.reading import access, seen
 from games.reading.replay import Replay
 from games.reading.seen import SeenMatch
 from games.services import practice
+from games.web.boards import BOARDS
 from games.web.charts import Series, line_chart
 
 
@@ -80,7 +80,7 @@ def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
     last = f"{match.rules.round_name.capitalize()} {match.round}"
     return {
         "chosen": seat,
-        "levels": BOTS[match.rules.game],
+        "levels": BOARDS[match.rules.game].levels,
         "chart": line_chart(
             series, description="Each player’s chance to win, in percent", first="Start", last=last
         ),

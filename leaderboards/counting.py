@@ -10,7 +10,7 @@ from games.rules import habits
 from games.rules.base import Result
 from games.rules.errors import Illegal
 from leaderboards import seasons, skill
-from leaderboards.models import RIVALS_TO_RANK, Change, Crowd, Entry, Habits, Rating
+from leaderboards.models import RIVALS_TO_RANK, Change, Competitor, Crowd, Entry, Habits, Rating
 
 logger = logging.getLogger(__name__)
 
@@ -44,25 +44,24 @@ def _rate(
     known = {
         rating.competitor_id: rating for rating in Rating.objects.filter(competitor__in=table, season=season)
     }
-    ratings = [
-        known.get(c.pk)
-        or Rating(
-            competitor=c, user=c.user if c.user and c.user.is_active else None, game=c.game, season=season
-        )
-        for c in table
-    ]
+    ratings = [known.get(competitor.pk) or _first_rating(competitor, season, at) for competitor in table]
     outcomes = []
     for rating, after in zip(ratings, skill.rate([rating.skill for rating in ratings], places), strict=True):
         outcomes.append((after.points, after.points - rating.points))
         join_crowd(rating, -1)
         met = [*rating.rivals, *(rival.pk for rival in table if rival.pk != rating.competitor_id)]
         rating.mu, rating.sigma, rating.points = after.mu, after.sigma, after.points
-        rating.matches, rating.played_at = rating.matches + 1, at
+        rating.matches, rating.played_at = rating.matches + 1, max(rating.played_at, at)
         rating.rivals = list(dict.fromkeys(met))[:RIVALS_TO_RANK]
         rating.is_ranked = rating.is_established and rating.user_id is not None
         rating.save()
         join_crowd(rating, +1)
     return outcomes
+
+
+def _first_rating(competitor: Competitor, season: str, at: datetime) -> Rating:
+    user = competitor.user if competitor.user and competitor.user.is_active else None
+    return Rating(competitor=competitor, user=user, game=competitor.game, season=season, played_at=at)
 
 
 def join_crowd(rating: Rating, change: int) -> None:

@@ -1,9 +1,10 @@
 """The ledger: each finished match is counted exactly once, in a recorded order."""
 
 import logging
+import time
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -62,6 +63,8 @@ def _count_due() -> None:
         if is_news:
             with lock(entry.match_id) as locked:
                 locked.changed()  # Open result pages now have a change to show.
+        if connection.vendor == "sqlite":
+            time.sleep(0.02)  # Its writers only poll for the lock, and would never find a gap.
 
 
 def _count(ledger: Ledger, entry: Entry) -> bool:
@@ -74,6 +77,8 @@ def _count(ledger: Ledger, entry: Entry) -> bool:
                 ledger.save()
             row.update(number=entry.number, due_at=None)
             return counting.count(entry) and is_new
+    except (InterfaceError, OperationalError):
+        raise  # No fault of the match's, so it keeps its place for the next tick.
     except Exception:
         logger.exception("Could not count match %s; it is set aside", entry.match_id)
         row.update(number=None, due_at=timezone.now() + SET_ASIDE)

@@ -3,9 +3,11 @@ from typing import Any
 from django import template
 
 from games.reading.seen import SeenMatch
+from leaderboards import ledger
 from leaderboards.models import Change
 
 register = template.Library()
+register.simple_tag(ledger.is_rebuilding)
 
 
 @register.simple_tag

@@ -12,7 +12,7 @@ from games.refusals import NotFound
 from games.rules import GAMES
 from games.web.boards import BOARDS
 from games.web.paging import paginate
-from leaderboards import ledger, profiles, seasons
+from leaderboards import profiles, seasons
 from leaderboards.models import Entry, Habits
 from leaderboards.rankings import Leaderboard
 
@@ -38,7 +38,6 @@ def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
     )
     context = {
         "board": board,
-        "is_rebuilding": ledger.is_rebuilding(),
         "game_names": GAMES,
         "game_name": GAMES[game],
         "seasons": seasons.since(first.first() or timezone.now()),

@@ -1,25 +1,58 @@
 """The `outpost` command: Django's management commands, and those that need only the rules."""
 
+import argparse
 import os
 import sys
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from django.db import OperationalError, ProgrammingError
 
 from games.rules import referee
 from outpost_site import verify
 
+USAGE = """Usage: outpost COMMAND. Add --help to a command for its options.
+
+  serve             Run the site
+  worker, beat      Run the jobs and their scheduler, with REDIS_URL
+  createsuperuser   Make an account for /admin/
+  backup, restore   Write all data to a file, or load it into an empty database
+  demo              Fill an empty site with sample players
+  token             Print a new API token for a player
+  void              Strike out a match
+  refold            Check every stored match against its log
+  rebuild_ratings   Work out all ratings again
+  verify            Check an exported match
+  referee           Answer rules questions on standard input
+
+Django's own commands work too: `outpost help --commands` lists them all."""
+
 
 def main() -> None:
-    # These go straight to the rules, so that no setting is read and no file is made.
-    if sys.argv[1:] == ["referee"]:
-        return referee.run(sys.stdin.buffer, sys.stdout)
-    if sys.argv[1:2] == ["verify"]:
-        return verify.main(sys.argv[2:])
-    if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
-        print("Without a database: outpost verify FILE, outpost referee")
+    # The first three read no setting and make no file.
+    match sys.argv[1:]:
+        case [] | ["help" | "--help" | "-h"]:
+            print(USAGE)
+        case ["referee", *rest]:
+            argparse.ArgumentParser("outpost referee", description=referee.__doc__).parse_args(rest)
+            referee.run(sys.stdin.buffer, sys.stdout)
+        case ["verify", *rest]:
+            verify.main(rest)
+        case arguments:
+            _manage(arguments)
+
+
+def _manage(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
     try:
-        execute_from_command_line(["outpost", *sys.argv[1:]])
+        execute_from_command_line(["outpost", *arguments])
     except ImproperlyConfigured as error:
         sys.exit(f"outpost: {error}")
+    except (OperationalError, ProgrammingError) as error:
+        if "--traceback" in arguments:
+            raise
+        cause = str(error).partition("\n")[0]
+        sys.exit(
+            f"outpost: The database cannot be used: {cause}. Set DATABASE_URL and OUTPOST_DATA_DIR "
+            "as for the site, and if it is new, run `outpost migrate` first."
+        )

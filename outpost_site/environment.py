@@ -92,7 +92,7 @@ def kept_secret(path: Path, generate: Callable[[], str]) -> str:
     return path.read_text().strip()
 
 
-def database(folder: Path) -> dict[str, Any]:
+def database(folder: Path, *, kept_connections: int) -> dict[str, Any]:
     address = url("DATABASE_URL", *POSTGRES_SCHEMES, "sqlite") or f"sqlite:///{folder / 'outpost.sqlite3'}"
     if address.startswith("sqlite"):
         return {
@@ -108,8 +108,8 @@ def database(folder: Path) -> dict[str, Any]:
     config: dict[str, Any] = environ.Env.db_url_config(address)
     config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
     config["CONN_HEALTH_CHECKS"] = True
-    if size := number("OUTPOST_DATABASE_POOL", default=16):
-        config["OPTIONS"]["pool"] = {"min_size": min(2, size), "max_size": size, "timeout": 10}
+    if size := number("OUTPOST_DATABASE_POOL", default=12):
+        config["OPTIONS"]["pool"] = {"min_size": 2, "max_size": size + kept_connections, "timeout": 10}
     return config
 
 

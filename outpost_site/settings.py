@@ -95,7 +95,8 @@ TIME_ZONE = "UTC"
 
 # Storage and messaging
 
-DATABASES = {"default": env.database(DATA_DIR)}
+SOCKET_THREADS = 4  # Each keeps a connection.
+DATABASES = {"default": env.database(DATA_DIR, kept_connections=SOCKET_THREADS)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}

@@ -13,6 +13,7 @@ from uuid import UUID
 from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 from pydantic_core import to_json
@@ -43,7 +44,7 @@ TURNED_AWAY: tuple[type[Exception], ...] = (*REFUSALS, Error)
 MOVES: Codec[Actions] = Codec(Actions, "")
 
 # Channels' default is one thread for every socket of the process, which one slow query would stall.
-_threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="socket")
+_threads = ThreadPoolExecutor(max_workers=settings.SOCKET_THREADS, thread_name_prefix="socket")
 _tasks: set[asyncio.Task[None]] = set()
 
 

@@ -9,7 +9,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from accounts.http import SignedInRequest, is_htmx, number_in, reader
-from games.bots import BOTS
 from games.reading import access, lists, seen
 from games.reading.export import export
 from games.reading.replay import Replay
@@ -92,7 +91,7 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
             "last": replay.length,
         },
         "eyes": eyes,
-        "levels": BOTS[whole.rules.game],
+        "levels": board.levels,
         "all_eyes": {key: _label(viewer, whole) for key, viewer in viewers.items()},
         "narration": board.narrate(moves[-1], moment.seats) if moves else ["The match begins."],
         "chart": line_chart(

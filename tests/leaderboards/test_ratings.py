@@ -1,8 +1,8 @@
-import sys
 from functools import partial
 
 import pytest
 from django.core.management import call_command
+from django.db import OperationalError
 
 from games.services import deadlines, operator, play
 from leaderboards import counting, ledger
@@ -119,14 +119,20 @@ def test_a_result_that_cannot_be_counted_holds_up_no_other_and_is_tried_again(cl
 
 
 def test_a_rebuild_that_is_cut_short_ends_with_the_same_numbers(monkeypatch, ann, bob, cat):
+    def count_until_the_second(entry, count=counting.count):
+        if entry.number == 2:
+            raise OperationalError
+        return count(entry)
+
     for table in ((ann, bob), (bob, cat), (cat, ann)):
         finish(*table)
-    before, count = list(Change.objects.order_by("pk").values()), counting.count
-    monkeypatch.setattr(counting, "count", lambda entry: sys.exit() if entry.number == 2 else count(entry))
-    with pytest.raises(SystemExit):
+    before = list(Change.objects.order_by("pk").values())
+    monkeypatch.setattr(counting, "count", count_until_the_second)
+    with pytest.raises(OperationalError):
         ledger.rebuild()
     monkeypatch.undo()
-    assert "being worked out again" in browser_of(None).get("/leaderboards/outpost/").text
+    for page in ("/leaderboards/outpost/", "/players/Ann/", "/statistics/"):
+        assert "being worked out again" in browser_of(None).get(page).text
     finish(bob, ann)
     assert list(Change.objects.order_by("pk").values())[:6] == before
     assert ledger.rebuild() == 0

@@ -1,9 +1,11 @@
 """The real processes: starting, being killed, and enforcing deadlines."""
 
+import re
 import socket
 import subprocess
 
 import pytest
+from django.core.management import get_commands
 
 from tests.support.servers import OUTPOST, clean_environment, free_port, wait_for
 from tests.support.site import Site, hear, without_clocks
@@ -57,6 +59,7 @@ def test_the_token_command_prints_a_working_token_and_nothing_else(site, tmp_pat
     ("command", "variables", "cause"),
     [
         ("worker", {}, "needs REDIS_URL"),
+        ("refold", {}, "run `outpost migrate` first"),
         ("serve", {"DATABASE_URL": "mysql://localhost/db"}, "DATABASE_URL must start with postgres://"),
         ("serve", {"DATABASE_URL": "postgres://me:hunter2@127.0.0.1:{port}/db"}, "database cannot be opened"),
         ("serve", {"SITE_URL": "play.example.org"}, "SITE_URL must start with https://"),
@@ -75,3 +78,8 @@ def test_a_taken_port_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
         assert f"Port {port} is taken" in outpost(tmp_path, "serve", f"--port={port}").stderr
+
+
+def test_help_names_every_command_of_ours(tmp_path):
+    ours = [name for name, app in get_commands().items() if app == "outpost_site"]
+    assert set(re.findall(r"\w+", outpost(tmp_path).stdout)) >= {*ours, "verify", "referee"}
