@@ -31,7 +31,6 @@ app.conf.update(
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
-    beat_scheduler=Scheduler,
     # Ticks expire, or they would pile up in an outage.
     beat_schedule={
         job.name: {
@@ -45,3 +44,8 @@ app.conf.update(
 
 for job in JOBS:
     app.task(name=job.name, typing=False)(job.run)
+
+
+def run_scheduler() -> None:
+    """`Service` ignores the beat_scheduler setting, and its default writes to the working directory."""
+    beat.Service(app, scheduler_cls=Scheduler).start()

@@ -24,6 +24,8 @@ def test_a_celery_worker_and_beat_enforce_a_deadline_and_a_socket_hears_of_it(tm
             heard = hear(listener, lambda message: message["match"]["round"] == 2, seconds=60)["match"]
         assert heard["view"]["armies"][heard["seat"]] == 100
         assert ann.read(match)["draft"] == []
+    # Under systemd and in the image, the working directory is read-only.
+    assert [path.name for path in tmp_path.iterdir() if path.suffix != ".log"] == ["data"]
 
 
 def test_one_process_on_sqlite_loses_nothing_when_killed_and_enforces_deadlines_unwatched(tmp_path):

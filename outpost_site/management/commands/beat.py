@@ -1,10 +1,9 @@
 from typing import Any
 
-from celery.beat import Service
 from django.core.management import BaseCommand
 
 from outpost_site import startup
-from outpost_site.celery import app
+from outpost_site.celery import run_scheduler
 
 
 class Command(BaseCommand):
@@ -12,4 +11,4 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, **options: Any) -> None:
         startup.require_redis()
-        Service(app).start()
+        run_scheduler()

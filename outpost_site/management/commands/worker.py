@@ -6,12 +6,11 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from typing import Any
 
-from celery.beat import Service
 from django.core.management import BaseCommand
 from django.db import connection
 
 from outpost_site import startup
-from outpost_site.celery import app
+from outpost_site.celery import app, run_scheduler
 from outpost_site.jobs import JOBS, SWEEP
 
 
@@ -34,7 +33,7 @@ class Command(BaseCommand):
             os.close(alive)
             _in_thread(lambda: os.waitpid(child, 0), then=signal.SIGTERM)
             if beat:
-                _in_thread(Service(app).start, then=signal.SIGTERM)
+                _in_thread(run_scheduler, then=signal.SIGTERM)
             _work("sweep", [SWEEP.name])
         else:
             os.close(holder)
