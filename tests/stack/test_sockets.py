@@ -2,11 +2,12 @@ import json
 import re
 import time
 
+import psycopg
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 
-from tests.support.site import allocation, hear
+from tests.support.site import Site, allocation, hear
 
 
 def cookie(player):
@@ -105,3 +106,26 @@ def test_a_socket_that_closes_while_it_is_being_answered_logs_no_error(site):
             hear(socket)
     time.sleep(1.5)  # Daphne looks for failed consumers once a second.
     assert "Traceback" not in site.logs()
+
+
+def test_a_mention_refreshes_the_count_on_the_players_other_pages(site):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    with site.socket("/ws/site/", additional_headers=cookie(bob)) as page:
+        ann.call("POST", f"/matches/{match['id']}/chat", {"text": f"Your move, @{bob.name}"})
+        assert hear(page, lambda message: message["topic"] == "mine", seconds=10)
+
+
+@pytest.mark.once
+def test_a_move_is_taken_after_the_database_has_dropped_its_connections(tmp_path, production_database):
+    with Site(tmp_path, production_database) as site:
+        ann, bob = site.players(2)
+        match = site.start_match([ann, bob])
+        with ann.socket(match) as socket, psycopg.connect(production_database) as database:
+            hear(socket)
+            database.execute(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+                "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            )
+            send_move(socket, match, 1)
+            assert hear(socket)["type"] == "match"
