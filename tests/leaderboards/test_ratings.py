@@ -1,3 +1,4 @@
+from datetime import timedelta
 from functools import partial
 
 import pytest
@@ -136,3 +137,14 @@ def test_a_rebuild_that_is_cut_short_ends_with_the_same_numbers(monkeypatch, ann
     finish(bob, ann)
     assert list(Change.objects.order_by("pk").values())[:6] == before
     assert ledger.rebuild() == 0
+
+
+def test_a_result_that_is_counted_late_makes_nobody_look_idle(clock, ann, bob):
+    late = start(ann, bob, rated=True)
+    play.resign(match_id=late.id, user=bob)
+    Entry.objects.update(due_at=fresh(late).ended_at + timedelta(days=2))
+    clock.advance(days=1)
+    latest = finish(ann, bob)
+    clock.advance(days=1)
+    ledger.count_new_results()
+    assert set(Rating.objects.values_list("matches", "played_at")) == {(2, latest.ended_at)}

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from games.models import Match, Status
@@ -100,3 +102,8 @@ def test_a_host_on_localhost_gets_a_link_that_friends_on_the_network_can_open(an
         f'value="http://club.example:8000{path}"'
         in browser_of(ann).get(path, headers={"Host": "127.0.0.1"}).text
     )
+
+
+def test_a_large_table_is_listed_by_its_first_names(ann, bob, cat, dan):
+    start(ann, bob, cat, dan, bots=1)
+    assert re.search(r"with [^,<]+, [^,<]+ and 2 others", browser_of(ann).get("/").text)
