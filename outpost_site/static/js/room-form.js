@@ -11,3 +11,4 @@ function update({ target }) {
 
 form.addEventListener("input", update);
 update({});
+form.querySelector("[aria-invalid=true]")?.focus(); // On a phone it may be out of sight.

@@ -34,12 +34,17 @@ DEFAULTS = Options()
 WHOLE_NUMBER = re.compile(r"\+?(\d{1,15}|\d{1,3}(,\d{3}){1,4})")
 
 
+def _within(allowed: range, **options: Any) -> forms.IntegerField:
+    problem = f"Give a whole number from {allowed[0]} to {allowed[-1]}."
+    messages = dict.fromkeys(("required", "invalid", "min_value", "max_value"), problem)
+    return forms.IntegerField(min_value=allowed[0], max_value=allowed[-1], error_messages=messages, **options)
+
+
 class OptionsForm(forms.Form):
-    soldiers = forms.IntegerField(min_value=SOLDIERS[0], max_value=SOLDIERS[-1], initial=DEFAULTS.soldiers)
-    round_limit = forms.IntegerField(
+    soldiers = _within(SOLDIERS, initial=DEFAULTS.soldiers)
+    round_limit = _within(
+        ROUND_LIMITS,
         label="Rounds",
-        min_value=ROUND_LIMITS[0],
-        max_value=ROUND_LIMITS[-1],
         initial=DEFAULTS.round_limit,
         required=False,
         help_text="Blank for no limit (unrated only).",
