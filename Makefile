@@ -2,7 +2,9 @@ PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# Only what is imported gets compiled, and it is kept: the tests start Python many times.
+unexport PYTHONDONTWRITEBYTECODE
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: run test lint bench constraints
 
@@ -11,8 +13,8 @@ run: .venv/for-running
 
 # Everything on PostgreSQL, Redis and Celery, then again on SQLite in one process.
 test: .venv/for-testing
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
-	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -n 2 --dist loadfile -m "not postgres and not once" $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not postgres and not once" $(ARGS)
 
 lint: export OUTPOST_DATA_DIR = .venv/scratch
 lint: .venv/for-testing

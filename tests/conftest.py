@@ -37,6 +37,12 @@ def pytest_runtest_makereport(item):
     return report
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("browser", "stack"))
+
+
 def pytest_report_header():
     return f"database: {'PostgreSQL' if settings.ON_POSTGRES else 'SQLite'}"
 

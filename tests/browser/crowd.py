@@ -22,8 +22,10 @@ me = User.objects.named("{name}")
 others = [User.objects.create_user(f"Commander_W{{me.pk}}_{{n}}_".ljust(30, "W")) for n in range(7)]
 for _ in range(5):
     finish(me, *others[:3])
-ended, duelled = play_on(start(me, *others, rated=True, options={{"round_limit": 3}})), play_on(start(me, others[0], game="outpost18"))
+ended, duelled = play_on(start(me, *others, rated=True), moves=11), play_on(start(me, others[0], game="outpost18"), moves=10)
 for match in (ended, duelled):
+    for leaving in match.seats.all()[1:]:
+        play.resign(match_id=match.id, user=leaving.user)
     reviews.ask(match=look(match), user=me)
 
 eight = start(me, *others, turn_seconds=86400)

@@ -2,11 +2,13 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.conftest import SIZES
 from tests.browser.crowd import SIGNED_IN, SIGNED_OUT, crowd, mails
 from tests.browser.helpers import button, link_of, play_a_duel
 from tests.support.servers import wait_for
 
 pytestmark = pytest.mark.once
+AXE = Axe().axe_script
 
 
 @pytest.fixture(scope="module")
@@ -18,33 +20,40 @@ def crowded(site, request):
 
 
 def faults(page):
-    # Preloading copies imported style sheets into the page, which the content security policy reports.
-    violations = (
-        Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
-    )
-    found = [
-        f"{rule['id']} at {rule['nodes'][0]['target']}: {rule['nodes'][0]['failureSummary']}"
-        for rule in violations
-    ]
-    return found + ["it scrolls sideways"] * page.evaluate(
-        "document.documentElement.scrollWidth > innerWidth"
-    )
+    """Light on a phone and dark on a desktop, from one load."""
+    page.evaluate(AXE)
+    found = []
+    for size, scheme in (("phone", "light"), ("desktop", "dark")):
+        page.set_viewport_size(SIZES[size])
+        page.emulate_media(color_scheme=scheme)
+        # Preloading copies imported style sheets into the page, which the content security policy reports.
+        rules = page.evaluate(
+            "axe.run({resultTypes: ['violations'], preload: false}).then(r => r.violations)"
+        )
+        found += [f"{size}: {rule['id']} at {rule['nodes'][0]['target']}" for rule in rules]
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            found.append(f"{size}: it scrolls sideways")
+    return found
 
 
-@pytest.mark.parametrize(("size", "scheme"), [("phone", "light"), ("desktop", "dark")])
-def test_no_kind_of_page_has_an_axe_violation_or_scrolls_sideways(visit, crowded, size, scheme):
+def test_no_kind_of_page_has_an_axe_violation_or_scrolls_sideways(visit, crowded):
     player, pages = crowded
-    found = {}
+    found = []
     for who, paths in ((None, SIGNED_OUT), (player, [*SIGNED_IN, *pages.values()])):
-        page = visit("/", who, size, color_scheme=scheme, reduced_motion="reduce")
+        page = visit("/", who, reduced_motion="reduce")
         for path in paths:
             page.goto(path)
-            found[path] = found.get(path, []) + faults(page)
+            found += [f"{path}, {fault}" for fault in faults(page)]
     page.goto(pages["station"])
     page.locator(".hand > button").first.click()
-    found["a card's sheet"] = faults(page)
-    report = "\n".join(f"{path}: {problem}" for path, problems in found.items() for problem in problems)
-    assert not report, report
+    found += [f"A card's sheet, {fault}" for fault in faults(page)]
+    assert not found, "\n".join(found)
+
+
+def test_the_check_of_a_page_finds_faults(visit):
+    page = visit("about:blank")
+    page.set_content('<img width="500">')
+    assert {"phone: it scrolls sideways", "desktop: image-alt at ['img']"} <= set(faults(page))
 
 
 def test_no_kind_of_mail_has_an_axe_violation_or_scrolls_sideways(site, visit, crowded):
