@@ -52,7 +52,7 @@ def test_no_kind_of_page_has_an_axe_violation_or_scrolls_sideways(visit, crowded
 
 def test_the_check_of_a_page_finds_faults(visit):
     page = visit("about:blank")
-    page.set_content('<img width="500">')
+    page.set_content('<img><p style="width: 500px">Wide</p>')
     assert {"phone: it scrolls sideways", "desktop: image-alt at ['img']"} <= set(faults(page))
 
 
