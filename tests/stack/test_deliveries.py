@@ -17,11 +17,8 @@ Preferences.objects.create(user=user, webhook_url="{url}/api/webhooks/1/s3cret")
 dispatch.send_test(user=user, transport="webhook")
 dispatch.send_test(user=user, transport="email")
 """
-END_THE_LEASE = """
-from django.utils import timezone
-from notifications.models import Delivery
-Delivery.objects.exclude(due_at=None).update(due_at=timezone.now())
-"""
+END_THE_LEASE = "UPDATE notifications_delivery SET due_at = now() WHERE transport = 'webhook' RETURNING id"
+WEBHOOK_STATUS = "SELECT status FROM notifications_delivery WHERE transport = 'webhook'"
 
 
 def test_a_hung_webhook_delays_no_mail_and_survives_a_killed_worker(tmp_path, production_database, request):
@@ -35,9 +32,11 @@ def test_a_hung_webhook_delays_no_mail_and_survives_a_killed_worker(tmp_path, pr
             site.shell(SEND_TESTS.format(url=receiver.url))
             wait_for(lambda: receiver.requests and smtp.messages, "the mail, while the webhook hangs")
             site.worker.kill()
-            receiver.may_answer.set()
-            site.shell(END_THE_LEASE)
+            assert site.query(END_THE_LEASE)
             site.worker.start()
-            wait_for(lambda: len(receiver.requests) == 2, "the second try")
+            # Not answered sooner: the worker's second process outlives the kill by a moment.
+            wait_for(lambda: len(receiver.requests) > 1, "the second try")
+            receiver.may_answer.set()
+            wait_for(lambda: site.query(WEBHOOK_STATUS) == [("sent",)], "the delivery's record")
             assert site.url in smtp.messages[0]["List-Unsubscribe"]
             assert "s3cret" not in site.logs()

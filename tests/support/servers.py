@@ -24,7 +24,9 @@ OUTPOST = str(Path(sys.executable).with_name("outpost"))
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    """Left in TIME_WAIT, so the system offers it to no other test while its server is starting."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        listener.accept()[0].close()
         return listener.getsockname()[1]
 
 

@@ -5,6 +5,7 @@ import subprocess
 from contextlib import ExitStack
 
 import httpx
+import psycopg
 from websockets.sync.client import connect
 
 from tests.support.servers import OUTPOST, Beat, Redis, Web, Worker, clean_environment, wait_for
@@ -66,6 +67,10 @@ class Site(ExitStack):
 
     def shell(self, code):
         return self.run("shell", "--no-imports", "-c", code)
+
+    def query(self, sql):
+        with psycopg.connect(self.database_url) as database:
+            return database.execute(sql).fetchall()
 
     def players(self, count):
         if len(self._spare) < count:
