@@ -16,11 +16,12 @@ class Scheduler(beat.Scheduler):
     """Ticks are stateless, so it keeps no file."""
 
     def adjust(self, n: float, drift: float = 0) -> float:
-        """Celery wakes 10 ms early and spins until a tick is due, which cost a tenth of a core."""
+        """Celery wakes 10 ms early and then spins until the tick is due."""
         return n
 
 
-app = Celery("outpost", broker=settings.REDIS_URL)
+# Without Celery's fix-up for Django, which closes the database connection around every task.
+app = Celery("outpost", broker=settings.REDIS_URL, fixups=[])
 app.conf.update(
     task_ignore_result=True,
     task_queues={job.name: {} for job in JOBS},

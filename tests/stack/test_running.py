@@ -11,6 +11,10 @@ from tests.support.servers import OUTPOST, clean_environment, free_port, wait_fo
 from tests.support.site import Site, hear, without_clocks
 
 pytestmark = pytest.mark.once
+KEPT_CONNECTION = """
+SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
+AND query LIKE '%FROM "notifications_delivery"%' AND query_start > backend_start + '3 s'
+"""
 
 
 def test_a_celery_worker_and_beat_enforce_a_deadline_and_a_socket_hears_of_it(tmp_path, production_database):
@@ -24,6 +28,7 @@ def test_a_celery_worker_and_beat_enforce_a_deadline_and_a_socket_hears_of_it(tm
             heard = hear(listener, lambda message: message["match"]["round"] == 2, seconds=60)["match"]
         assert heard["view"]["armies"][heard["seat"]] == 100
         assert ann.read(match)["draft"] == []
+        wait_for(lambda: site.query(KEPT_CONNECTION), "a tick on a connection from an earlier one", seconds=20)
     # Under systemd and in the image, the working directory is read-only.
     assert [path.name for path in tmp_path.iterdir() if path.suffix != ".log"] == ["data"]
 

@@ -22,7 +22,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, beat: bool, **options: Any) -> None:
         startup.require_redis()
-        # Celery would close psycopg's whole pool around every task, so each thread keeps a connection.
+        # A pool's threads would not survive the fork, so each of the worker's threads keeps a connection.
         connection.settings_dict["OPTIONS"].pop("pool", None)
         connection.settings_dict["CONN_MAX_AGE"] = None
         startup.migrate()
