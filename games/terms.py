@@ -49,12 +49,17 @@ class Terms(BaseModel):
     def usual_reserve(self) -> int:
         return 0 if self.is_live else self.turn_seconds
 
+    @property
+    def reserve(self) -> int:
+        return self.usual_reserve if self.reserve_seconds is None else self.reserve_seconds
+
     def ask_more_than(self, agreed: "Terms") -> bool:
         """Whether someone who joined on those terms could lose by these in a way that they never accepted."""
         return (
-            self.game != agreed.game
+            (self.game, self.options) != (agreed.game, agreed.options)
             or self.rated > agreed.rated
             or self.turn_seconds < agreed.turn_seconds
+            or self.reserve < agreed.reserve
             or self.allow_away < agreed.allow_away
         )
 
@@ -78,5 +83,4 @@ class Terms(BaseModel):
         )
         match.seat_count, match.turn_seconds = self.seats, self.turn_seconds
         match.rated, match.private, match.auto_start = self.rated, self.private, self.auto_start
-        match.reserve_seconds = self.usual_reserve if self.reserve_seconds is None else self.reserve_seconds
-        match.allow_away = self.allow_away
+        match.reserve_seconds, match.allow_away = self.reserve, self.allow_away

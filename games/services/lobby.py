@@ -113,7 +113,7 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
         terms.apply_to(locked.match)
         if terms.seats < (taken := _taken(locked)):
             raise Illegal(f"{taken} seats are taken. Remove someone before going down to {terms.seats}.")
-        for seat in list(locked.seats) if terms.ask_more_than(agreed) else ():
+        for seat in list(locked.seats) if Terms.of(locked.match).ask_more_than(agreed) else ():
             if seat.user and seat.user != host:
                 locked.remove_seat(seat)
                 _invite(locked, seat.user)

@@ -243,6 +243,9 @@ def test_a_blocked_player_can_neither_invite_nor_join_nor_be_listed(ann, bob):
         ({"rated": True}, True),
         ({"game": "outpost18"}, True),
         ({"allow_away": False}, True),
+        ({"reserve_seconds": 0}, True),
+        ({"options": {"round_limit": 3}}, True),
+        ({"options": {"round_limit": 12}}, False),
         ({"turn_seconds": 2 * DAY, "private": True}, False),
     ],
 )
