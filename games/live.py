@@ -51,7 +51,8 @@ def credentials_group(user_id: int) -> str:
 
 def publish(*hints: Hint) -> None:
     """Send once the transaction has committed, without waiting: a failed publish never fails a move."""
-    transaction.on_commit(partial(HUB.hand_over, hints))
+    if hints:
+        transaction.on_commit(partial(HUB.hand_over, hints))
 
 
 def hint(user_id: int, topic: Literal["mine", "chat"] = "mine") -> None:

@@ -247,7 +247,6 @@ def _start_if_full(locked: Locked) -> None:
 def _invite(locked: Locked, user: User) -> None:
     Invitation.objects.create(match=locked.match, user=user)
     locked.announce("invitation", user.pk)
-    live.hint(user.pk)
     locked.changed()
 
 

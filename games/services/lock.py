@@ -82,23 +82,24 @@ class Locked:
             match.due_at = self.now + match.room_life
         if self._is_changed:
             match.version += 1
-            self._publish()
         for row, stored in self._stored:
             fields = [f for f in row._meta.concrete_fields if getattr(row, f.attname) != stored[f.attname]]
             if fields and row.pk is not None:
                 self._writes.append(rows.update(row, fields))
         rows.write(self._writes)
+        live.publish(*self._hints())
         if self._announcements:
             announced.send(Match, match=match, announcements=self._announcements)
 
-    def _publish(self) -> None:
-        match = self.match
-        players = filter(None, (stored.get("user_id") for _, stored in self._stored))
-        live.publish(
-            Hint(live.match_group(match.id), "match", match.version, partial(seen.see, match, self.seats)),
-            *(Hint(live.user_group(user_id), "mine") for user_id in players),
-            *([Hint(live.ROOMS, "rooms")] if self._was_open else []),
-        )
+    def _hints(self) -> Iterator[Hint]:
+        match, concerned = self.match, {announcement.user_id for announcement in self._announcements}
+        if self._is_changed:
+            see = partial(seen.see, match, self.seats)
+            yield Hint(live.match_group(match.id), "match", match.version, see)
+            concerned.update(filter(None, (stored.get("user_id") for _, stored in self._stored)))
+            if self._was_open:
+                yield Hint(live.ROOMS, "rooms")
+        yield from (Hint(live.user_group(user_id), "mine") for user_id in concerned)
 
 
 @contextmanager

@@ -30,7 +30,6 @@ def say(*, match_id: UUID, user: User, text: str) -> None:
             live.hint(reader.pk, "chat")
             if reader != user and reader.username.lower() in mentioned and not reader.has_blocked(user):
                 locked.announce("mention", reader.pk, message=message)
-                live.hint(reader.pk)
 
 
 def save_note(*, match_id: UUID, user: User, text: str) -> None:
