@@ -1,17 +1,23 @@
 """The routes under /api/v1/leaderboards."""
 
 from ninja import Query, Router
+from pydantic import Field
 
 from games.api.auth import PUBLIC, PlayerRequest, ReaderRequest
 from games.api.paging import Paging
 from games.api.schemas import Page
 from games.refusals import NotFound
+from leaderboards import ledger
 from leaderboards.rankings import Leaderboard, Standing
 
 router = Router(tags=["leaderboards"])
 
 
-@router.get("/{game}", response=Page[Standing], **PUBLIC)
+class Standings(Page[Standing]):
+    rebuilding: bool = Field(description="The ratings are being worked out again, and are not complete.")
+
+
+@router.get("/{game}", response=Standings, **PUBLIC)
 def read_leaderboard(
     request: ReaderRequest,
     game: str,
@@ -19,10 +25,11 @@ def read_leaderboard(
     season: str = "",
     search: str = "",
     provisional: bool = False,
-) -> Page[Standing]:
+) -> Standings:
     """Best first. `season` is like 2027-Q1, or current. `provisional` adds the players who are not ranked."""
     board = Leaderboard(game, season, search)
-    return paging.page(request, board.everyone() if provisional else board, board.standings)
+    page = paging.page(request, board.everyone() if provisional else board, board.standings)
+    return Standings(items=page.items, next=page.next, rebuilding=ledger.is_rebuilding())
 
 
 @router.get("/{game}/me", response=Standing)

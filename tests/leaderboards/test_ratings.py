@@ -134,7 +134,9 @@ def test_a_rebuild_that_is_cut_short_ends_with_the_same_numbers(monkeypatch, ann
     monkeypatch.undo()
     for page in ("/leaderboards/outpost/", "/players/Ann/", "/statistics/"):
         assert "being worked out again" in browser_of(None).get(page).text
+    assert browser_of(None).get("/api/v1/leaderboards/outpost").json()["rebuilding"]
     finish(bob, ann)
+    assert not browser_of(None).get("/api/v1/leaderboards/outpost").json()["rebuilding"]
     assert list(Change.objects.order_by("pk").values())[:6] == before
     assert ledger.rebuild() == 0
 
