@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from functools import wraps
 from typing import Any
 
 from allauth.account.decorators import secure_admin_login
@@ -26,6 +27,24 @@ site.index_title = "Running the site"
 site.enable_nav_sidebar = False
 site.login = secure_admin_login(site.login)  # type: ignore[method-assign]
 
+Action = Callable[[Any, HttpRequest, QuerySet[Any]], HttpResponse | None]
+
+
+def asks_first(question: str, warning: str) -> Callable[[Action], Action]:
+    """Puts a page before an action that cannot be undone."""
+
+    def decorate(action: Action) -> Action:
+        @wraps(action)
+        def ask(self: Any, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponse | None:
+            if "sure" in request.POST:
+                return action(self, request, rows)
+            context = {**site.each_context(request), "title": question, "warning": warning, "rows": rows}
+            return render(request, "admin/confirm.html", context)
+
+        return ask
+
+    return decorate
+
 
 class Guarded(admin.ModelAdmin[Any]):
     """Rows are changed by actions, which go through the services."""
@@ -48,11 +67,6 @@ class Guarded(admin.ModelAdmin[Any]):
         context |= {"show_save": self.fields != self.readonly_fields, "show_save_and_continue": False}
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def ask(self, request: HttpRequest, rows: QuerySet[Any], question: str, warning: str) -> HttpResponse:
-        """The page that comes before an action which cannot be undone."""
-        context = {**site.each_context(request), "title": question, "warning": warning, "rows": rows}
-        return render(request, "admin/confirm.html", context)
-
     def each(
         self, request: HttpRequest, rows: QuerySet[Any], done: str, act: Callable[[Any], object]
     ) -> None:
@@ -74,14 +88,12 @@ class PlayerAdmin(Guarded):
     actions = ("ban", "unban")
 
     @admin.action(description="Ban", permissions=["change"])
-    def ban(self, request: HttpRequest, players: QuerySet[User]) -> HttpResponse | None:
-        if "sure" not in request.POST:
-            warning = (
-                "They are signed out, leave the leaderboards, and forfeit their running matches for good."
-            )
-            return self.ask(request, players, "Ban these players?", warning)
+    @asks_first(
+        "Ban these players?",
+        "They are signed out, leave the leaderboards, and forfeit their running matches for good.",
+    )
+    def ban(self, request: HttpRequest, players: QuerySet[User]) -> None:
         self.each(request, players, "banned.", lambda player: operator.ban(user=player))
-        return None
 
     @admin.action(description="Lift the ban", permissions=["change"])
     def unban(self, request: HttpRequest, players: QuerySet[User]) -> None:
@@ -120,12 +132,9 @@ class MatchAdmin(Guarded):
         self._extend(request, matches, timedelta(days=1))
 
     @admin.action(description="Void", permissions=["change"])
-    def void(self, request: HttpRequest, matches: QuerySet[Match]) -> HttpResponse | None:
-        if "sure" not in request.POST:
-            warning = "They will have no result and no rating. This cannot be undone."
-            return self.ask(request, matches, "Void these matches?", warning)
+    @asks_first("Void these matches?", "They will have no result and no rating. This cannot be undone.")
+    def void(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
         self.each(request, matches, "voided.", lambda match: operator.void(match_id=match.id))
-        return None
 
     def _extend(self, request: HttpRequest, matches: QuerySet[Match], by: timedelta) -> None:
         done = f"extended by {wording.span(by.total_seconds())}."
