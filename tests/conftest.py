@@ -1,4 +1,3 @@
-import shutil
 from datetime import UTC, datetime
 
 import pytest
@@ -85,19 +84,6 @@ def site(request, tmp_path_factory):
     with Site(tmp_path_factory.mktemp("site"), database) as running:
         yield running
         assert "Traceback" not in running.logs(), running.logs()
-
-
-@pytest.fixture(scope="session")
-def chromium_path():
-    names = (
-        "chromium",
-        "chromium-browser",
-        "google-chrome",
-        "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    )
-    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(
-        "Chromium is not installed: apt install chromium, or brew install --cask chromium"
-    )
 
 
 # In this process

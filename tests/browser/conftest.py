@@ -1,8 +1,29 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 900}}
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def full_chromium_path():
+    names = (
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    )
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(
+        "Chromium is not installed: apt install chromium, or brew install --cask chromium"
+    )
+
+
+@pytest.fixture(scope="module")
+def chromium_path(full_chromium_path):
+    """The headless shell draws the same pages with far less CPU."""
+    return shutil.which("chromium-headless-shell") or full_chromium_path
 
 
 @pytest.fixture(scope="module")

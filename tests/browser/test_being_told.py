@@ -10,6 +10,12 @@ from tests.support.servers import wait_for
 pytestmark = pytest.mark.once
 
 
+@pytest.fixture(scope="module")
+def chromium_path(full_chromium_path):
+    """The headless shell shows no notifications."""
+    return full_chromium_path
+
+
 def test_an_open_tab_hears_of_two_turns_and_only_acting_clears_one(site, visit):
     ann, bob = site.players(2)
     page = visit("/learn/", ann)

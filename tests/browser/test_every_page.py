@@ -15,7 +15,7 @@ AXE = Axe().axe_script
 def crowded(site, request):
     [player] = site.players(1)
     pages = crowd(site, player, request.config.rootpath)
-    wait_for(lambda: "<progress" not in site.http.get(pages["duel-review"]).text, "the reviews", seconds=120)
+    wait_for(lambda: "<progress" not in site.http.get(pages["duel-review"]).text, "the reviews", seconds=300)
     return player, pages
 
 

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -56,8 +58,11 @@ def test_a_reveal_plays_once_and_can_be_skipped(site, visit):
     ann.allocate(match, 9)
     page = visit(link_of(match), ann)
     bob.allocate(match, 5)
-    button(page, "Skip").click()
     expect(page.locator("#announcer")).to_contain_text("Round 1 was fought")
+    expect(page.locator("[data-reveal-done]")).to_be_visible()
+    page.clock.pause_at(time.time() + 600)  # Or the reveal could end before it is skipped.
+    page.reload()
+    button(page, "Skip").click()
     button(page, "On to round 2").click()
     page.reload()
     expect(page.locator(".latest")).to_contain_text("9 − 5 = 4")

@@ -25,10 +25,10 @@ def test_a_celery_worker_and_beat_enforce_a_deadline_and_a_socket_hears_of_it(tm
         ann.allocate(match, 10, draft=True)
         with bob.socket(match) as listener:
             site.worker.start()
-            heard = hear(listener, lambda message: message["match"]["round"] == 2, seconds=60)["match"]
+            heard = hear(listener, lambda message: message["match"]["round"] == 2)["match"]
         assert heard["view"]["armies"][heard["seat"]] == 100
         assert ann.read(match)["draft"] == []
-        wait_for(lambda: site.query(KEPT_CONNECTION), "a tick on a connection from an earlier one", seconds=20)
+        wait_for(lambda: site.query(KEPT_CONNECTION), "a tick on a connection from an earlier one")
     # Under systemd and in the image, the working directory is read-only.
     assert [path.name for path in tmp_path.iterdir() if path.suffix != ".log"] == ["data"]
 

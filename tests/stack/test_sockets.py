@@ -113,7 +113,7 @@ def test_a_mention_refreshes_the_count_on_the_players_other_pages(site):
     match = site.start_match([ann, bob])
     with site.socket("/ws/site/", additional_headers=cookie(bob)) as page:
         ann.call("POST", f"/matches/{match['id']}/chat", {"text": f"Your move, @{bob.name}"})
-        assert hear(page, lambda message: message["topic"] == "mine", seconds=10)
+        assert hear(page, lambda message: message["topic"] == "mine")
 
 
 @pytest.mark.once

@@ -30,8 +30,8 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_for(condition, what, *, seconds=40, ignoring=()):
-    """Returns the condition's first true value."""
+def wait_for(condition, what, *, seconds=120, ignoring=()):
+    """Returns the condition's first true value. The limit only ends a failing test, so it is generous."""
     end = time.monotonic() + seconds
     while time.monotonic() < end:
         try:

@@ -126,7 +126,7 @@ def allocation(match, *soldiers):
     return [{"type": "allocate", "soldiers": padded}]
 
 
-def hear(socket, condition=lambda message: True, seconds=30):
+def hear(socket, condition=lambda message: True, seconds=120):
     """The next message that meets the condition."""
     while not condition(message := json.loads(socket.recv(seconds))):
         pass
