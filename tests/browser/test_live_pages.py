@@ -113,10 +113,21 @@ def test_a_double_click_acts_once(site, visit):
         guest.call("POST", "/matches/join", {"code": match["code"]})
     page = visit(link_of(match), ann)
     answered(page, button(page, "Remove").click)
+    button(page, "Remove").hover()
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
-    page.reload()
+    expect(page.locator(".htmx-request, [aria-busy=true]")).to_have_count(0)
     assert len(ann.read(match)["seats"]) == 2
+
+
+def test_the_invitation_is_copied_where_the_clipboard_is_refused(site, visit):
+    [ann] = site.players(1)
+    match = ann.call("POST", "/matches", {"game": "outpost"})
+    page = visit(link_of(match), ann, permissions=[])
+    button(page, "Copy").click()
+    expect(button(page, "Copied")).to_be_visible()
+    page.get_by_label("Message").press("ControlOrMeta+V")
+    expect(page.get_by_label("Message")).to_have_value(site.url + link_of(match))
 
 
 def test_a_question_outlasts_the_autosave_and_a_second_tab_follows_the_draft(site, visit):

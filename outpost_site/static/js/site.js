@@ -34,8 +34,12 @@ document.addEventListener("click", async ({ target }) => {
   if (!button) return;
   const field = document.getElementById(button.dataset.copy);
   field.select();
-  // There is no clipboard API on plain HTTP, which is how friends on one network reach the site.
-  await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
+  try {
+    await navigator.clipboard.writeText(field.value);
+  } catch {
+    // It can be refused, and is missing on plain HTTP, which is how friends on one network reach the site.
+    if (!document.execCommand("copy")) return;
+  }
   button.lastChild.textContent = " Copied";
 });
 
