@@ -8,7 +8,7 @@ from benchmarks.bulk import Connection, clone, clone_matches, clone_rows
 from benchmarks.stack import percentile, production_site
 
 SIZE = 100_000
-REQUESTS = 40
+REQUESTS = 100
 
 
 def fill(db: Connection, reader: str) -> None:
@@ -67,13 +67,14 @@ def main() -> None:
             "Replay list, filtered": f"/replays/?player={reader.name}&result=won&game=outpost18",
             "My matches": "/",
         }
-        print("| Page | Median, ms | 95th percentile |")
-        for name, path in pages.items():
-            times = []
-            for _ in range(REQUESTS):
+        timed: dict[str, list[float]] = {name: [] for name in pages}
+        for _ in range(REQUESTS):  # The pages take turns, so that a slow spell falls on all alike.
+            for name, path in pages.items():
                 began = time.perf_counter()
                 site.http.get(path, headers={"Cookie": f"sessionid={reader.session}"}).raise_for_status()
-                times.append(1000 * (time.perf_counter() - began))
+                timed[name].append(1000 * (time.perf_counter() - began))
+        print("| Page | Median, ms | 95th percentile |")
+        for name, times in timed.items():
             print(f"| {name} | {percentile(times, 0.5):.0f} | {percentile(times, 0.95):.0f} |", flush=True)
 
 
