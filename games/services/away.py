@@ -27,7 +27,9 @@ def go(*, user: User, length: timedelta) -> None:
         user, now = _locked(user), timezone.now()
         if user.is_away(now):
             raise NotNow("You are already away. Come back first to choose another length.")
-        if not timedelta() < length <= (left := allowance_left(user)):
+        if length <= timedelta():
+            raise Illegal("Give a time longer than zero, such as 3 days.")
+        if length > (left := allowance_left(user)):
             raise Illegal(f"You have {left.days} d {left.seconds // 3600} h of time away left.")
         Absence.objects.create(user=user, start=now, end=now + length)
         User.objects.filter(pk=user.pk).update(away_until=now + length)

@@ -126,6 +126,8 @@ def test_time_away_stops_only_ones_own_long_clocks_where_allowed(clock, ann, bob
 
 
 def test_there_are_21_days_away_in_a_year(clock, ann):
+    with pytest.raises(Illegal, match="longer than zero"):
+        away.go(user=ann, length=timedelta())
     away.go(user=ann, length=timedelta(days=20))
     with pytest.raises(NotNow):
         away.go(user=ann, length=timedelta(days=1))
