@@ -69,6 +69,11 @@ class Replay:
         return len(self._entries)
 
     @property
+    def first_round(self) -> int:
+        """A match that is played on from a position begins after round 1."""
+        return self.match.rules.round(self._steps[0].state)
+
+    @property
     def viewers(self) -> list[Viewer]:
         """The eyes that the reader may borrow. While the match runs, those are only their own."""
         if not self.match.ended_at:

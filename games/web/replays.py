@@ -73,7 +73,7 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
     moment = replay.at(step, viewers[eyes])
     moves, scores = replay.moves(moment), replay.scores()
     series = [Series(seat.letter, seat.number, [row[seat.number] for row in scores]) for seat in whole.seats]
-    last = f"{whole.rules.round_name.capitalize()} {len(scores) - 1}"
+    last = f"{whole.rules.round_name.capitalize()} {replay.first_round + len(scores) - 2}"
     rounds = replay.rounds(step)
     context = {
         "match": moment,

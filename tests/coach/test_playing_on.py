@@ -35,6 +35,15 @@ def test_a_position_becomes_an_unrated_match_against_bots_that_refolds_and_verif
     assert not Entry.objects.filter(match=practice).exists()
 
 
+def test_the_replay_of_a_match_played_on_charts_its_rounds_by_their_numbers(ann, bob):
+    match = start(ann, bob, options={"round_limit": 3})
+    for _ in range(3):
+        allocate(match, ann, 1)
+        allocate(match, bob, 1)
+    practice = play_on(play_on_from(match, ann, step=4))
+    assert ">Round 3</text>" in browser_of(ann).get(f"{practice.get_absolute_url()}replay/").text
+
+
 def test_the_deck_is_shuffled_afresh_and_given_orders_are_taken_back(ann, bob):
     duel, battle = start(ann, bob, game="outpost18"), start(ann, bob)
     allocate(battle, ann, 9)
