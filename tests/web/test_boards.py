@@ -5,7 +5,11 @@ import re
 
 import pytest
 
+from games.reading.history import SeenMove
+from games.reading.seen import SeenSeat
 from games.rules import GAMES
+from games.rules.outpost18.events import Attacked, Destroyed, Played
+from games.web.boards.outpost18.narration import headline
 from tests.support.matches import allocate, browser_of, duel, fresh, look, play_on, seat, start
 
 
@@ -20,7 +24,9 @@ def typed(response):
 
 def test_a_blank_is_zero_and_stray_spaces_are_fine(ann, bob):
     match = start(ann, bob)
-    assert post(match, ann, "move", soldiers=[" 12 ", "", "3 0", "+4"]).status_code == 302
+    assert (
+        post(match, ann, "move", soldiers=[" 12 ", "", "3 0", "+\N{FULLWIDTH DIGIT FOUR}"]).status_code == 302
+    )
     assert match.moves.get().entry["actions"][0]["soldiers"] == [12, 0, 30, 4]
 
 
@@ -98,6 +104,14 @@ def test_a_turn_is_planned_undone_and_locked_in_and_the_rival_is_told(ann, bob):
     post(match, first, "move", plan=json.dumps([play]), type="end_turn")
     page = browser_of(second).get(match.get_absolute_url()).text
     assert f"{first.username} built {card.capitalize()} as an upgrade." in page
+
+
+def test_the_rivals_turn_is_summed_up_in_its_order():
+    attacks = [Attacked(0, card, (2,), 0, (), None, None) for card in ("ionblazer", "helix")]
+    turn = SeenMove(1, 1, "move", (0,), (Played(0, "ionblazer", "ship"), *attacks, Destroyed(0, "junkrig")))
+    assert headline(SeenSeat(0, "Bob", is_you=False), [turn]) == (
+        "Bob launched Ionblazer as a ship, attacked with Ionblazer and Helix and destroyed Junkrig."
+    )
 
 
 def test_an_illegal_action_names_its_cause_and_keeps_the_plan(ann, bob):

@@ -159,7 +159,7 @@ def _discard(cards: Cards, position: Position, action: Discard) -> tuple[Positio
     me = _from_hand(cards, position.me, action.cards)
     if len(me.hand) != HAND_LIMIT:
         extra = len(position.me.hand) - HAND_LIMIT
-        raise Illegal(f"Discard exactly {extra} to keep {HAND_LIMIT} cards, not {len(action.cards)}.")
+        raise Illegal(f"Discard exactly {extra} to keep {HAND_LIMIT} cards. You chose {len(action.cards)}.")
     after = with_players(position, me, position.rival, discard=position.discard + action.cards)
     return after, Discarded(position.active, action.cards)
 

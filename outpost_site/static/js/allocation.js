@@ -5,8 +5,9 @@ const REPEAT_MS = 60;
 
 const fields = (form) => [...form.querySelectorAll("[name=soldiers]")];
 const fieldBeside = (control) => control.parentElement.querySelector("[name=soldiers]");
-const isNumber = (field) => /^\+?(\d*|\d{1,3}(,\d{3})+)$/.test(field.value.replace(/\s/g, ""));
-const amount = (field) => (isNumber(field) ? Number(field.value.replace(/\D/g, "")) : 0);
+const typed = (field) => field.value.normalize("NFKC").replace(/\s/g, "");
+const isNumber = (field) => /^\+?(\d*|\d{1,3}(,\d{3})+)$/.test(typed(field));
+const amount = (field) => (isNumber(field) ? Number(typed(field).replace(/\D/g, "")) : 0);
 const army = (form) => Number(form.dataset.army);
 const sent = (form) => fields(form).reduce((sum, field) => sum + amount(field), 0);
 const bold = (number) => Object.assign(document.createElement("b"), { textContent: number.toLocaleString("en") });

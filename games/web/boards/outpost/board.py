@@ -1,6 +1,7 @@
 """Outpost's board."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ from games.web.charts import Chart, Series, line_chart
 
 DEFAULTS = Options()
 # 1200, or 1,200 as the page itself writes it. "1,2" and "1.200" may be fractions, so they are refused.
-WHOLE_NUMBER = re.compile(r"\+?(\d{1,15}|\d{1,3}(,\d{3}){1,4})")
+WHOLE_NUMBER = re.compile(r"\+?(\d{1,15}|\d{1,3}(,\d{3}){1,4})", re.ASCII)
 
 
 def _within(allowed: range, **options: Any) -> forms.IntegerField:
@@ -199,12 +200,13 @@ class OutpostBoard(Board):
 
 
 def _number(typed: str, region: str) -> int:
-    text = "".join(typed.split()) or "0"
+    """Read as allocation.js reads it. Normalising takes in the wide digits of East Asian keyboards."""
+    text = "".join(unicodedata.normalize("NFKC", typed).split()) or "0"
     if WHOLE_NUMBER.fullmatch(text):
         return int(text.replace(",", ""))
     if re.fullmatch(r"[-−–][\d.,]+", text):
         raise Illegal(f"{region}: you cannot send a negative number of soldiers.")
-    if text.isdecimal():
+    if text.isascii() and text.isdecimal():
         raise Illegal(f"{region}: that is more soldiers than any army has.")
     raise Illegal(f"{region}: “{typed.strip()[:20]}” is not a whole number of soldiers.")
 

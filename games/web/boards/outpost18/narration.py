@@ -1,6 +1,7 @@
 """A duel's events and actions in words."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from django.template.defaultfilters import pluralize
 
@@ -37,9 +38,12 @@ def instructions(actions: Sequence[Action]) -> str:
 def headline(rival: SeenSeat, news: Sequence[SeenMove]) -> str:
     """The rival's turn in one line, for the middle of the table."""
     events = [event for move in news for event in move.events]
-    deeds = [_deed(event) for event in events if isinstance(event, Played | Destroyed)]
-    if attackers := [name_of(event.card) for event in events if isinstance(event, Attacked)]:
-        deeds.insert(0, f"attacked with {listing(attackers)}")
+    deeds: list[str] = []
+    for is_attack, run in groupby(events, lambda event: isinstance(event, Attacked)):
+        if is_attack:
+            deeds.append(f"attacked with {listing(name_of(event.card) for event in run)}")
+        else:
+            deeds += [_deed(event) for event in run if isinstance(event, Played | Destroyed)]
     return f"{rival.name} {listing(deeds) or 'played nothing'}." if news else ""
 
 
