@@ -1,14 +1,21 @@
-"""Closing sockets whose credentials are gone. Left alone, a socket stays signed in for ever."""
+"""What follows here from a change in `accounts`, which knows nothing of games."""
 
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_out
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import m2m_changed, post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.models import Token, User
 from games import live
+from games.services import lobby
+
+
+@receiver(m2m_changed, sender=User.blocked.through)
+def blocked_someone(instance: User, action: str, **kwargs: Any) -> None:
+    if action == "post_add":
+        lobby.decline_blocked(user=instance)
 
 
 @receiver(user_logged_out)
@@ -29,4 +36,5 @@ def token_revoked(instance: Token, **kwargs: Any) -> None:
 
 
 def _recheck(user_id: int) -> None:
+    """Left alone, a socket whose credentials are gone stays signed in for ever."""
     live.publish(live.Hint(live.credentials_group(user_id), "credentials"))

@@ -49,13 +49,13 @@ def decisions_due(user: User) -> QuerySet[Seat]:
 
 
 def open_rooms(reader: User | None) -> list[SeenMatch]:
-    """Public rooms with a seat that is neither taken nor held."""
-    rooms = Match.objects.filter(status=Status.OPEN, private=False).alias(
-        taken=Count("seats", distinct=True) + Count("invitations", distinct=True)
-    )
-    if reader:
-        rooms = rooms.exclude(host__in=reader.blocked.all())
-    return _read(rooms.filter(taken__lt=F("seat_count")).order_by("-created_at")[:LISTED], reader)
+    return _read(_free_rooms(reader).filter(private=False).order_by("-created_at")[:LISTED], reader)
+
+
+def has_seat_for(match_id: UUID, user: User) -> bool:
+    """Whether a room holds a seat for the player, or has a free one that they may take."""
+    free = _free_rooms(user).filter(pk=match_id).exclude(removed=user).exclude(host__blocked=user)
+    return user.invitations.filter(match=match_id).exists() or free.exists()
 
 
 def being_played(reader: User | None) -> list[SeenMatch]:
@@ -107,6 +107,16 @@ def invited(match: SeenMatch) -> list[User]:
     return [
         invitation.user for invitation in Invitation.objects.filter(match=match.id).select_related("user")
     ]
+
+
+def _free_rooms(reader: User | None) -> QuerySet[Match]:
+    """Those with a seat that is neither taken nor held."""
+    rooms = Match.objects.filter(status=Status.OPEN).alias(
+        taken=Count("seats", distinct=True) + Count("invitations", distinct=True)
+    )
+    if reader:
+        rooms = rooms.exclude(host__in=reader.blocked.all())
+    return rooms.filter(taken__lt=F("seat_count"))
 
 
 def _read(matches: QuerySet[Match], reader: User | None) -> list[SeenMatch]:

@@ -11,6 +11,7 @@ from games import limits, live
 from games.bots import BOTS
 from games.models import Invitation, Match, Seat, Status
 from games.models.match import new_code
+from games.reading import lists
 from games.refusals import NotAllowed, NotFound, NotNow
 from games.rules.codec import quote
 from games.rules.errors import Illegal
@@ -88,6 +89,15 @@ def step_out(locked: Locked, user: User) -> None:
     locked.remove_seat(seat)
     if locked.match.host_id == user.pk:
         locked.match.host = heir
+        for invitation in locked.match.invitations.filter(user__blocked=heir):
+            _withdraw(locked, invitation.user_id)
+
+
+def decline_blocked(*, user: User) -> None:
+    """Give up the invitations to rooms whose host the player has blocked."""
+    for invitation in user.invitations.filter(match__host__in=user.blocked.all()).order_by("match_id"):
+        with lock(invitation.match_id) as locked:
+            _withdraw(locked, user.pk)
 
 
 def invite(*, match_id: UUID, host: User, name: str) -> None:
@@ -117,6 +127,8 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
             if seat.user and seat.user != host:
                 locked.remove_seat(seat)
                 _invite(locked, seat.user)
+        for invitation in locked.match.invitations.all():
+            live.hint(invitation.user_id)
         locked.changed()
         _start_if_full(locked)
 
@@ -181,13 +193,8 @@ def rematch(*, match_id: UUID, user: User, salt: str = "") -> Match:
         old.seat_of(user)
         if old.match.status not in (Status.FINISHED, Status.ABANDONED):
             raise NotNow("A rematch comes after the match is over.")
-        room = old.match.rematch
-        if (
-            room
-            and not room.has_ended
-            and (room.seats.filter(user=user) or room.invitations.filter(user=user))
-        ):
-            return join(match_id=room.id, user=user, salt=salt)
+        if old.match.rematch_id and (room := _accept_rematch(old.match, old.match.rematch_id, user, salt)):
+            return room
         room = old.match.rematch = create(host=user, terms=Terms.of(old.match), salt=salt)
         old.changed()
         with lock(room.id) as new:
@@ -204,6 +211,19 @@ def rematch(*, match_id: UUID, user: User, salt: str = "") -> Match:
                     _invite(new, seat.user)
             _start_if_full(new)
         return new.match
+
+
+def _accept_rematch(old: Match, room_id: UUID, user: User, salt: str) -> Match | None:
+    """None if that room is over, or has no seat for this player."""
+    with lock(room_id) as offer:
+        room = offer.match
+        if offer.find_seat(user) and not room.has_ended:
+            return join(match_id=room_id, user=user, salt=salt)
+        if not lists.has_seat_for(room_id, user):
+            return None
+        if Terms.of(room).ask_more_than(Terms.of(old)):
+            raise NotNow(f"The rematch has other settings now. See them in room {room.code}, and join there.")
+        return join(match_id=room_id, user=user, salt=salt)
 
 
 @contextmanager

@@ -89,7 +89,7 @@ def _for_a_player(match: SeenMatch, user: User) -> dict[str, Any]:
         room = seen.read(match.rematch_id, user)
         context |= {
             "rematch": room,
-            "is_offered_rematch": user in lists.invited(room),
+            "is_offered_rematch": lists.has_seat_for(room.id, user),
             "is_same_rematch": room.terms == match.terms.model_copy(update={"auto_start": True}),
         }
     return context

@@ -13,7 +13,7 @@ def test_stepper_slider_and_typing_keep_the_reserve_and_the_draft_saves_itself(s
     ann, bob = site.players(2)
     match = site.start_match([ann, bob])
     page = visit(link_of(match), ann)
-    soldiers(page).first.fill("60")
+    soldiers(page).first.fill("6\N{FULLWIDTH DIGIT ZERO}")
     page.get_by_label("One more to").nth(1).click()
     expect(page.locator(".reserve")).to_contain_text("61 sent · 39 at home")
     page.get_by_role("slider").nth(2).fill("90")
@@ -95,6 +95,20 @@ def test_open_rooms_and_the_move_counter_update_by_themselves(site, visit):
     bob.call("POST", "/matches/join", {"code": match["code"]})
     expect(page.get_by_text(f"hosted by {ann.name}")).to_be_hidden()
     expect(page.get_by_text("Your move · 1")).to_be_visible()
+
+
+def test_an_offered_rematch_follows_its_room(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    ann.call("POST", f"/matches/{match['id']}/resign", {})
+    room = ann.call("POST", f"/matches/{match['id']}/rematch", {})
+    guest, host = visit(link_of(match), bob), visit(f"{link_of(room)}settings/", ann)
+    expect(button(guest, "Accept the rematch")).to_be_visible()
+    host.get_by_label("5 minutes").check()
+    button(host, "Save").click()
+    expect(guest.get_by_role("link", name="See the invitation")).to_be_visible()
+    ann.call("POST", f"/matches/{room['id']}/cancel", {})
+    expect(guest.get_by_role("button", name="Rematch", exact=True)).to_be_visible()
 
 
 def test_a_board_works_with_scripts_off(site, visit):

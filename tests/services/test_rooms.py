@@ -7,7 +7,7 @@ from games.rules.dice import Dice, hash_seed
 from games.rules.errors import Illegal
 from games.services import lobby, play
 from games.terms import DAY, Terms
-from tests.support.matches import HOUR, fresh, look, open_room, start
+from tests.support.matches import HOUR, finish, fresh, look, open_room, start
 
 
 def names(match):
@@ -189,12 +189,41 @@ def test_my_matches_puts_the_most_urgent_first(ann, bob):
     assert [match.id for match in lists.my_matches(ann).your_move] == [quick.id, middling.id, slow.id]
 
 
-def test_a_player_left_out_of_a_rematch_can_offer_their_own(ann, bob):
-    match = start(ann, bob)
-    play.resign(match_id=match.id, user=bob)
+@pytest.mark.parametrize(
+    "leave_out",
+    [
+        lambda room, ann, bob: lobby.invite(match_id=room.id, host=bob, name="Cat"),
+        lambda room, ann, bob: lobby.cancel(match_id=room.id, host=bob),
+        lambda room, ann, bob: room.removed.add(ann),
+        lambda room, ann, bob: bob.blocked.add(ann),
+        lambda room, ann, bob: ann.blocked.add(bob),
+    ],
+    ids=["replaced", "cancelled", "removed", "blocked", "blocking"],
+)
+def test_a_player_left_out_of_a_rematch_can_offer_their_own(ann, bob, cat, leave_out):
+    match = finish(ann, bob)
     room = lobby.rematch(match_id=match.id, user=bob)
     lobby.withdraw_invitation(match_id=room.id, host=bob, user_id=ann.pk)
+    leave_out(room, ann, bob)
     assert lobby.rematch(match_id=match.id, user=ann).host == ann
+
+
+def test_a_player_who_declined_a_rematch_can_still_take_the_free_seat(ann, bob, cat):
+    match = finish(ann, bob, cat)
+    room = lobby.rematch(match_id=match.id, user=ann)
+    lobby.rematch(match_id=match.id, user=bob)
+    lobby.leave(match_id=room.id, user=cat)
+    assert lobby.rematch(match_id=match.id, user=cat).id == room.id
+    assert fresh(room).status == Status.RUNNING
+
+
+def test_a_rematch_on_harder_terms_is_joined_only_in_its_room(ann, bob):
+    match = finish(ann, bob, rated=False)
+    room = lobby.rematch(match_id=match.id, user=ann)
+    lobby.change_terms(match_id=room.id, host=ann, terms=Terms.of(room).model_copy(update={"rated": True}))
+    with pytest.raises(NotNow, match=f"other settings.*{room.code}"):
+        lobby.rematch(match_id=match.id, user=bob)
+    assert lobby.join(match_id=room.id, user=bob).status == Status.RUNNING
 
 
 def test_bots_of_one_level_can_be_told_apart(ann):
@@ -234,6 +263,16 @@ def test_a_blocked_player_can_neither_invite_nor_join_nor_be_listed(ann, bob):
     assert lists.open_rooms(ann) == []
     with pytest.raises(NotAllowed, match="not playing with you"):
         lobby.join(match_id=open_room(ann).id, user=bob)
+
+
+def test_no_invitation_stands_to_a_room_that_a_blocked_player_hosts(ann, bob, cat):
+    direct, handed_on = open_room(bob), open_room(cat, bob, seats=3)
+    for room in (direct, handed_on):
+        lobby.invite(match_id=room.id, host=room.host, name="Ann")
+    ann.blocked.add(bob)
+    assert [room.id for room in lists.my_matches(ann).invitations] == [handed_on.id]
+    lobby.leave(match_id=handed_on.id, user=cat)
+    assert (lists.my_matches(ann).invitations, ann.notices.current().count()) == ([], 0)
 
 
 @pytest.mark.parametrize(
