@@ -13,6 +13,7 @@ from accounts.models import User
 from games import limits, live, rows
 from games.models import Seat
 from games.refusals import NotNow
+from games.services import heartbeats
 from notifications import reminders
 from notifications.kinds import KINDS
 from notifications.models import Delivery, Notice, Preferences
@@ -31,6 +32,7 @@ GATHER_LIVE = timedelta(seconds=3)
 BETWEEN_MOVES = timedelta(minutes=10)
 # A reminder that was sent is due again only if its time has moved this far ahead, as after time away.
 REMIND_AGAIN = timedelta(hours=12)
+DURING_AN_OUTAGE = timedelta(seconds=5)
 KEPT_FOR = timedelta(days=90)
 
 
@@ -82,6 +84,7 @@ def _check_all(notices: Sequence[Notice], now: datetime) -> None:
     users = {notice.user_id: notice.user for notice in notices}
     prefetch_related_objects(list(users.values()), "devices", "emailaddress_set")
     preferences = Preferences.of_each(users.values())
+    is_time_owed = heartbeats.is_time_owed()  # Read before the seats, so that a no holds for them.
     tables: defaultdict[object, list[Seat]] = defaultdict(list)
     for seat in Seat.objects.filter(match__in={notice.match_id for notice in notices}).select_related(
         "match"
@@ -90,7 +93,9 @@ def _check_all(notices: Sequence[Notice], now: datetime) -> None:
     writes, changed = [], set()
     for notice in notices:
         try:
-            for row in _check(notice, preferences[notice.user_id], tables[notice.match_id], now):
+            for row in _check(
+                notice, preferences[notice.user_id], tables[notice.match_id], now, is_time_owed
+            ):
                 writes.append(rows.insert(row))
                 changed.add(notice.user_id)
         except Exception:
@@ -101,11 +106,15 @@ def _check_all(notices: Sequence[Notice], now: datetime) -> None:
     live.publish(*(live.Hint(live.user_group(user_id), "mine") for user_id in changed))
 
 
-def _check(notice: Notice, preferences: Preferences, table: Sequence[Seat], now: datetime) -> list[Model]:
+def _check(
+    notice: Notice, preferences: Preferences, table: Sequence[Seat], now: datetime, is_time_owed: bool
+) -> list[Model]:
     """Brings the notice up to date in memory, and returns the rows that follow from it."""
     new: list[Model] = [] if notice.is_routed else [*_deliveries(notice, preferences, table, now)]
     check_at, seat = None, next((seat for seat in table if seat.user_id == notice.user_id), None)
-    if notice.kind == "your_move" and seat and seat.deadline_at and seat.match.round == notice.round:
+    if notice.kind == "your_move" and is_time_owed:  # No reminder is spent on a deadline that will move.
+        check_at = now + DURING_AN_OUTAGE
+    elif notice.kind == "your_move" and seat and seat.deadline_at and seat.match.round == notice.round:
         times = reminders.schedule(seat, preferences)
         notice.reminded = [name for name in notice.reminded if times.get(name, now) < now + REMIND_AGAIN]
         if due := [name for name, at in times.items() if at <= now and name not in notice.reminded]:

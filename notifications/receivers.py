@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -9,11 +10,15 @@ from accounts.models import User
 from games import live, rows
 from games.announcements import Announcement, announced, looked
 from games.models import Match
+from notifications import dispatch
 from notifications.models import TURN_KINDS, Notice
 
 
 @receiver(announced)
 def write_notices(match: Match, announcements: Sequence[Announcement], **kwargs: Any) -> None:
+    if invited := [told.user_id for told in announcements if told.kind == "invitation"]:
+        # An earlier invitation to this room becomes current again, and should not count twice.
+        Notice.objects.filter(match=match, user__in=invited, kind="invitation").update(is_read=True)
     notices = (
         Notice(
             user_id=told.user_id, kind=told.kind, match_id=match.pk, round=told.round, message=told.message
@@ -25,6 +30,12 @@ def write_notices(match: Match, announcements: Sequence[Announcement], **kwargs:
     if moved := [told.user_id for told in announcements if told.kind == "deadline_moved"]:
         turns = Notice.objects.filter(match=match, user__in=moved, kind="your_move", round=match.round)
         turns.update(check_at=timezone.now())
+
+
+@receiver(post_save, sender=User)
+def follow_sleep_hours(instance: User, update_fields: frozenset[str] | None, **kwargs: Any) -> None:
+    if update_fields and update_fields & {"sleep_start", "sleep_end", "time_zone"}:
+        dispatch.reschedule_reminders(user=instance)
 
 
 @receiver(looked)

@@ -32,6 +32,12 @@ def is_alive(part: Part) -> bool:
     return Heartbeat.objects.filter(part=part, at__gte=timezone.now() - SILENCE).exists()
 
 
+def is_time_owed() -> bool:
+    """Whether an outage is going on or not yet given back, so that stored deadlines may be too early."""
+    is_silent = Heartbeat.objects.filter(at__lt=timezone.now() - SILENCE).exists()
+    return is_silent or Outage.objects.filter(is_given_back=False).exists()
+
+
 def outages_since(since: datetime) -> list[Pause]:
     """With any that is still going on, up to now."""
     now = timezone.now()

@@ -4,8 +4,8 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from games.services import away, lobby, play, talk
-from games.terms import DAY
+from games.services import away, heartbeats, lobby, play, talk
+from games.terms import DAY, Terms
 from notifications import delivery, dispatch
 from notifications.models import Delivery, Notice, Preferences
 from notifications.transports import TRANSPORTS, inbox
@@ -170,6 +170,32 @@ def test_an_outage_repeats_no_reminder(clock, wait, ann, bob):
     clock.advance(hours=1, down=["web"])
     clock.recover()
     assert reminded_at(ann, wait, 6) == ["05 06:00", "05 12:00"]
+
+
+@pytest.mark.parametrize("is_over", [False, True])
+def test_no_reminder_is_spent_before_an_outage_is_given_back(clock, wait, ann, bob, is_over):
+    start(ann, bob, turn_seconds=DAY, reserve_seconds=0)
+    wait(hours=17)
+    clock.advance(hours=8, down=["web"])
+    if is_over:
+        heartbeats.beat("web")
+    dispatch.check_notices()
+    clock.recover()
+    assert reminded_at(ann, wait, 7) == ["05 14:00", "05 19:00"]
+
+
+def test_new_sleep_hours_move_the_reminders_of_running_clocks(wait, ann, bob):
+    start(ann, bob, turn_seconds=DAY)
+    wait(seconds=0)
+    browser_of(ann).post("/settings/time/", {"do": "sleep", "sleep_start": "23:00", "sleep_end": "07:00"})
+    assert reminded_at(ann, wait, 24) == ["04 22:30", "05 11:00"]
+
+
+def test_a_second_invitation_to_one_room_counts_once(ann, bob):
+    room = lobby.create(host=ann, terms=Terms(game="outpost"), rivals=["Bob"])
+    lobby.join(match_id=room.id, user=bob)
+    lobby.change_terms(match_id=room.id, host=ann, terms=Terms(game="outpost18"))
+    assert len(Api(bob).get("/notifications?unread=true").json()["items"]) == 1
 
 
 def test_the_reserve_has_reminders_of_its_own(wait, ann, bob):
