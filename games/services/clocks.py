@@ -51,6 +51,19 @@ def bring_up_to_date(locked: Locked, outages: Sequence[Pause] | None = None) -> 
                 _moved(locked, seat)
 
 
+def extend(locked: Locked, by: timedelta) -> None:
+    outages = outages_during([locked])
+    bring_up_to_date(locked, outages)
+    for seat in locked.seats:
+        if seat.deadline_at:
+            wanted = seat.deadline_at + by
+            # Once is not enough where an earlier extension ended in the night and was moved past it.
+            while seat.deadline_at < wanted:
+                seat.extension += wanted - seat.deadline_at
+                _set_deadline(locked, seat, outages)
+            _moved(locked, seat)
+
+
 def outages_during(matches: Sequence[Locked]) -> list[Pause]:
     """Those that any of their running clocks has met."""
     starts = [seat.clock_started_at for locked in matches for seat in locked.seats if seat.clock_started_at]

@@ -4,9 +4,8 @@ import logging
 
 from accounts.models import User
 from games.models import Status
-from games.rules import log
 from games.rules.errors import Illegal
-from games.services import forfeits, lobby, progress
+from games.services import forfeits, lobby
 from games.services.lock import Locked, lock
 
 logger = logging.getLogger(__name__)
@@ -29,5 +28,4 @@ def _leave(locked: Locked, user: User) -> None:
     if locked.match.status == Status.OPEN:
         lobby.step_out(locked, user)
     elif seat and not seat.is_out and not locked.match.has_ended:
-        progress.record(locked, log.Left("forfeit", (seat.index,)))
-        forfeits.settle(locked)
+        forfeits.leave(locked, seat, "forfeit")

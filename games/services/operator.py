@@ -25,12 +25,9 @@ def void(*, match_id: UUID) -> None:
 
 def extend(*, match_id: UUID, by: timedelta) -> None:
     with lock(match_id) as locked:
-        waiting = [seat for seat in locked.seats if seat.deadline_at]
-        if not waiting:
+        if not any(seat.deadline_at for seat in locked.seats):
             raise NotNow("No clock is running in this match.")
-        for seat in waiting:
-            seat.extension += by
-        clocks.bring_up_to_date(locked)
+        clocks.extend(locked, by)
 
 
 def ban(*, user: User) -> None:

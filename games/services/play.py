@@ -51,8 +51,7 @@ def resign(*, match_id: UUID, user: User) -> None:
         seat = locked.seat_of(user)
         if locked.match.status != Status.RUNNING or seat.is_out:
             raise NotNow(_why_not(locked, seat, None))
-        progress.record(locked, log.Left("resignation", (seat.index,)))
-        forfeits.settle(locked)
+        forfeits.leave(locked, seat, "resignation")
 
 
 def _parse(locked: Locked, actions: Any) -> tuple[Any, ...]:

@@ -9,7 +9,7 @@ from games.models import Outage
 from games.reading.reliability import reliability
 from games.refusals import NotNow
 from games.rules.errors import Illegal
-from games.services import away, deadlines, heartbeats
+from games.services import away, deadlines, heartbeats, operator, play
 from games.terms import DAY
 from tests.support.matches import (
     HOUR,
@@ -220,3 +220,24 @@ def test_even_an_overdue_deadline_waits_while_the_web_processes_are_silent(clock
     assert kinds(match) == []
     clock.recover()
     assert kinds(match) == ["miss", "miss"]
+
+
+def test_each_extension_adds_to_the_deadline_shown_though_the_first_ended_in_the_night(clock, ann, bob):
+    sleeps(ann, "UTC")
+    clock.advance(hours=10, minutes=30)
+    match, shown = start(ann, bob, turn_seconds=DAY), []
+    for _ in range(3):
+        operator.extend(match_id=match.id, by=timedelta(hours=1))
+        shown.append(f"{seat(match, ann).deadline_at:%H:%M}")
+    assert shown == ["08:00", "09:00", "10:00"]
+
+
+def test_a_waiting_forfeit_falls_ahead_of_a_resignation(clock, ann, bob):
+    match = start(ann, bob, turn_seconds=DAY, reserve_seconds=0)
+    allocate(match, ann, 1)
+    allocate(match, bob, 1)
+    clock.sweep_after(days=1)
+    away.go(user=bob, length=timedelta(days=2))
+    clock.sweep_after(days=1)
+    play.resign(match_id=match.id, user=bob)
+    assert (kinds(match)[-1], seat(match, ann).place) == ("forfeit", 2)
