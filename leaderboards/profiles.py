@@ -74,7 +74,7 @@ def _chart(competitor_id: int) -> Chart:
 
 
 def _streak(player: User, reader: User | None, game: str) -> tuple[str, int] | None:
-    seats = player.seats.filter(match__game=game, match__status=Status.FINISHED)
+    seats = player.seats.filter(match__game=game, match__status=Status.FINISHED, match__origin__isnull=True)
     if reader != player:
         seats = seats.filter(match__private=False)
     beat_someone = Exists(Seat.objects.filter(match=OuterRef("match"), place__gt=1))

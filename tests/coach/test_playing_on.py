@@ -8,8 +8,9 @@ from games.reading.replay import Replay
 from games.rules import GAMES, record
 from games.rules.errors import Illegal
 from games.services import audit, play
+from leaderboards import profiles
 from leaderboards.models import Entry
-from tests.support.matches import allocate, browser_of, fresh, look, play_on, start
+from tests.support.matches import allocate, browser_of, finish, fresh, look, play_on, start
 
 
 def play_on_from(match, user, **form):
@@ -42,6 +43,12 @@ def test_the_replay_of_a_match_played_on_charts_its_rounds_by_their_numbers(ann,
         allocate(match, bob, 1)
     practice = play_on(play_on_from(match, ann, step=4))
     assert ">Round 3</text>" in browser_of(ann).get(f"{practice.get_absolute_url()}replay/").text
+
+
+def test_a_match_played_on_breaks_no_streak(ann, bob):
+    practice = play_on_from(finish(ann, bob), ann)
+    play.resign(match_id=practice.id, user=ann)
+    assert profiles.careers(ann, ann)[0].streak == ("won", 1)
 
 
 def test_the_deck_is_shuffled_afresh_and_given_orders_are_taken_back(ann, bob):
