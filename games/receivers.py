@@ -13,9 +13,9 @@ from games.services import lobby
 
 
 @receiver(m2m_changed, sender=User.blocked.through)
-def blocked_someone(instance: User, action: str, **kwargs: Any) -> None:
+def blocked_someone(instance: User, action: str, pk_set: set[int], **kwargs: Any) -> None:
     if action == "post_add":
-        lobby.decline_blocked(user=instance)
+        lobby.withdraw_between(user=instance, others=pk_set)
 
 
 @receiver(user_logged_out)

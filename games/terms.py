@@ -54,10 +54,11 @@ class Terms(BaseModel):
         return self.usual_reserve if self.reserve_seconds is None else self.reserve_seconds
 
     def ask_more_than(self, agreed: "Terms") -> bool:
-        """Whether someone who joined on those terms could lose by these in a way that they never accepted."""
+        """Whether someone who joined on those terms could now lose, or be watched, as they never agreed."""
         return (
             (self.game, self.options) != (agreed.game, agreed.options)
             or self.rated > agreed.rated
+            or self.private < agreed.private
             or self.turn_seconds < agreed.turn_seconds
             or self.reserve < agreed.reserve
             or self.allow_away < agreed.allow_away

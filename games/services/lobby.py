@@ -1,10 +1,11 @@
 """Rooms: everything that happens before a match starts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 
 from accounts.models import User
 from games import limits, live
@@ -89,15 +90,17 @@ def step_out(locked: Locked, user: User) -> None:
     locked.remove_seat(seat)
     if locked.match.host_id == user.pk:
         locked.match.host = heir
-        for invitation in locked.match.invitations.filter(user__blocked=heir):
+        at_odds = Q(user__blocked=heir) | Q(user__in=heir.blocked.all())
+        for invitation in locked.match.invitations.filter(at_odds):
             _withdraw(locked, invitation.user_id)
 
 
-def decline_blocked(*, user: User) -> None:
-    """Give up the invitations to rooms whose host the player has blocked."""
-    for invitation in user.invitations.filter(match__host__in=user.blocked.all()).order_by("match_id"):
+def withdraw_between(*, user: User, others: Collection[int]) -> None:
+    """Take back the invitations to each other's rooms."""
+    between = Q(user=user, match__host__in=others) | Q(user__in=others, match__host=user)
+    for invitation in Invitation.objects.filter(between).order_by("match_id"):
         with lock(invitation.match_id) as locked:
-            _withdraw(locked, user.pk)
+            _withdraw(locked, invitation.user_id)
 
 
 def invite(*, match_id: UUID, host: User, name: str) -> None:
@@ -126,7 +129,8 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
         for seat in list(locked.seats) if Terms.of(locked.match).ask_more_than(agreed) else ():
             if seat.user and seat.user != host:
                 locked.remove_seat(seat)
-                _invite(locked, seat.user)
+                if _may_be_invited(seat.user, by=host):
+                    _invite(locked, seat.user)
         for invitation in locked.match.invitations.all():
             live.hint(invitation.user_id)
         locked.changed()
@@ -193,37 +197,33 @@ def rematch(*, match_id: UUID, user: User, salt: str = "") -> Match:
         old.seat_of(user)
         if old.match.status not in (Status.FINISHED, Status.ABANDONED):
             raise NotNow("A rematch comes after the match is over.")
-        if old.match.rematch_id and (room := _accept_rematch(old.match, old.match.rematch_id, user, salt)):
-            return room
-        room = old.match.rematch = create(host=user, terms=Terms.of(old.match), salt=salt)
-        old.changed()
-        with lock(room.id) as new:
-            new.match.auto_start = True
-            for seat in old.seats:
-                if seat.bot:
-                    new.add_seat(bot=seat.bot if seat.bot in BOTS[room.game] else "recruit")
-                elif (
-                    seat.user
-                    and seat.user != user
-                    and seat.user.is_active
-                    and not seat.user.has_blocked(user)
-                ):
-                    _invite(new, seat.user)
-            _start_if_full(new)
-        return new.match
-
-
-def _accept_rematch(old: Match, room_id: UUID, user: User, salt: str) -> Match | None:
-    """None if that room is over, or has no seat for this player."""
-    with lock(room_id) as offer:
-        room = offer.match
-        if offer.find_seat(user) and not room.has_ended:
-            return join(match_id=room_id, user=user, salt=salt)
-        if not lists.has_seat_for(room_id, user):
-            return None
-        if Terms.of(room).ask_more_than(Terms.of(old)):
+        room = old.match.rematch
+        is_seated = room and not room.has_ended and room.seats.filter(user=user).exists()
+        if not (room and (is_seated or lists.has_seat_for(room.id, user))):
+            return _offer_rematch(old, user, salt)
+    # The old match is let go first: deleting an account locks the two in the other order.
+    with lock(room.id) as offer:
+        if not offer.find_seat(user) and Terms.of(offer.match).ask_more_than(Terms.of(old.match)):
             raise NotNow(f"The rematch has other settings now. See them in room {room.code}, and join there.")
-        return join(match_id=room_id, user=user, salt=salt)
+        return join(match_id=room.id, user=user, salt=salt)
+
+
+def _offer_rematch(old: Locked, host: User, salt: str) -> Match:
+    room = old.match.rematch = create(host=host, terms=Terms.of(old.match), salt=salt)
+    old.changed()
+    with lock(room.id) as new:
+        new.match.auto_start = True
+        for seat in old.seats:
+            if seat.bot:
+                new.add_seat(bot=seat.bot if seat.bot in BOTS[room.game] else "recruit")
+            elif seat.user and _may_be_invited(seat.user, by=host):
+                _invite(new, seat.user)
+        _start_if_full(new)
+    return new.match
+
+
+def _may_be_invited(guest: User, *, by: User) -> bool:
+    return guest != by and guest.is_active and not guest.has_blocked(by)
 
 
 @contextmanager

@@ -85,8 +85,7 @@ def _for_a_player(match: SeenMatch, user: User) -> dict[str, Any]:
         "note": talk.note(match, user),
         "others_due": lists.decisions_due(user).exclude(match=match.id).count(),
     }
-    if match.rematch_id:
-        room = seen.read(match.rematch_id, user)
+    for room in seen.read_many([match.rematch_id] if match.rematch_id else [], user):
         context |= {
             "rematch": room,
             "is_offered_rematch": lists.has_seat_for(room.id, user),

@@ -1,16 +1,26 @@
+import threading
 from functools import partial
 
 import pytest
+from django.db import connection, transaction
 
 from accounts.models import User
 from games.models import Match, Status
 from games.refusals import NotNow
 from games.services import audit, deadlines, lobby, play
 from games.services.lock import lock
-from tests.support.matches import allocate, allocation, fresh, kinds, open_room, seat, start
+from outpost_site.leaving import delete_account
+from tests.support.matches import allocate, allocation, finish, fresh, kinds, open_room, seat, start
 from tests.support.races import together
+from tests.support.servers import wait_for
 
 pytestmark = [pytest.mark.postgres, pytest.mark.django_db(transaction=True)]
+
+
+def is_someone_waiting():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))")
+        return cursor.fetchone()
 
 
 def locking_in(match, user):
@@ -55,6 +65,24 @@ def test_two_rematch_requests_make_one_match(ann, bob):
     play.resign(match_id=match.id, user=ann)
     together(*[partial(lobby.rematch, match_id=match.id, user=user) for user in (ann, bob)])
     assert Match.objects.exclude(pk=match.pk).get().status == Status.RUNNING
+
+
+def test_accepting_a_rematch_does_not_deadlock_with_the_deletion_of_its_host(ann, bob):
+    match = finish(ann, bob)
+    room, is_held = lobby.rematch(match_id=match.id, user=ann), threading.Event()
+
+    def delete():
+        with transaction.atomic():
+            with lock(room.id):
+                is_held.set()
+            wait_for(is_someone_waiting, "the rival to reach the room's lock")
+            delete_account(ann)
+
+    def accept():
+        is_held.wait()
+        return lobby.rematch(match_id=match.id, user=bob)
+
+    assert str(together(delete, accept)[1]) == "This room was closed."
 
 
 def test_the_sweep_passes_over_a_match_that_a_move_holds(clock, ann, bob):

@@ -217,10 +217,11 @@ def test_a_player_who_declined_a_rematch_can_still_take_the_free_seat(ann, bob, 
     assert fresh(room).status == Status.RUNNING
 
 
-def test_a_rematch_on_harder_terms_is_joined_only_in_its_room(ann, bob):
-    match = finish(ann, bob, rated=False)
+@pytest.mark.parametrize("change", [{"rated": True}, {"private": False}], ids=str)
+def test_a_rematch_on_harder_terms_is_joined_only_in_its_room(ann, bob, change):
+    match = finish(ann, bob, rated=False, private=True)
     room = lobby.rematch(match_id=match.id, user=ann)
-    lobby.change_terms(match_id=room.id, host=ann, terms=Terms.of(room).model_copy(update={"rated": True}))
+    lobby.change_terms(match_id=room.id, host=ann, terms=Terms.of(room).model_copy(update=change))
     with pytest.raises(NotNow, match=f"other settings.*{room.code}"):
         lobby.rematch(match_id=match.id, user=bob)
     assert lobby.join(match_id=room.id, user=bob).status == Status.RUNNING
@@ -273,6 +274,21 @@ def test_no_invitation_stands_to_a_room_that_a_blocked_player_hosts(ann, bob, ca
     assert [room.id for room in lists.my_matches(ann).invitations] == [handed_on.id]
     lobby.leave(match_id=handed_on.id, user=cat)
     assert (lists.my_matches(ann).invitations, ann.notices.current().count()) == ([], 0)
+
+
+def test_blocking_takes_back_an_offered_rematch(ann, bob):
+    match = finish(ann, bob)
+    room = lobby.rematch(match_id=match.id, user=ann)
+    ann.blocked.add(bob)
+    with pytest.raises(NotAllowed, match="not playing with you"):
+        lobby.join(match_id=room.id, user=bob)
+
+
+def test_new_terms_bring_no_invitation_from_a_blocked_host(ann, bob):
+    room = open_room(ann, bob)
+    bob.blocked.add(ann)
+    lobby.change_terms(match_id=room.id, host=ann, terms=Terms(game="outpost18"))
+    assert (names(room), bob.invitations.count()) == (["Ann"], 0)
 
 
 @pytest.mark.parametrize(

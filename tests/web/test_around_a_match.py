@@ -1,10 +1,10 @@
 import pytest
 
 from accounts.models import User
-from games.models import ChatMessage, Status
+from games.models import ChatMessage, Match, Status
 from games.refusals import NotAllowed, TooMany
 from games.rules.errors import Illegal
-from games.services import audit, talk
+from games.services import audit, lobby, talk
 from games.terms import DAY
 from tests.support.matches import (
     HOUR,
@@ -12,6 +12,7 @@ from tests.support.matches import (
     allocate,
     browser_of,
     duel,
+    finish,
     fresh,
     look,
     open_room,
@@ -106,3 +107,11 @@ def test_a_host_deletes_their_account_and_the_others_play_on(ann, bob, cat, dan)
     assert (match.status, look(match).standings[-1].name) == (Status.FINISHED, "Former player")
     assert audit.differences(match) == audit.differences(earlier) == []
     assert "Ann" not in page(earlier, bob) + browser_of(bob).get("/inbox/").text
+
+
+def test_a_damaged_rematch_leaves_the_match_before_it_readable(ann, bob):
+    match = finish(ann, bob)
+    for user in (ann, bob):
+        room = lobby.rematch(match_id=match.id, user=user)
+    Match.objects.filter(pk=room.pk).update(state={"damaged": True})
+    assert "You won" in page(match, ann)
