@@ -1,11 +1,12 @@
 """The API under /api/v1, and the one shape of its errors."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
@@ -23,6 +24,8 @@ from games.rules.codec import explain, parse_json
 from games.rules.errors import Illegal
 from leaderboards import api as leaderboards
 from notifications import api as notifications
+
+View = Callable[[HttpRequest], HttpResponse]
 
 
 class ObjectParser(Parser):
@@ -73,6 +76,20 @@ def problem(status: int, detail: str) -> JsonResponse:
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> JsonResponse:
     return problem(404, "There is no such route or id.")
+
+
+def explain_wrong_methods(respond: View) -> View:
+    """Middleware, since Ninja answers a wrong method in plain text and offers no hook."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        if response.status_code != 405 or not request.path.startswith("/api/"):
+            return response
+        answer = problem(405, f"This route takes {response['Allow']}, not {request.method}.")
+        answer["Allow"] = response["Allow"]
+        return answer
+
+    return middleware
 
 
 def refused(request: HttpRequest, refusal: Any) -> JsonResponse:

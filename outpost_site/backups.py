@@ -11,7 +11,7 @@ import json
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,8 @@ FORMAT = "outpost-backup-1"
 
 def write(path: Path) -> int:
     """Returns the number of rows. The file appears whole or not at all, and only its owner can read it."""
+    if path.is_file() and path.stat().st_size and not _is_backup(path):
+        raise CommandError(f"{path} exists and is no backup. Name a new file to write the backup to.")
     digest, count = hashlib.sha256(), 0
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, "backup")
@@ -39,6 +41,12 @@ def write(path: Path) -> int:
             file.write(json.dumps({"sha256": digest.hexdigest()}).encode())
         draft.replace(path)
     return count
+
+
+def _is_backup(path: Path) -> bool:
+    with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as file:
+        return b'"outpost-backup-' in file.readline(100_000)
+    return False
 
 
 def check(path: Path) -> list[tuple[str, str]]:

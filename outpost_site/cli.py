@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -29,10 +30,12 @@ Django's own commands work too: `outpost help --commands` lists them all."""
 
 
 def main() -> None:
-    # The first three read no setting and make no file.
+    # All but the last read no setting and make no file.
     match sys.argv[1:]:
         case [] | ["help" | "--help" | "-h"]:
             print(USAGE)
+        case ["version" | "--version"]:
+            print(version("outpost"))
         case ["referee", *rest]:
             argparse.ArgumentParser("outpost referee", description=referee.__doc__).parse_args(rest)
             referee.run(sys.stdin.buffer, sys.stdout)
@@ -44,6 +47,8 @@ def main() -> None:
 
 def _manage(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
+    if arguments[0] != "serve":  # A pool would wait out its time, and hide why it cannot connect.
+        os.environ["OUTPOST_DATABASE_POOL"] = "0"
     try:
         execute_from_command_line(["outpost", *arguments])
     except ImproperlyConfigured as error:

@@ -4,6 +4,7 @@ import os
 import socket
 import tempfile
 from collections.abc import Callable
+from email.utils import getaddresses
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -117,6 +118,14 @@ def mail() -> dict[str, Any]:
     address = url("EMAIL_URL", *MAIL_SCHEMES) or "consolemail://"
     config: dict[str, Any] = environ.Env.email_url_config(address)
     return {name: value for name, value in config.items() if value}
+
+
+def mail_sender(site: str) -> str:
+    value = text("EMAIL_FROM")
+    found = getaddresses([value])
+    if value and not (value.isprintable() and len(found) == 1 and "@" in found[0][1].strip("@")):
+        raise ImproperlyConfigured(f"EMAIL_FROM must be like Our Club <games@example.org>, not {value!r}.")
+    return value or f"Outpost <outpost@{urlsplit(site).hostname or 'localhost'}>"
 
 
 def network_addresses() -> list[str]:

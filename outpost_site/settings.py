@@ -3,7 +3,6 @@
 import secrets
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import django_stubs_ext
 from csp.constants import NONE, SELF
@@ -56,6 +55,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "accounts.zones.ZoneMiddleware",
+    "outpost_site.api.explain_wrong_methods",
     "games.web.refusals.RefusalMiddleware",
 ]
 ROOT_URLCONF = "outpost_site.urls"
@@ -121,7 +121,7 @@ if REDIS_URL:
 HAS_MAIL_SERVER = bool(env.text("EMAIL_URL"))
 vars().update(env.mail())
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", f"Outpost <outpost@{urlsplit(SITE_URL).hostname or 'localhost'}>")
+DEFAULT_FROM_EMAIL = env.mail_sender(SITE_URL)
 
 EXTRA_WEBHOOK_ORIGINS = env.origins("OUTPOST_WEBHOOK_HOSTS")
 EXTRA_PUSH_ORIGINS = env.origins("OUTPOST_PUSH_HOSTS")

@@ -132,9 +132,9 @@ def rematch(request: PlayerRequest, match_id: UUID) -> MatchOut:
 
 
 @router.get("/{uuid:match_id}/chat", response=Page[SeenMessage])
-def read_chat(request: PlayerRequest, match_id: UUID) -> Page[SeenMessage]:
+def read_chat(request: PlayerRequest, match_id: UUID, paging: Query[Paging]) -> Page[SeenMessage]:
     """The latest hundred messages, newest first."""
-    return Page(items=chat(seen.read(match_id, request.auth), request.auth), next=None)
+    return paging.page(request, chat(seen.read(match_id, request.auth), request.auth), list)
 
 
 @router.post("/{uuid:match_id}/chat", response=MatchOut)

@@ -39,3 +39,16 @@ def test_the_docs_page_has_every_route_of_the_openapi_document(db, client):
     page, paths = client.get("/api/v1/docs").text, client.get("/api/v1/openapi.json").json()["paths"]
     assert "/api/v1/matches/{match_id}/moves" in paths
     assert [path for path in paths if path not in page] == []
+
+
+def test_a_wrong_method_is_explained_like_any_other_error(ann):
+    answer = Api(ann).get("/matches/join")
+    assert (answer.status_code, answer.json()) == (405, {"detail": "This route takes POST, not GET."})
+
+
+def test_chat_comes_in_pages(ann, bob):
+    api, path = Api(ann), f"/matches/{start(ann, bob).id}/chat"
+    for text in ("One", "Two"):
+        api.post(path, {"text": text})
+    page = api.get(f"{path}?limit=1").json()
+    assert ([said["text"] for said in page["items"]], "offset=1" in page["next"]) == (["Two"], True)

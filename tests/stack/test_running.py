@@ -3,6 +3,7 @@
 import re
 import socket
 import subprocess
+from importlib.metadata import version
 
 import pytest
 from django.core.management import get_commands
@@ -60,6 +61,8 @@ def test_the_token_command_prints_a_working_token_and_nothing_else(site, tmp_pat
         answer = site.http.post("/api/v1/matches", json={"game": "outpost"}, headers=headers)
         assert answer.json()["seats"][0]["name"] == "Newcomer"
     assert "Add --create" in outpost(tmp_path, "token", "nobody").stderr
+    outpost(tmp_path, "shell", "-c", "User.objects.create_user('Banned', is_active=False)")
+    assert "is banned" in outpost(tmp_path, "token", "Banned").stderr
 
 
 @pytest.mark.parametrize(
@@ -70,6 +73,8 @@ def test_the_token_command_prints_a_working_token_and_nothing_else(site, tmp_pat
         ("serve", {"DATABASE_URL": "mysql://localhost/db"}, "DATABASE_URL must start with postgres://"),
         ("serve", {"DATABASE_URL": "postgres://me:hunter2@127.0.0.1:{port}/db"}, "database cannot be opened"),
         ("serve", {"SITE_URL": "play.example.org"}, "SITE_URL must start with https://"),
+        ("refold", {"DATABASE_URL": "postgres://me:hunter2@127.0.0.1:{port}/db"}, "Connection refused"),
+        ("serve", {"EMAIL_FROM": "Our Club, games@example.org"}, "EMAIL_FROM must be like"),
         ("serve", {"DEBUG": "perhaps"}, "DEBUG must be on or off"),
     ],
 )
@@ -85,6 +90,16 @@ def test_a_taken_port_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
         assert f"Port {port} is taken" in outpost(tmp_path, "serve", f"--port={port}").stderr
+
+
+def test_a_backup_replaces_an_older_one_and_no_other_file(tmp_path):
+    outpost(tmp_path, "token", "Ann", "--create")
+    assert "exists and is no backup" in outpost(tmp_path, "backup", tmp_path / "outpost.sqlite3").stderr
+    assert [outpost(tmp_path, "backup", tmp_path / "club.backup").returncode for _ in range(2)] == [0, 0]
+
+
+def test_the_version_is_ours(tmp_path):
+    assert outpost(tmp_path, "--version").stdout.strip() == version("outpost")
 
 
 def test_help_names_every_command_of_ours(tmp_path):

@@ -27,4 +27,6 @@ class Command(BaseCommand):
                 user = User.objects.create_user(get_adapter().clean_username(username.strip()))
             except ValidationError as error:
                 raise CommandError(error.messages[0]) from None
+        if not user.is_active:
+            raise CommandError(f"{user} is banned, so a token would not work.")
         return tokens.issue(user=user, label="From the command line")
