@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts.http import SignedInRequest, is_htmx
+from games.web.paging import paginate
 from notifications import kinds
 from notifications.models import Preferences
 from notifications.transports import calendar, inbox
@@ -18,11 +19,13 @@ SHOWN = 60
 @login_required
 @never_cache
 def show_inbox(request: SignedInRequest) -> HttpResponse:
-    notices = list(inbox.notices(request.user).current()[:SHOWN])
+    page = paginate(request, inbox.notices(request.user).current(), size=SHOWN)
+    notices = page.items
     # A live refresh may be of a tab that nobody is looking at.
     if notices and not is_htmx(request):
-        inbox.mark_read(user=request.user, up_to=notices[0].pk)
-    return render(request, "notifications/inbox.html", {"notices": kinds.tell(notices, request.user)})
+        inbox.mark_read(user=request.user, up_to=notices[0].pk, since=notices[-1].pk)
+    context = {"notices": kinds.tell(notices, request.user), "page": page}
+    return render(request, "notifications/inbox.html", context)
 
 
 @csrf_exempt

@@ -22,6 +22,6 @@ def put(*, user: User, kind: str) -> None:
     live.hint(user.pk)
 
 
-def mark_read(*, user: User, up_to: int) -> None:
-    if Notice.objects.filter(user=user, is_read=False, pk__lte=up_to).update(is_read=True):
+def mark_read(*, user: User, up_to: int, since: int = 0) -> None:
+    if Notice.objects.filter(user=user, is_read=False, pk__range=(since, up_to)).update(is_read=True):
         live.hint(user.pk)

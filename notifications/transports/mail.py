@@ -1,3 +1,4 @@
+import logging
 import smtplib
 
 from django.conf import settings
@@ -9,6 +10,8 @@ from accounts.models import User
 from notifications import site_values
 from notifications.models import Preferences
 from notifications.transports.base import Message, Sender, Undelivered
+
+logger = logging.getLogger(__name__)
 
 
 def verified_address(user: User) -> str | None:
@@ -54,6 +57,8 @@ class Mail(Sender):
                 f"The mail server refused your address ({code}).", is_final=code >= 500
             ) from None
         except smtplib.SMTPResponseException as refusal:
+            logger.error("The mail server refused a notice: %s", refusal)
             raise Undelivered(f"The mail server refused the message ({refusal.smtp_code}).") from None
-        except OSError:
-            raise Undelivered("The mail server did not answer.") from None
+        except OSError as error:
+            logger.error("Could not send a notice by e-mail: %s", error)
+            raise Undelivered("The mail server could not be reached.") from None

@@ -68,7 +68,7 @@ def test_one_click_unsubscribes_and_a_get_only_asks(wait, smtp, ann, bob):
     assert mails_after_a_new_match() == 2
 
 
-def test_mail_is_retried_with_back_off_until_the_server_returns(wait, smtp, ann, bob):
+def test_mail_is_retried_with_back_off_until_the_server_returns(wait, smtp, ann, bob, caplog):
     smtp.stop()
     start(ann, bob, turn_seconds=DAY)
     attempts = []
@@ -76,6 +76,7 @@ def test_mail_is_retried_with_back_off_until_the_server_returns(wait, smtp, ann,
         wait(seconds=15)
         attempts.append(Delivery.objects.first().attempts)
     assert attempts == [1, 2, 2, 3, 3, 3, 3, 4]
+    assert "Connection refused" in caplog.text
     smtp.start()
     wait(minutes=2)
     assert (len(smtp.messages), {delivery.status for delivery in Delivery.objects.all()}) == (1, {"sent"})

@@ -4,13 +4,24 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from games.services import away, heartbeats, lobby, play, talk
+from games.services import away, heartbeats, lobby, operator, play, talk
 from games.terms import DAY, Terms
 from notifications import delivery, dispatch
 from notifications.models import Delivery, Notice, Preferences
 from notifications.transports import TRANSPORTS, inbox
 from tests.support.mail import text
-from tests.support.matches import HOUR, Api, allocate, browser_of, duel, move, open_room, sleeps, start
+from tests.support.matches import (
+    HOUR,
+    Api,
+    allocate,
+    browser_of,
+    duel,
+    finish,
+    move,
+    open_room,
+    sleeps,
+    start,
+)
 
 
 def kinds(user):
@@ -229,6 +240,18 @@ def test_the_inbox_counts_until_it_is_opened_and_leaves_out_muted_kinds(ann, bob
     assert 'data-unread="1"' in browser.get("/learn/").text
     assert "It is your move in round 1" in browser.get("/inbox/").text
     assert 'data-unread="0"' in browser.get("/learn/").text
+
+
+def test_the_inbox_marks_as_read_only_the_page_that_it_shows(ann):
+    Notice.objects.bulk_create(Notice(user=ann, kind="test") for _ in range(64))
+    browser = browser_of(ann)
+    assert ('rel="next"' in browser.get("/inbox/").text, inbox.unread(ann).count()) == (True, 4)
+    assert (browser.get("/inbox/?page=2").text.count("A test from"), inbox.unread(ann).count()) == (4, 0)
+
+
+def test_voiding_a_finished_match_leaves_one_notice_of_it(ann, bob):
+    operator.void(match_id=finish(ann, bob).id)
+    assert browser_of(ann).get("/inbox/").text.count("was voided") == 1
 
 
 @pytest.mark.parametrize(("days", "kept"), [(89, 4), (91, 0)])
