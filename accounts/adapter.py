@@ -5,7 +5,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import context
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
@@ -15,6 +15,7 @@ from accounts.zones import guessed_zone
 
 logger = logging.getLogger(__name__)
 
+LONGEST_ADDRESS = 254
 # The page itself shows who is signed in.
 NEEDLESS_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
 
@@ -36,6 +37,11 @@ class Adapter(DefaultAccountAdapter):
         if settings.SIGNUP != "open" and not _links(request).update(uses_left=F("uses_left") - 1):
             raise PermissionDenied  # Someone else took the last use a moment ago.
         return super().save_user(request, *args, **kwargs)
+
+    def clean_email(self, email: str) -> str:
+        if len(email) > LONGEST_ADDRESS:
+            raise ValidationError(f"An address has at most {LONGEST_ADDRESS} characters.")
+        return email
 
     def new_user(self, request: HttpRequest) -> User:
         return User(time_zone=guessed_zone(request))

@@ -59,7 +59,5 @@ class SleepForm(forms.ModelForm[User]):
         if start is None or end is None or start == end:
             raise forms.ValidationError("Give two different times, or leave both blank.")
         if (length := Sleep(start, end, "UTC").length) > LONGEST_SLEEP:
-            hour = timedelta(hours=1)
-            raise forms.ValidationError(
-                f"Sleep can last {LONGEST_SLEEP / hour:g} hours, not {length / hour:.3g}."
-            )
+            most, (hours, minutes) = LONGEST_SLEEP // timedelta(hours=1), divmod(length.seconds // 60, 60)
+            raise forms.ValidationError(f"Sleep can last {most} hours. That is {hours} h {minutes} min.")

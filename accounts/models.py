@@ -31,6 +31,10 @@ class UserManager(BaseUserManager["User"]):
             return None
         return self.alias(folded=Lower("username")).filter(folded=name).first()
 
+    def get_by_natural_key(self, username: str | None) -> "User":
+        """In any case, so that `createsuperuser` sees that a name is taken."""
+        return self.get(username__iexact=username)
+
 
 class User(AbstractBaseUser, PermissionsMixin):
     username = models.CharField("name", max_length=30, unique=True, validators=NAME_VALIDATORS)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
@@ -62,6 +63,7 @@ def all_data(user: User) -> dict[str, Any]:
     return {
         "format": 1,
         "profile": {name: getattr(user, name) for name in profile},
+        "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
         "blocked": list(user.blocked.values_list("username", flat=True)),
         "tokens": list(user.tokens.values("label", "created_at")),
         "absences": list(user.absences.values("start", "end")),

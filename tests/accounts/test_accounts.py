@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.db import IntegrityError
 from django.test import Client
 
@@ -49,6 +50,19 @@ def test_a_taken_or_unusable_name_is_refused(client, name, cause):
 def test_the_database_itself_refuses_a_name_in_another_case(ann):
     with pytest.raises(IntegrityError):
         User.objects.create_user("aNN")
+
+
+def test_createsuperuser_says_that_a_name_is_taken_in_another_case(ann):
+    with pytest.raises(CommandError, match="already taken"):
+        call_command("createsuperuser", "--noinput", "--username=aNN")
+
+
+def test_an_overlong_address_is_refused(client, ann):
+    address = "a" * 250 + "@x.org"
+    assert (
+        "at most 254" in browser_of(ann).post("/accounts/email/", {"email": address, "action_add": ""}).text
+    )
+    assert "at most 254" in sign_up(client, "Scout", email=address).text
 
 
 def test_a_seat_follows_a_rename_mid_match(ann, bob):

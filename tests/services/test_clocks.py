@@ -93,7 +93,7 @@ def test_sleep_leaves_live_clocks_and_running_deadlines_alone(clock, ann, bob):
 
 
 @pytest.mark.parametrize(
-    ("end", "answer"), [("09:00", "Saved."), ("09:01", "can last 10 hours"), ("", "two different times")]
+    ("end", "answer"), [("09:00", "Saved."), ("09:01", "That is 10 h 1 min"), ("", "two different times")]
 )
 def test_sleep_lasts_at_most_ten_hours(ann, end, answer):
     form = {"do": "sleep", "sleep_start": "23:00", "sleep_end": end}

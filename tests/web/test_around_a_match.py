@@ -79,9 +79,11 @@ def test_notes_are_private(ann, bob):
 def test_the_download_has_ones_own_data_and_no_secret(ann, bob):
     match, first, _ = duel(ann, bob)
     talk.say(match_id=match.id, user=first, text="Hello")
+    first.emailaddress_set.create(email="new@example.org")
     response = browser_of(first).get("/settings/data/download/")
     data, state = response.json(), fresh(match).state
     assert (data["profile"]["username"], data["chat"][0]["text"]) == (first.username, "Hello")
+    assert data["addresses"] == [{"email": "new@example.org", "verified": False}]
     assert data["matches"][0]["view"]["players"][0]["hand"] == state["players"][0]["hand"]
     assert not [
         secret
