@@ -19,7 +19,8 @@ def write_notices(match: Match, announcements: Sequence[Announcement], **kwargs:
     if invited := [told.user_id for told in announcements if told.kind == "invitation"]:
         # An earlier invitation to this room becomes current again, and should not count twice.
         Notice.objects.filter(match=match, user__in=invited, kind="invitation").update(is_read=True)
-    if match.ending == "voided":  # The notice of its result would now read as a second one of the void.
+    if match.ending == "voided" and any(told.kind == "finished" for told in announcements):
+        # The notice of its result would now read as a second one of the void.
         Notice.objects.filter(match=match, kind="finished").delete()
     notices = (
         Notice(

@@ -26,7 +26,8 @@ FORMAT = "outpost-backup-1"
 
 def write(path: Path) -> int:
     """Returns the number of rows. The file appears whole or not at all, and only its owner can read it."""
-    if path.is_file() and path.stat().st_size and not _is_backup(path):
+    path = path.resolve()
+    if path.exists() and not (path.is_file() and _may_be_replaced(path)):
         raise CommandError(f"{path} exists and is no backup. Name a new file to write the backup to.")
     digest, count = hashlib.sha256(), 0
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
@@ -43,9 +44,9 @@ def write(path: Path) -> int:
     return count
 
 
-def _is_backup(path: Path) -> bool:
+def _may_be_replaced(path: Path) -> bool:
     with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as file:
-        return b'"outpost-backup-' in file.readline(100_000)
+        return not path.stat().st_size or b'"outpost-backup-' in file.readline(100_000)
     return False
 
 

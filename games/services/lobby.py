@@ -165,7 +165,9 @@ def remove(*, match_id: UUID, host: User, seat_id: int) -> None:
 
 def withdraw_invitation(*, match_id: UUID, host: User, user_id: int) -> None:
     with _as_host(match_id, host) as locked:
-        _withdraw(locked, user_id)
+        # Otherwise the old match's page would go on offering them the seat, as to someone who declined.
+        if _withdraw(locked, user_id) and Match.objects.filter(rematch=match_id).exists():
+            locked.match.removed.add(user_id)
 
 
 def cancel(*, match_id: UUID, host: User) -> None:
@@ -209,8 +211,11 @@ def rematch(*, match_id: UUID, user: User, salt: str = "") -> Match:
 
 
 def _offer_rematch(old: Locked, host: User, salt: str) -> Match:
-    room = old.match.rematch = create(host=host, terms=Terms.of(old.match), salt=salt)
-    old.changed()
+    room = create(host=host, terms=Terms.of(old.match), salt=salt)
+    # The buttons of those who have yet to answer an earlier offer must still lead to that one.
+    if not (old.match.rematch and old.match.rematch.invitations.exists()):
+        old.match.rematch = room
+        old.changed()
     with lock(room.id) as new:
         new.match.auto_start = True
         for seat in old.seats:
@@ -223,7 +228,7 @@ def _offer_rematch(old: Locked, host: User, salt: str) -> Match:
 
 
 def _may_be_invited(guest: User, *, by: User) -> bool:
-    return guest != by and guest.is_active and not guest.has_blocked(by)
+    return guest != by and guest.is_active and not (guest.has_blocked(by) or by.has_blocked(guest))
 
 
 @contextmanager

@@ -95,7 +95,11 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
         "all_eyes": {key: _label(viewer, whole) for key, viewer in viewers.items()},
         "narration": board.narrate(moves[-1], moment.seats) if moves else ["The match begins."],
         "chart": line_chart(
-            series, description=board.score_name, first="Start", last=last, marked=len(rounds)
+            series,
+            description=board.score_name,
+            first="Start",
+            last=last if len(scores) > 1 else "",
+            marked=len(rounds),
         ),
         **extra,
     }

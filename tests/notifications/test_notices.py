@@ -250,7 +250,9 @@ def test_the_inbox_marks_as_read_only_the_page_that_it_shows(ann):
 
 
 def test_voiding_a_finished_match_leaves_one_notice_of_it(ann, bob):
-    operator.void(match_id=finish(ann, bob).id)
+    match = finish(ann, bob)
+    operator.void(match_id=match.id)
+    talk.say(match_id=match.id, user=ann, text="@Bob what happened?")
     assert browser_of(ann).get("/inbox/").text.count("was voided") == 1
 
 

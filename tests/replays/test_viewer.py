@@ -57,3 +57,8 @@ def test_the_list_filters_by_game_player_result_and_date(clock, client, ann, bob
     assert listed(player="Ann", result="won") == listed(until="2027-01-05") == {one}
     assert listed(since="2027-01-06", result="played_out") == {three}
     assert "No player has that name" in client.get("/replays/", {"player": "Zed"}).text
+
+
+def test_the_chart_names_no_round_before_one_is_over(ann, bob):
+    page = browser_of(ann).get(f"{start(ann, bob).get_absolute_url()}replay/").text
+    assert (">Start</text>" in page, "Round 0" in page) == (True, False)

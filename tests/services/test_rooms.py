@@ -194,18 +194,32 @@ def test_my_matches_puts_the_most_urgent_first(ann, bob):
     [
         lambda room, ann, bob: lobby.invite(match_id=room.id, host=bob, name="Cat"),
         lambda room, ann, bob: lobby.cancel(match_id=room.id, host=bob),
-        lambda room, ann, bob: room.removed.add(ann),
         lambda room, ann, bob: bob.blocked.add(ann),
         lambda room, ann, bob: ann.blocked.add(bob),
     ],
-    ids=["replaced", "cancelled", "removed", "blocked", "blocking"],
+    ids=["replaced", "cancelled", "blocked", "blocking"],
 )
 def test_a_player_left_out_of_a_rematch_can_offer_their_own(ann, bob, cat, leave_out):
     match = finish(ann, bob)
     room = lobby.rematch(match_id=match.id, user=bob)
-    lobby.withdraw_invitation(match_id=room.id, host=bob, user_id=ann.pk)
+    lobby.leave(match_id=room.id, user=ann)
     leave_out(room, ann, bob)
     assert lobby.rematch(match_id=match.id, user=ann).host == ann
+
+
+def test_a_withdrawn_rematch_cannot_be_accepted(ann, bob):
+    match = finish(ann, bob)
+    room = lobby.rematch(match_id=match.id, user=bob)
+    lobby.withdraw_invitation(match_id=room.id, host=bob, user_id=ann.pk)
+    assert lobby.rematch(match_id=match.id, user=ann).host == ann
+
+
+def test_a_second_offer_does_not_divert_someone_invited_to_the_first(ann, bob, cat):
+    match = finish(ann, bob, cat)
+    room = lobby.rematch(match_id=match.id, user=ann)
+    lobby.leave(match_id=room.id, user=cat)
+    lobby.add_bot(match_id=room.id, host=ann, level="recruit")
+    assert [lobby.rematch(match_id=match.id, user=user).host for user in (cat, bob)] == [cat, ann]
 
 
 def test_a_player_who_declined_a_rematch_can_still_take_the_free_seat(ann, bob, cat):
@@ -282,6 +296,12 @@ def test_blocking_takes_back_an_offered_rematch(ann, bob):
     ann.blocked.add(bob)
     with pytest.raises(NotAllowed, match="not playing with you"):
         lobby.join(match_id=room.id, user=bob)
+
+
+def test_a_rematch_leaves_out_someone_whom_its_host_has_blocked(ann, bob, cat):
+    match = finish(ann, bob, cat)
+    ann.blocked.add(bob)
+    assert lists.invited(look(lobby.rematch(match_id=match.id, user=ann))) == [cat]
 
 
 def test_new_terms_bring_no_invitation_from_a_blocked_host(ann, bob):

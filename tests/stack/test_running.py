@@ -95,7 +95,9 @@ def test_a_taken_port_is_named(tmp_path):
 def test_a_backup_replaces_an_older_one_and_no_other_file(tmp_path):
     outpost(tmp_path, "token", "Ann", "--create")
     assert "exists and is no backup" in outpost(tmp_path, "backup", tmp_path / "outpost.sqlite3").stderr
-    assert [outpost(tmp_path, "backup", tmp_path / "club.backup").returncode for _ in range(2)] == [0, 0]
+    (link := tmp_path / "latest").symlink_to("club.backup")
+    assert [outpost(tmp_path, "backup", link).returncode for _ in range(2)] == [0, 0]
+    assert (link.is_symlink(), link.is_file()) == (True, True)
 
 
 def test_the_version_is_ours(tmp_path):
