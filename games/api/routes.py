@@ -14,7 +14,7 @@ from games.reading import access, history, lists, seen
 from games.reading.export import export
 from games.reading.talk import SeenMessage, chat
 from games.rules.record import RECORDS
-from games.services import lobby, play, talk
+from games.services import lobby, play, rematches, talk
 
 router = Router(tags=["matches"])
 
@@ -128,7 +128,7 @@ def resign(request: PlayerRequest, match_id: UUID) -> MatchOut:
 @router.post("/{uuid:match_id}/rematch", response=MatchOut)
 def rematch(request: PlayerRequest, match_id: UUID) -> MatchOut:
     """Offer or accept a rematch. The answer is the new match."""
-    return _answer(request, lobby.rematch(match_id=match_id, user=request.auth).id)
+    return _answer(request, rematches.ask(match_id=match_id, user=request.auth).id)
 
 
 @router.get("/{uuid:match_id}/chat", response=Page[SeenMessage])

@@ -12,7 +12,6 @@ from games import limits, live
 from games.bots import BOTS
 from games.models import Invitation, Match, Seat, Status
 from games.models.match import new_code
-from games.reading import lists
 from games.refusals import NotAllowed, NotFound, NotNow
 from games.rules.codec import quote
 from games.rules.errors import Illegal
@@ -129,7 +128,7 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
         for seat in list(locked.seats) if Terms.of(locked.match).ask_more_than(agreed) else ():
             if seat.user and seat.user != host:
                 locked.remove_seat(seat)
-                if _may_be_invited(seat.user, by=host):
+                if may_invite(host, seat.user):
                     _invite(locked, seat.user)
         for invitation in locked.match.invitations.all():
             live.hint(invitation.user_id)
@@ -193,42 +192,9 @@ def start(*, match_id: UUID, host: User) -> None:
         progress.begin(locked)
 
 
-def rematch(*, match_id: UUID, user: User, salt: str = "") -> Match:
-    """The first to ask opens a room with a seat held for each of the others. They then join it."""
-    with lock(match_id) as old:
-        old.seat_of(user)
-        if old.match.status not in (Status.FINISHED, Status.ABANDONED):
-            raise NotNow("A rematch comes after the match is over.")
-        room = old.match.rematch
-        is_seated = room and not room.has_ended and room.seats.filter(user=user).exists()
-        if not (room and (is_seated or lists.has_seat_for(room.id, user))):
-            return _offer_rematch(old, user, salt)
-    # The old match is let go first: deleting an account locks the two in the other order.
-    with lock(room.id) as offer:
-        if not offer.find_seat(user) and Terms.of(offer.match).ask_more_than(Terms.of(old.match)):
-            raise NotNow(f"The rematch has other settings now. See them in room {room.code}, and join there.")
-        return join(match_id=room.id, user=user, salt=salt)
-
-
-def _offer_rematch(old: Locked, host: User, salt: str) -> Match:
-    room = create(host=host, terms=Terms.of(old.match), salt=salt)
-    # The buttons of those who have yet to answer an earlier offer must still lead to that one.
-    if not (old.match.rematch and old.match.rematch.invitations.exists()):
-        old.match.rematch = room
-        old.changed()
-    with lock(room.id) as new:
-        new.match.auto_start = True
-        for seat in old.seats:
-            if seat.bot:
-                new.add_seat(bot=seat.bot if seat.bot in BOTS[room.game] else "recruit")
-            elif seat.user and _may_be_invited(seat.user, by=host):
-                _invite(new, seat.user)
-        _start_if_full(new)
-    return new.match
-
-
-def _may_be_invited(guest: User, *, by: User) -> bool:
-    return guest != by and guest.is_active and not (guest.has_blocked(by) or by.has_blocked(guest))
+def may_invite(host: User, guest: User) -> bool:
+    """For invitations that the site sends on a host's behalf."""
+    return guest != host and guest.is_active and not (guest.has_blocked(host) or host.has_blocked(guest))
 
 
 @contextmanager

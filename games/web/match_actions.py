@@ -13,7 +13,7 @@ from accounts.http import SignedInRequest, go_to, is_htmx, number_in
 from accounts.resume import resumes_after_sign_up
 from games.reading import access, seen
 from games.refusals import REFUSALS
-from games.services import lobby, play, talk
+from games.services import lobby, play, rematches, talk
 from games.web import match_page
 from games.web.boards import BOARDS
 
@@ -122,7 +122,7 @@ def resign(request: SignedInRequest, match_id: UUID) -> None:
 
 @button
 def rematch(request: SignedInRequest, match_id: UUID) -> HttpResponse:
-    room = lobby.rematch(match_id=match_id, user=request.user, salt=request.POST.get("salt", ""))
+    room = rematches.ask(match_id=match_id, user=request.user, salt=request.POST.get("salt", ""))
     return go_to(request, room.get_absolute_url())
 
 

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from accounts.models import User
 from games.models import Match, Status
 from games.refusals import NotNow
-from games.services import audit, deadlines, lobby, play
+from games.services import audit, deadlines, lobby, play, rematches
 from games.services.lock import lock
 from outpost_site.leaving import delete_account
 from tests.support.matches import allocate, allocation, finish, fresh, kinds, open_room, seat, start
@@ -63,13 +63,13 @@ def test_a_crowd_gets_the_last_seat_once(ann):
 def test_two_rematch_requests_make_one_match(ann, bob):
     match = start(ann, bob)
     play.resign(match_id=match.id, user=ann)
-    together(*[partial(lobby.rematch, match_id=match.id, user=user) for user in (ann, bob)])
+    together(*[partial(rematches.ask, match_id=match.id, user=user) for user in (ann, bob)])
     assert Match.objects.exclude(pk=match.pk).get().status == Status.RUNNING
 
 
 def test_accepting_a_rematch_does_not_deadlock_with_the_deletion_of_its_host(ann, bob):
     match = finish(ann, bob)
-    room, is_held = lobby.rematch(match_id=match.id, user=ann), threading.Event()
+    room, is_held = rematches.ask(match_id=match.id, user=ann), threading.Event()
 
     def delete():
         with transaction.atomic():
@@ -80,7 +80,7 @@ def test_accepting_a_rematch_does_not_deadlock_with_the_deletion_of_its_host(ann
 
     def accept():
         is_held.wait()
-        return lobby.rematch(match_id=match.id, user=bob)
+        return rematches.ask(match_id=match.id, user=bob)
 
     assert str(together(delete, accept)[1]) == "This room was closed."
 

@@ -4,7 +4,7 @@ from accounts.models import User
 from games.models import ChatMessage, Match, Status
 from games.refusals import NotAllowed, TooMany
 from games.rules.errors import Illegal
-from games.services import audit, lobby, talk
+from games.services import audit, rematches, talk
 from games.terms import DAY
 from tests.support.matches import (
     HOUR,
@@ -114,6 +114,6 @@ def test_a_host_deletes_their_account_and_the_others_play_on(ann, bob, cat, dan)
 def test_a_damaged_rematch_leaves_the_match_before_it_readable(ann, bob):
     match = finish(ann, bob)
     for user in (ann, bob):
-        room = lobby.rematch(match_id=match.id, user=user)
+        room = rematches.ask(match_id=match.id, user=user)
     Match.objects.filter(pk=room.pk).update(state={"damaged": True})
     assert "You won" in page(match, ann)

@@ -1,0 +1,44 @@
+"""Playing again: the first to ask opens a room with a seat held for each of the others, who then join it."""
+
+from uuid import UUID
+
+from accounts.models import User
+from games.bots import BOTS
+from games.models import Match, Status
+from games.reading import lists
+from games.refusals import NotNow
+from games.services import lobby
+from games.services.lock import Locked, lock
+from games.terms import Terms
+
+
+def ask(*, match_id: UUID, user: User, salt: str = "") -> Match:
+    """Accept the offer that stands for this player, or else make one."""
+    with lock(match_id) as old:
+        old.seat_of(user)
+        if old.match.status not in (Status.FINISHED, Status.ABANDONED):
+            raise NotNow("A rematch comes after the match is over.")
+        room = old.match.rematch
+        is_seated = room and not room.has_ended and room.seats.filter(user=user).exists()
+        if not (room and (is_seated or lists.has_seat_for(room.id, user))):
+            return _offer(old, user, salt)
+    # The old match is let go first: deleting an account locks the two in the other order.
+    with lock(room.id) as offer:
+        if not offer.find_seat(user) and Terms.of(offer.match).ask_more_than(Terms.of(old.match)):
+            raise NotNow(f"The rematch has other settings now. See them in room {room.code}, and join there.")
+        return lobby.join(match_id=room.id, user=user, salt=salt)
+
+
+def _offer(old: Locked, host: User, salt: str) -> Match:
+    terms = Terms.of(old.match).model_copy(update={"auto_start": True})
+    rivals = [seat.name for seat in old.seats if seat.user and lobby.may_invite(host, seat.user)]
+    room = lobby.create(host=host, terms=terms, salt=salt, rivals=rivals)
+    for level in (seat.bot for seat in old.seats if seat.bot):
+        room = lobby.add_bot(
+            match_id=room.id, host=host, level=level if level in BOTS[room.game] else "recruit"
+        )
+    # The buttons of those who have yet to answer an earlier offer must still lead to that one.
+    if not (old.match.rematch and old.match.rematch.invitations.exists()):
+        old.match.rematch = room
+        old.changed()
+    return room
