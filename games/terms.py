@@ -53,6 +53,9 @@ class Terms(BaseModel):
     def reserve(self) -> int:
         return self.usual_reserve if self.reserve_seconds is None else self.reserve_seconds
 
+    def for_a_rematch(self) -> "Terms":
+        return self.model_copy(update={"auto_start": True})
+
     def ask_more_than(self, agreed: "Terms") -> bool:
         """Whether someone who joined on those terms could now lose, or be watched, as they never agreed."""
         return (

@@ -47,7 +47,8 @@ def main() -> None:
 
 def _manage(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
-    if arguments[0] != "serve":  # A pool would wait out its time, and hide why it cannot connect.
+    # A pool would hide why it cannot connect, and its threads would not survive the worker's fork.
+    if arguments[0] != "serve":
         os.environ["OUTPOST_DATABASE_POOL"] = "0"
     try:
         execute_from_command_line(["outpost", *arguments])

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import Heartbeat, Outage
@@ -34,14 +35,17 @@ def is_alive(part: Part) -> bool:
 
 def is_time_owed() -> bool:
     """Whether an outage is going on or not yet given back, so that stored deadlines may be too early."""
-    is_silent = Heartbeat.objects.filter(at__lt=timezone.now() - SILENCE).exists()
-    return is_silent or Outage.objects.filter(is_given_back=False).exists()
+    return _silent(timezone.now()).exists() or Outage.objects.filter(is_given_back=False).exists()
 
 
 def outages_since(since: datetime) -> list[Pause]:
     """With any that is still going on, up to now."""
     now = timezone.now()
     # In this order, a gap that is recorded between the two queries is seen twice rather than never.
-    gaps = [(beat.at, now) for beat in Heartbeat.objects.filter(at__lt=now - SILENCE)]
+    gaps = [(beat.at, now) for beat in _silent(now)]
     gaps += Outage.objects.filter(end__gt=since).values_list("start", "end")
     return [Pause(start, end, "outage") for start, end in gaps]
+
+
+def _silent(now: datetime) -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.filter(at__lt=now - SILENCE)

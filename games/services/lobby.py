@@ -89,9 +89,9 @@ def step_out(locked: Locked, user: User) -> None:
     locked.remove_seat(seat)
     if locked.match.host_id == user.pk:
         locked.match.host = heir
-        at_odds = Q(user__blocked=heir) | Q(user__in=heir.blocked.all())
-        for invitation in locked.match.invitations.filter(at_odds):
-            _withdraw(locked, invitation.user_id)
+        for invitation in locked.match.invitations.select_related("user"):
+            if not may_invite(heir, invitation.user):
+                _withdraw(locked, invitation.user_id)
 
 
 def withdraw_between(*, user: User, others: Collection[int]) -> None:
@@ -193,7 +193,7 @@ def start(*, match_id: UUID, host: User) -> None:
 
 
 def may_invite(host: User, guest: User) -> bool:
-    """For invitations that the site sends on a host's behalf."""
+    """For invitations that the site sends or keeps on a host's behalf."""
     return guest != host and guest.is_active and not (guest.has_blocked(host) or host.has_blocked(guest))
 
 

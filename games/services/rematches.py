@@ -30,7 +30,7 @@ def ask(*, match_id: UUID, user: User, salt: str = "") -> Match:
 
 
 def _offer(old: Locked, host: User, salt: str) -> Match:
-    terms = Terms.of(old.match).model_copy(update={"auto_start": True})
+    terms = Terms.of(old.match).for_a_rematch()
     rivals = [seat.name for seat in old.seats if seat.user and lobby.may_invite(host, seat.user)]
     room = lobby.create(host=host, terms=terms, salt=salt, rivals=rivals)
     for level in (seat.bot for seat in old.seats if seat.bot):

@@ -89,7 +89,7 @@ def _for_a_player(match: SeenMatch, user: User) -> dict[str, Any]:
         context |= {
             "rematch": room,
             "is_offered_rematch": lists.has_seat_for(room.id, user),
-            "is_same_rematch": room.terms == match.terms.model_copy(update={"auto_start": True}),
+            "is_same_rematch": room.terms == match.terms.for_a_rematch(),
         }
     return context
 

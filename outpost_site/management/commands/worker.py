@@ -22,9 +22,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, beat: bool, **options: Any) -> None:
         startup.require_redis()
-        # A pool's threads would not survive the fork, so each of the worker's threads keeps a connection.
-        connection.settings_dict["OPTIONS"].pop("pool", None)
-        connection.settings_dict["CONN_MAX_AGE"] = None
+        connection.settings_dict["CONN_MAX_AGE"] = None  # There is no pool, so each thread keeps its own.
         startup.migrate()
         # The sweep gets a process to itself, where no thinking bot holds the interpreter's lock.
         # Neither half outlives the other, so whatever supervises the command restarts both.
