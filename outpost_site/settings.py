@@ -77,6 +77,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.i18n",
                 "django.templatetags.static",
                 "games.web.tags",
                 "games.web.boards.outpost18.tags",

@@ -1,0 +1,40 @@
+"""Banning players, and letting new ones in."""
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+
+from accounts.models import SignupLink, User
+from games.services import operator
+from moderation.admin.base import Guarded, asks_first, site
+from notifications import site_values
+
+
+@admin.register(User, site=site)
+class PlayerAdmin(Guarded):
+    list_display = fields = readonly_fields = ("username", "email", "date_joined", "last_login", "is_active")
+    list_filter = ("is_active",)
+    search_fields = ("username", "email")
+    actions = ("ban", "unban")
+
+    @admin.action(description="Ban", permissions=["change"])
+    @asks_first(
+        "Ban these players?",
+        "They are signed out, leave the leaderboards, and forfeit their running matches for good.",
+    )
+    def ban(self, request: HttpRequest, players: QuerySet[User]) -> None:
+        self.each(request, players, "banned.", lambda player: operator.ban(user=player))
+
+    @admin.action(description="Lift the ban", permissions=["change"])
+    def unban(self, request: HttpRequest, players: QuerySet[User]) -> None:
+        self.each(request, players, "no longer banned.", lambda player: operator.unban(user=player))
+
+
+@admin.register(SignupLink, site=site)
+class SignupLinkAdmin(admin.ModelAdmin[SignupLink]):
+    list_display = ("note", "uses_left", "link")
+    fields = ("note", "uses_left")
+
+    def link(self, row: SignupLink) -> str:
+        return site_values.address() + reverse("signup_link", args=[row.key])
