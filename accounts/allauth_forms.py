@@ -35,6 +35,10 @@ class LoginForm(InOurWords, allauth.LoginForm):
     words = {"login": ("Name or e-mail", ""), "password": ("Password", "")}
 
 
+class ReauthenticateForm(InOurWords, allauth.ReauthenticateForm):
+    words = {"password": ("Password", "")}
+
+
 class AddEmailForm(InOurWords, allauth.AddEmailForm):
     words = {"email": ("New address", "")}
 

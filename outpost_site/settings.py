@@ -143,6 +143,7 @@ ACCOUNT_ADAPTER = "accounts.adapter.Adapter"
 ACCOUNT_FORMS = {
     "signup": "accounts.allauth_forms.SignupForm",
     "login": "accounts.allauth_forms.LoginForm",
+    "reauthenticate": "accounts.allauth_forms.ReauthenticateForm",
     "add_email": "accounts.allauth_forms.AddEmailForm",
     "change_password": "accounts.allauth_forms.ChangePasswordForm",
     "set_password": "accounts.allauth_forms.SetPasswordForm",
@@ -160,11 +161,13 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_PREVENT_ENUMERATION = "strict"  # Otherwise an unverified address blocks its real owner.
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_REAUTHENTICATION_REQUIRED = True  # Changing the address needs the password from the last 5 minutes.
 # A whole club may sign up from one address within a minute.
 ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
     "signup": "120/m/ip",
     "login": "120/m/ip",
     "login_failed": "60/m/ip,10/5m/key",
+    "confirm_email": None,  # Allauth's limit is silent, so the adapter has one that explains itself.
 }
 
 # Security
