@@ -8,7 +8,17 @@ from django.dispatch import Signal
 from games.models import ChatMessage
 
 Kind = Literal[
-    "invitation", "started", "your_move", "deadline_moved", "missed", "eliminated", "finished", "mention"
+    "invitation",
+    "started",
+    "your_move",
+    "deadline_moved",
+    "missed",
+    "eliminated",
+    "finished",
+    "mention",
+    "declined",
+    "removed",
+    "room_closed",
 ]
 
 
@@ -26,3 +36,7 @@ class Announcement:
 announced = Signal()
 # Sent with `match_id` and `user`, when a player has the match's page before their eyes.
 looked = Signal()
+
+# A match's own life. Each is sent once, with `match`, whether or not any of its players is left to tell.
+# Sent by `operator.void`, after the match and its seats are stored.
+voided = Signal()
