@@ -1,10 +1,12 @@
 import logging
+import re
 import smtplib
 
 from django.conf import settings
-from django.core.mail import EmailMultiAlternatives
+from django.core.mail import EmailMessage, EmailMultiAlternatives
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from notifications import site_values
@@ -12,6 +14,42 @@ from notifications.models import Preferences
 from notifications.transports.base import Message, Sender, Undelivered
 
 logger = logging.getLogger(__name__)
+
+# A server often turns down the site itself only when it hears the recipient. It then speaks of relaying or
+# of signing in, or gives a status of the class 5.7, which is for security and policy.
+REFUSES_THE_SITE = re.compile(rb"^5\.7\.\d|\b(relay(?! recipient)|authenticat|sender)", re.IGNORECASE)
+QUOTED_ADDRESS = re.compile(rb"\S+@\S+")
+
+
+def send_mail(mail: EmailMessage) -> None:
+    """Raises `Undelivered`, which is final only if the server will never take this address or this message.
+
+    Whatever the operator can mend is logged and counts as temporary, so the mail goes once it is mended.
+    """
+    try:
+        mail.send()
+    except smtplib.SMTPRecipientsRefused as refusal:
+        code, words = next(iter(refusal.recipients.values()))
+        if code == 530 or REFUSES_THE_SITE.search(QUOTED_ADDRESS.sub(b"", words)):
+            raise _site_refused(code, words) from None
+        reason = _("The mail server refused your address (%(code)s).") % {"code": code}
+        raise Undelivered(reason, is_final=code >= 500) from None
+    except smtplib.SMTPDataError as refusal:
+        # The server's words are left out of the log, because they may quote a secret link from the message.
+        logger.error("The mail server refused a message with the code %s.", refusal.smtp_code)
+        reason = _("The mail server refused the message (%(code)s).") % {"code": refusal.smtp_code}
+        raise Undelivered(reason, is_final=refusal.smtp_code >= 500) from None
+    except smtplib.SMTPResponseException as refusal:
+        raise _site_refused(refusal.smtp_code, refusal.smtp_error) from None
+    except OSError as error:
+        logger.error("Could not send an e-mail: %s", error)
+        raise Undelivered(_("The mail server could not be reached.")) from None
+
+
+def _site_refused(code: int, words: bytes | str) -> Undelivered:
+    logger.error("The mail server refuses this site. Check EMAIL_URL and EMAIL_FROM: %s %r", code, words)
+    reason = _("The mail server is not taking mail from this site (%(code)s). Your address is not at fault.")
+    return Undelivered(reason % {"code": code})
 
 
 def verified_address(user: User) -> str | None:
@@ -49,16 +87,4 @@ class Mail(Sender):
         text = render_to_string("notifications/mail.txt", context)
         mail = EmailMultiAlternatives(message.subject, text, to=[to], headers=headers)
         mail.attach_alternative(render_to_string("notifications/mail.html", context), "text/html")
-        try:
-            mail.send()
-        except smtplib.SMTPRecipientsRefused as refusal:
-            code = next(iter(refusal.recipients.values()))[0]
-            raise Undelivered(
-                f"The mail server refused your address ({code}).", is_final=code >= 500
-            ) from None
-        except smtplib.SMTPResponseException as refusal:
-            logger.error("The mail server refused a notice: %s", refusal)
-            raise Undelivered(f"The mail server refused the message ({refusal.smtp_code}).") from None
-        except OSError as error:
-            logger.error("Could not send a notice by e-mail: %s", error)
-            raise Undelivered("The mail server could not be reached.") from None
+        send_mail(mail)

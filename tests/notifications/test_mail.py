@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 
+import pytest
 from django.test import Client
 
 from games.services import talk
@@ -88,3 +89,28 @@ def test_with_no_mail_server_the_site_says_so(wait, ann):
     wait()
     page = browser.get("/settings/notices/").text
     assert ("This site has no mail server" in page, "To the console only" in page) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("step", "answer", "is_final", "reason"),
+    [
+        ("RCPT", "550 5.1.1 <relay@example.org>: User unknown", True, "refused your address (550)"),
+        ("RCPT", "550 5.1.1 User unknown in relay recipient table", True, "refused your address (550)"),
+        ("RCPT", "452 4.2.2 Mailbox full", False, "refused your address (452)"),
+        ("RCPT", "554 5.7.1 <ann@example.org>: Relay access denied", False, "not at fault"),
+        ("RCPT", "454 4.7.1 Relay access denied", False, "not at fault"),
+        ("RCPT", "550 relay not permitted", False, "not at fault"),
+        ("RCPT", "530 Must issue a STARTTLS command first", False, "not at fault"),
+        ("MAIL", "553 That address is not yours", False, "not at fault"),
+        ("DATA", "554 5.7.1 This looks like spam", True, "refused the message (554)"),
+        ("DATA", "451 4.3.0 Try again later", False, "refused the message (451)"),
+    ],
+)
+def test_only_a_refusal_that_cannot_be_mended_is_final(wait, smtp, ann, bob, step, answer, is_final, reason):
+    smtp.refusals[step] = answer
+    start(ann, bob, turn_seconds=DAY)
+    wait()
+    assert reason in browser_of(ann).get("/settings/notices/").text
+    smtp.refusals.clear()
+    wait(minutes=2)
+    assert len(smtp.messages) == (0 if is_final else 1)
