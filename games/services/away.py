@@ -1,16 +1,23 @@
 """Time away, which stops a player's own clocks in the long matches that allow it."""
 
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import Absence, Status
+from games.models import Absence, Seat, Status
 from games.refusals import NotNow
 from games.rules.errors import Illegal
 from games.services import clocks
-from games.services.lock import lock
+from games.services.holding import hold
+from games.services.lock import Locked, lock
+
+logger = logging.getLogger(__name__)
 
 ALLOWANCE = timedelta(days=21)
 YEAR = timedelta(days=365)
@@ -33,24 +40,52 @@ def go(*, user: User, length: timedelta) -> None:
             raise Illegal(f"You have {left.days} d {left.seconds // 3600} h of time away left.")
         Absence.objects.create(user=user, start=now, end=now + length)
         User.objects.filter(pk=user.pk).update(away_until=now + length)
-    _tell_matches(user)
+    # A crash here costs nothing: the sweep applies every absence before it lets a deadline fall.
+    _update_clocks(_match_ids(user))
 
 
 def come_back(*, user: User) -> None:
     """What was not used goes back into the allowance."""
-    with transaction.atomic():
+    with coming_back(user):
+        pass
+
+
+@contextmanager
+def coming_back(user: User) -> Iterator[None]:
+    """End the time away together with whatever the block does. If the block raises, the player stays away.
+
+    It is all one transaction. Otherwise a crash could leave a match showing a deadline that is later
+    than the true one, and the player would miss it. The caller must hold no lock yet.
+    """
+    with hold(_match_ids(user)) as match_ids:
         user, now = _locked(user), timezone.now()
         if user.absences.filter(end__gt=now).update(end=now):
             User.objects.filter(pk=user.pk).update(away_until=now)
-    _tell_matches(user)
+        yield
+        _update_clocks(match_ids)
+
+
+def has_stopped_clock(locked: Locked, seat: Seat) -> bool:
+    """Whether time away has stopped this seat's clock. It needs no query."""
+    return locked.match.stops_when_away and seat.user is not None and seat.user.is_away(locked.now)
 
 
 def _locked(user: User) -> User:
     return User.objects.select_for_update(no_key=True).get(pk=user.pk)
 
 
-def _tell_matches(user: User) -> None:
-    for seat in user.seats.filter(match__status=Status.RUNNING):
-        with lock(seat.match_id) as locked:
-            clocks.bring_up_to_date(locked)
-            locked.changed()
+def _match_ids(user: User) -> list[UUID]:
+    """Open rooms are included, because one may start at this very moment."""
+    seats = user.seats.filter(match__ended_at=None, match__allow_away=True)
+    return list(seats.values_list("match", flat=True))
+
+
+def _update_clocks(match_ids: Iterable[UUID]) -> None:
+    for match_id in match_ids:
+        try:
+            with lock(match_id) as locked:
+                if locked.match.status == Status.RUNNING:
+                    clocks.bring_up_to_date(locked)
+                    locked.changed()
+        except Illegal:
+            logger.error("Match %s is damaged, so its clocks do not follow a player's time away", match_id)

@@ -9,7 +9,7 @@ from games.models import Move, Seat, Status
 from games.refusals import NotNow
 from games.rules import log
 from games.rules.errors import Illegal
-from games.services import forfeits, progress
+from games.services import away, forfeits, progress
 from games.services.lock import Locked, lock
 
 # The longest possible turn of Outpost 18 is well under this.
@@ -29,21 +29,22 @@ def save_draft(*, match_id: UUID, user: User, decision: str, actions: Any) -> No
 
 
 def lock_in(*, match_id: UUID, player: User | Seat, decision: str, actions: Any) -> bool:
-    """Play a whole decision for a person, or for a bot's seat. False means that it was already played."""
+    """Play a whole decision for a person, or for a bot's seat. False means that it was already played.
+
+    A move that is played while time away has stopped the player's clock ends that time away.
+    """
     if isinstance(player, User):
         limits.MOVES.spend(player.pk)
-    with metrics.MOVE_SECONDS.time(), lock(match_id) as locked:
-        seat = locked.seats[player.index] if isinstance(player, Seat) else locked.seat_of(player)
-        actions = locked.match.rules.actions.dump(_parse(locked, actions))
-        if not decision or decision != seat.decision:
-            answer = _answer_to(locked, seat, decision)
-            if answer and answer.entry["actions"] == actions:
-                return False
-            raise NotNow(_why_not(locked, seat, answer))
-        seat.note_move(locked.match.round)
-        progress.record(locked, log.Decided("move", seat.index, actions))
-        forfeits.settle(locked)
-        return True
+    with metrics.MOVE_SECONDS.time():
+        with lock(match_id) as locked:
+            seat = locked.seats[player.index] if isinstance(player, Seat) else locked.seat_of(player)
+            is_current = bool(decision) and decision == seat.decision
+            if not (is_current and away.has_stopped_clock(locked, seat)):
+                return _play(locked, seat, decision, actions)
+        # Coming back locks all of the player's matches in order, so this one had to be let go first.
+        assert seat.user
+        with away.coming_back(seat.user), lock(match_id) as locked:
+            return _play(locked, locked.seat_of(seat.user), decision, actions)
 
 
 def resign(*, match_id: UUID, user: User) -> None:
@@ -52,6 +53,19 @@ def resign(*, match_id: UUID, user: User) -> None:
         if locked.match.status != Status.RUNNING or seat.is_out:
             raise NotNow(_why_not(locked, seat, None))
         forfeits.leave(locked, seat, "resignation")
+
+
+def _play(locked: Locked, seat: Seat, decision: str, actions: Any) -> bool:
+    actions = locked.match.rules.actions.dump(_parse(locked, actions))
+    if not decision or decision != seat.decision:
+        answer = _answer_to(locked, seat, decision)
+        if answer and answer.entry["actions"] == actions:
+            return False
+        raise NotNow(_why_not(locked, seat, answer))
+    seat.note_move(locked.match.round)
+    progress.record(locked, log.Decided("move", seat.index, actions))
+    forfeits.settle(locked)
+    return True
 
 
 def _parse(locked: Locked, actions: Any) -> tuple[Any, ...]:
