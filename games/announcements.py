@@ -37,6 +37,8 @@ announced = Signal()
 # Sent with `match_id` and `user`, when a player has the match's page before their eyes.
 looked = Signal()
 
-# A match's own life. Each is sent once, with `match`, whether or not any of its players is left to tell.
-# Sent by `operator.void`, after the match and its seats are stored.
+# What a match says of itself. These are sent whether or not any of its players is left to be told.
+# Sent with `match`, once it is stored as voided.
 voided = Signal()
+# Sent with `match` and `seats` (their numbers), when a ban or a deletion puts those seats out.
+seats_removed = Signal()

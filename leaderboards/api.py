@@ -3,7 +3,7 @@
 from ninja import Query, Router
 from pydantic import Field
 
-from games.api.auth import PUBLIC, PlayerRequest, ReaderRequest
+from games.api.auth import PUBLIC, PlayerRequest, ReaderRequest, reader
 from games.api.paging import Paging
 from games.api.schemas import Page
 from games.refusals import NotFound
@@ -26,15 +26,18 @@ def read_leaderboard(
     search: str = "",
     provisional: bool = False,
 ) -> Standings:
-    """Best first. `season` is like 2027-Q1, or current. `provisional` adds the players who are not ranked."""
-    board = Leaderboard(game, season, search)
+    """Best first. `season` is like 2027-Q1, or current. `provisional` adds the players who are not ranked.
+
+    `matches` and `movement` leave out private matches, except in your own row.
+    """
+    board = Leaderboard(game, season, search, reader(request))
     page = paging.page(request, board.everyone() if provisional else board, board.standings)
     return Standings(items=page.items, next=page.next, rebuilding=ledger.is_rebuilding())
 
 
 @router.get("/{game}/me", response=Standing)
 def read_my_place(request: PlayerRequest, game: str, season: str = "") -> Standing:
-    board = Leaderboard(game, season)
+    board = Leaderboard(game, season, reader=request.auth)
     if standings := board.standings(board.rating_of(request.auth)):
         return standings[0]
     raise NotFound("You have no rated match on this leaderboard.")

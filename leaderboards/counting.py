@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from games.models import Match, Seat
@@ -27,6 +28,8 @@ def count(entry: Entry) -> bool:
     changes = list(Change.objects.filter(match=match).select_related("competitor__user").order_by("seat"))
     if changes:
         assert match.ended_at
+        for change in changes:
+            change.is_private = match.private
         all_time = _rate(changes, places, seasons.ALL_TIME, match.ended_at)
         in_season = _rate(changes, places, seasons.season_of(match.ended_at), match.ended_at)
         for change, (points, gain), (_, season_gain) in zip(changes, all_time, in_season, strict=True):
@@ -46,12 +49,16 @@ def _rate(
     }
     ratings = [known.get(competitor.pk) or _first_rating(competitor, season, at) for competitor in table]
     outcomes = []
-    for rating, after in zip(ratings, skill.rate([rating.skill for rating in ratings], places), strict=True):
+    skills = skill.rate([rating.skill for rating in ratings], places)
+    for change, rating, rated in zip(changes, ratings, skills, strict=True):
+        after = replace(rated, mu=min(rated.mu, rating.mu)) if change.was_removed else rated
         outcomes.append((after.points, after.points - rating.points))
         join_crowd(rating, -1)
         met = [*rating.rivals, *(rival.pk for rival in table if rival.pk != rating.competitor_id)]
         rating.mu, rating.sigma, rating.points = after.mu, after.sigma, after.points
         rating.matches, rating.played_at = rating.matches + 1, max(rating.played_at, at)
+        if change.is_private:
+            rating.private_matches += 1
         rating.rivals = list(dict.fromkeys(met))[:RIVALS_TO_RANK]
         rating.is_ranked = rating.is_established and rating.user_id is not None
         rating.save()

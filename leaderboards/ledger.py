@@ -34,7 +34,9 @@ def rebuild() -> int:
         ledger, before = _lock_ledger(), _snapshot()
         for derived in (Rating, Crowd, Habits):
             derived.objects.all().delete()
-        Change.objects.update(number=None, at=None, points=None, gain=0, season_gain=0)
+        # The rows of running matches are left alone: a deletion may hold one while it waits for the ledger.
+        counted = Change.objects.exclude(number=None)
+        counted.update(number=None, at=None, points=None, gain=0, season_gain=0)
         Entry.objects.exclude(number=None).update(due_at=timezone.now())
         ledger.needs_rebuild = False
         ledger.save()
@@ -92,8 +94,7 @@ def unrank_the_absent() -> None:
     ranked = Rating.objects.filter(is_ranked=True)
     for absent in (Q(user=None), Q(season=seasons.ALL_TIME, played_at__lt=timezone.now() - ACTIVE_FOR)):
         for rating in ranked.filter(absent):
-            counting.join_crowd(rating, -1)
-            Rating.objects.filter(pk=rating.pk).update(is_ranked=False)
+            _unrank(rating)
 
 
 @transaction.atomic
@@ -106,6 +107,20 @@ def follow_standing(user: User) -> None:
         rating.save()
         counting.join_crowd(rating, +1)
     unrank_the_absent()
+
+
+def take_off_the_boards(user: User) -> None:
+    """Close up the places below a player whose account is being deleted, in the deletion's transaction."""
+    # A ban locks the player and then the ledger. The same order here keeps the two from deadlocking.
+    User.objects.select_for_update(no_key=True).filter(pk=user.pk).first()
+    _lock_ledger()
+    for rating in Rating.objects.filter(user=user, is_ranked=True):
+        _unrank(rating)
+
+
+def _unrank(rating: Rating) -> None:
+    counting.join_crowd(rating, -1)
+    Rating.objects.filter(pk=rating.pk).update(is_ranked=False)
 
 
 def strike_out(match: Match) -> None:

@@ -63,6 +63,10 @@ class Change(models.Model):
     points = models.IntegerField(null=True)
     gain = models.IntegerField(default=0)
     season_gain = models.IntegerField(default=0)
+    # Copied from the match when it is counted, so that a board can leave it out without a join.
+    is_private = models.BooleanField(default=False, db_default=False)
+    # A ban or a deletion put this seat out, so its rating may fall but not rise.
+    was_removed = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "seat"], name="seat_rated_once")]
@@ -85,6 +89,8 @@ class Rating(models.Model):
     sigma = models.FloatField(default=Skill().sigma)
     points = models.IntegerField(default=Skill().points)
     matches = models.PositiveIntegerField(default=0)
+    # How many of `matches` were private. Only the player is shown a count that includes them.
+    private_matches = models.PositiveIntegerField(default=0, db_default=0)
     # The first few competitors met, until there are enough.
     rivals = models.JSONField(default=list)
     played_at = models.DateTimeField()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
+from django.utils.translation import gettext, ngettext
 
 from accounts.models import User
 from games.models import Seat, Status
@@ -52,25 +53,37 @@ def head_to_head(player: User, reader: User) -> dict[str, int]:
 
 
 def _career(player: User, reader: User | None, game: str, counts: Counter[str]) -> Career:
-    board = Leaderboard(game)
+    board = Leaderboard(game, reader=reader)
     ratings = board.rating_of(player)
     return Career(
         game=game,
         name=GAMES[game],
         standing=next(iter(board.standings(ratings)), None),
-        chart=_chart(ratings[0].competitor_id) if ratings else None,
+        chart=_chart(ratings[0].competitor_id, with_private=reader == player) if ratings else None,
         record=Counter({outcome: counts[outcome] for outcome in ("won", "drawn", "lost")}),
         streak=_streak(player, reader, game),
         habits=[shares for shares in BOARDS[game].habits(counts) if any(row.of for row in shares.rows)],
     )
 
 
-def _chart(competitor_id: int) -> Chart:
+def _chart(competitor_id: int, *, with_private: bool) -> Chart | None:
     changes = Change.objects.filter(competitor=competitor_id, number__isnull=False).order_by("-number")
+    if not with_private:
+        changes = changes.filter(is_private=False)
     recent = list(changes.values_list("points", "gain")[:CHARTED])[::-1]
+    if not recent:
+        return None
     points = [(recent[0][0] or 0) - recent[0][1], *(after or 0 for after, _ in recent)]
-    first = f"{len(recent)} rated match{'' if len(recent) == 1 else 'es'} ago"
-    return line_chart([Series("", 0, points)], description="Rating after each match", first=first, last="Now")
+    count = len(recent)
+    if with_private:
+        first = ngettext("%(count)d rated match ago", "%(count)d rated matches ago", count)
+        description, last = gettext("Rating after each match"), gettext("Now")
+    else:
+        first = ngettext("%(count)d public match ago", "%(count)d public matches ago", count)
+        description, last = gettext("Rating after each public match"), gettext("Latest")
+    return line_chart(
+        [Series("", 0, points)], description=description, first=first % {"count": count}, last=last
+    )
 
 
 def _streak(player: User, reader: User | None, game: str) -> tuple[str, int] | None:

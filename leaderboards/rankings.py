@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from accounts.models import User
 from games.refusals import NotFound
@@ -24,6 +25,7 @@ RECENT = timedelta(days=7)
 class Standing:
     name: str
     rating: int
+    # Here and in `movement`, private matches are counted only for the player's own eyes.
     matches: int
     # Players with the same rating share a place. A provisional player has none, and needs something instead.
     place: int | None
@@ -34,10 +36,13 @@ class Standing:
 
 
 class Leaderboard:
-    def __init__(self, game: str, season: str = seasons.ALL_TIME, search: str = "") -> None:
+    def __init__(
+        self, game: str, season: str = seasons.ALL_TIME, search: str = "", reader: User | None = None
+    ) -> None:
         if game not in GAMES:
             raise NotFound(f"The game must be {' or '.join(GAMES)}.")
         self.game, self.season = game, seasons.find(season)
+        self._reader = reader
         self._search = search.strip().removeprefix("@")
         self._all = Rating.objects.filter(game=game, season=self.season, user__isnull=False)
 
@@ -92,24 +97,37 @@ class Leaderboard:
             needs = self._needs(rating)
             place = None if needs else 1 + self._above(rating.points)
             movement = movements.get(rating.competitor_id, 0)
+            matches = rating.matches - self._hidden_matches(rating)
             standings.append(
-                Standing(str(rating.user), rating.points, rating.matches, place, bool(needs), needs, movement)
+                Standing(str(rating.user), rating.points, matches, place, bool(needs), needs, movement)
             )
         return standings
+
+    def _is_own(self, rating: Rating) -> bool:
+        return self._reader is not None and rating.user_id == self._reader.pk
+
+    def _hidden_matches(self, rating: Rating) -> int:
+        return 0 if self._is_own(rating) else rating.private_matches
 
     def _above(self, points: int) -> int:
         return sum(count for other, count in self._crowd.items() if other > points)
 
     def _movements(self, ratings: Sequence[Rating]) -> dict[int, int]:
         since = timezone.now() - RECENT
+        own = [rating.competitor_id for rating in ratings if self._is_own(rating)]
         recent = Change.objects.filter(
-            competitor__in=[rating.competitor_id for rating in ratings], at__gte=since
+            Q(is_private=False) | Q(competitor__in=own),
+            competitor__in=[rating.competitor_id for rating in ratings],
+            at__gte=since,
         )
         if self.season:
             recent = recent.filter(at__range=seasons.bounds(self.season))
         return dict(recent.values_list("competitor").annotate(Sum("season_gain" if self.season else "gain")))
 
     def _needs(self, rating: Rating) -> str | None:
+        if self._hidden_matches(rating) and not rating.is_established:
+            # The exact figures would tell how many private matches there were, and against how many rivals.
+            return gettext("more rated matches")
         matches, rivals = MATCHES_TO_RANK - rating.matches, RIVALS_TO_RANK - len(rating.rivals)
         needs = [f"{matches} more rated match{pluralize(matches, 'es')}"] if matches > 0 else []
         needs += [f"{rivals} new rival{pluralize(rivals)}"] if rivals > 0 else []

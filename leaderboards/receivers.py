@@ -1,11 +1,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models.signals import post_save
+from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
 from accounts.models import User
-from games.announcements import Announcement, announced
+from games.announcements import Announcement, announced, seats_removed, voided
 from games.models import Match, Status
 from leaderboards import ledger
 from leaderboards.models import Change, Competitor, Entry
@@ -14,12 +14,36 @@ from leaderboards.models import Change, Competitor, Entry
 @receiver(announced)
 def note_starts_and_ends(match: Match, announcements: Sequence[Announcement], **kwargs: Any) -> None:
     kinds = {told.kind for told in announcements}
-    if "started" in kinds and match.rated:
-        _enter_competitors(match)
-    if "finished" in kinds and match.status == Status.FINISHED and match.origin is None:
+    if "started" in kinds:
+        enter_competitors(match)
+    if "finished" in kinds:
+        enter_result(match)
+
+
+def enter_competitors(match: Match, **kwargs: Any) -> None:
+    """At the start, as an account may be gone by the end."""
+    if not match.rated:
+        return
+    seats = list(match.seats.order_by("user"))  # Always in one order, or two starts could deadlock.
+    if not any(seat.bot for seat in seats):
+        for seat in seats:
+            competitor, _ = Competitor.objects.get_or_create(user_id=seat.user_id, game=match.game)
+            Change.objects.create(match=match, seat=seat.index, competitor=competitor)
+
+
+def enter_result(match: Match, **kwargs: Any) -> None:
+    if match.status == Status.FINISHED and match.origin is None:
         Entry.objects.create(match=match)
-    if "finished" in kinds and match.ending == "voided":
-        ledger.strike_out(match)
+
+
+@receiver(voided)
+def strike_out(match: Match, **kwargs: Any) -> None:
+    ledger.strike_out(match)
+
+
+@receiver(seats_removed)
+def note_removals(match: Match, seats: Sequence[int], **kwargs: Any) -> None:
+    Change.objects.filter(match=match, seat__in=seats).update(was_removed=True)
 
 
 @receiver(post_save, sender=User)
@@ -28,10 +52,6 @@ def follow_bans(instance: User, update_fields: frozenset[str] | None, **kwargs: 
         ledger.follow_standing(instance)
 
 
-def _enter_competitors(match: Match) -> None:
-    """At the start, as an account may be gone by the end."""
-    seats = list(match.seats.order_by("user"))  # Always in one order, or two starts could deadlock.
-    if not any(seat.bot for seat in seats):
-        for seat in seats:
-            competitor, _ = Competitor.objects.get_or_create(user_id=seat.user_id, game=match.game)
-            Change.objects.create(match=match, seat=seat.index, competitor=competitor)
+@receiver(pre_delete, sender=User)
+def follow_deletions(instance: User, **kwargs: Any) -> None:
+    ledger.take_off_the_boards(instance)

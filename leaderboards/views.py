@@ -26,7 +26,7 @@ def first_leaderboard(request: HttpRequest) -> HttpResponse:
 
 def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
     search = request.GET.get("search", "")
-    board = Leaderboard(game, request.GET.get("season", ""), search)
+    board = Leaderboard(game, request.GET.get("season", ""), search, reader(request))
     ranked = paginate(request, board, size=ROWS)
     provisional = paginate(request, board.provisional(), size=PROVISIONAL_ROWS, name="newcomers")
     own = board.rating_of(reader(request))
@@ -64,7 +64,6 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "reliability": reliability(player),
         "is_away": player.is_away(timezone.now()),
         "head_to_head": other and profiles.head_to_head(player, other),
-        "is_blocked": other and other.has_blocked(player),
         "page": page,
         "matches": seen.read_many(page.items, user),
     }

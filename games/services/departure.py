@@ -1,11 +1,15 @@
 """Taking a player out of every match, for when their account is deleted or banned."""
 
 import logging
+from uuid import UUID
+
+from django.db import InterfaceError, OperationalError
 
 from accounts.models import User
 from games.models import Status
 from games.rules.errors import Illegal
 from games.services import forfeits, lobby
+from games.services.holding import hold
 from games.services.lock import Locked, lock
 
 logger = logging.getLogger(__name__)
@@ -13,19 +17,32 @@ logger = logging.getLogger(__name__)
 
 def leave_everything(*, user: User) -> None:
     """Each running seat forfeits, and the others play on."""
-    seated = user.seats.filter(match__ended_at=None).values_list("match", flat=True)
-    # Always in one order, or two departures could deadlock.
-    for match_id in sorted({*seated, *user.invitations.values_list("match", flat=True)}):
-        try:
-            with lock(match_id) as locked:
-                _leave(locked, user)
-        except Illegal:
-            logger.error("Match %s cannot be loaded, so a departing player's seat stays in it", match_id)
+    seated = user.seats.values_list("match", flat=True)
+    invited = user.invitations.values_list("match", flat=True)
+    # Ended matches are held too. A deletion goes on to change their seats, and voiding one of them
+    # meanwhile could deadlock with it, or write a notice to an account that is about to go.
+    with hold([*seated, *invited]):
+        unended = user.seats.filter(match__ended_at=None).values_list("match", flat=True)
+        for match_id in sorted({*unended, *invited}):
+            _try_to_leave(match_id, user)
+
+
+def _try_to_leave(match_id: UUID, user: User) -> None:
+    try:
+        with lock(match_id) as locked:
+            _leave(locked, user)
+    except (InterfaceError, OperationalError):
+        raise  # The database has failed, which is no fault of this match.
+    except Exception:
+        # Damage can show as any error, and it must not keep a player from leaving the site.
+        logger.exception("Match %s is damaged, so a departing player's seat stays in it", match_id)
 
 
 def _leave(locked: Locked, user: User) -> None:
-    seat = locked.find_seat(user)
-    if locked.match.status == Status.OPEN:
+    match, seat = locked.match, locked.find_seat(user)
+    if match.status == Status.OPEN:
         lobby.step_out(locked, user)
-    elif seat and not seat.is_out and not locked.match.has_ended:
-        forfeits.leave(locked, seat, "forfeit")
+    elif seat and not seat.is_out and not match.has_ended:
+        if len(locked.seats) != match.seat_count:
+            raise Illegal("A seat of this match is missing.")
+        forfeits.remove(locked, seat)

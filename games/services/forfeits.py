@@ -1,5 +1,7 @@
-"""What follows a second miss in a row: a forfeit, or the end of a match that everyone has left."""
+"""How a seat leaves a running match: by resigning, by a second miss in a row, or by a ban or a deletion."""
 
+from games.announcements import seats_removed
+from games.models import Match, Status
 from games.models.seat import MISSES_TO_FORFEIT, Seat
 from games.rules import log
 from games.rules.base import Leaving
@@ -15,8 +17,16 @@ def leave(locked: Locked, seat: Seat, how: Leaving) -> None:
         settle(locked)
 
 
+def remove(locked: Locked, seat: Seat) -> None:
+    """Put out a player who is being banned or deleted. Unlike a resignation, it comes before any forfeit."""
+    _put_out_the_removed(locked, also=seat)
+    settle(locked)
+
+
 def settle(locked: Locked, *, leaving: Seat | None = None) -> None:
     """Called after every change to a running match, as anyone's move can decide a lapsed seat's fate."""
+    # A ban reaches its matches one by one. Until then, nobody else's leaving may hand that player a win.
+    _put_out_the_removed(locked)
     people = [seat for seat in locked.seats if not seat.bot and not seat.is_out]
     lapsed = [seat for seat in people if seat.has_lapsed]
     if locked.match.has_ended or not lapsed:
@@ -31,3 +41,21 @@ def settle(locked: Locked, *, leaving: Seat | None = None) -> None:
         progress.record(locked, log.Abandoned())
     else:
         progress.record(locked, log.Left("forfeit", tuple(seat.index for seat in lapsed)))
+
+
+def _put_out_the_removed(locked: Locked, *, also: Seat | None = None) -> None:
+    """All such seats leave at once. If nobody who could still play is left, the match has no winner."""
+    still_in = [seat for seat in locked.seats if not seat.is_out]
+    removed = [seat for seat in still_in if seat is also or _is_banned_or_deleted(seat)]
+    if locked.match.status != Status.RUNNING or not removed:
+        return
+    if all(seat in removed or seat.has_lapsed for seat in still_in):
+        progress.record(locked, log.Abandoned())
+        return
+    numbers = tuple(seat.index for seat in removed)
+    progress.record(locked, log.Left("forfeit", numbers))
+    seats_removed.send(Match, match=locked.match, seats=numbers)
+
+
+def _is_banned_or_deleted(seat: Seat) -> bool:
+    return not seat.bot and (seat.user is None or not seat.user.is_active)

@@ -1,16 +1,22 @@
 """What only an operator may do."""
 
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 from uuid import UUID
 
+from django.db import transaction
+
 from accounts.models import User
 from games import live
-from games.models import ChatMessage, Status
+from games.announcements import voided
+from games.models import ChatMessage, Match, Status
 from games.refusals import NotAllowed, NotNow
 from games.services import clocks, departure, lobby, progress
+from games.services.holding import hold
 from games.services.lock import lock
 
 
+@transaction.atomic
 def void(*, match_id: UUID) -> None:
     """Strike a match out, whether or not it is over. Its state is never loaded, as it may be damaged."""
     with lock(match_id) as locked:
@@ -21,6 +27,16 @@ def void(*, match_id: UUID) -> None:
             seat.place = None
             locked.announce("finished", seat.user_id)
         lobby.close(locked, "voided")
+    voided.send(Match, match=locked.match)
+
+
+def void_together(*, match_ids: Iterable[UUID]) -> list[Match]:
+    """Void in one transaction, so that ratings are rebuilt once. Returns those that were not void already."""
+    with hold(match_ids) as held:
+        matches = list(Match.objects.filter(pk__in=held).exclude(status=Status.CANCELLED))
+        for match in matches:
+            void(match_id=match.id)
+    return matches
 
 
 def extend(*, match_id: UUID, by: timedelta) -> None:
@@ -32,13 +48,26 @@ def extend(*, match_id: UUID, by: timedelta) -> None:
 
 def ban(*, user: User) -> None:
     """Sessions, tokens and sockets all stop with `is_active`."""
-    if user.is_staff:
+    ban_together(users=[user])
+
+
+def ban_together(*, users: Collection[User]) -> None:
+    """All are banned before any leaves a match, so that none of them wins by outlasting another."""
+    if any(user.is_staff for user in users):
         raise NotAllowed("Staff cannot be banned.")
-    user.is_active = False
-    user.save(update_fields=["is_active"])
-    departure.leave_everything(user=user)
+    with transaction.atomic():
+        # Saving a player takes the ledger's lock, which must come after the locks of all the players.
+        accounts = User.objects.filter(pk__in=[user.pk for user in users]).order_by("pk")
+        existing = set(accounts.select_for_update(no_key=True))
+        for user in users:
+            user.is_active = False
+            if user in existing:
+                user.save(update_fields=["is_active"])
+    for user in users:
+        departure.leave_everything(user=user)
 
 
+@transaction.atomic
 def unban(*, user: User) -> None:
     user.is_active = True
     user.save(update_fields=["is_active"])

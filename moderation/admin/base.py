@@ -1,6 +1,6 @@
 """The admin site, and what all of its lists share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
@@ -21,6 +21,12 @@ site.login = secure_admin_login(site.login)  # type: ignore[method-assign]
 Action = Callable[[Any, HttpRequest, QuerySet[Any]], HttpResponse | None]
 
 
+def confirmation(request: HttpRequest, question: str, warning: str, rows: Iterable[Any]) -> HttpResponse:
+    """A page that posts the same rows again, with `sure`."""
+    context = {**site.each_context(request), "title": question, "warning": warning, "rows": rows}
+    return render(request, "admin/confirm.html", context)
+
+
 def asks_first(question: str, warning: str) -> Callable[[Action], Action]:
     """Puts a page before an action that cannot be undone."""
 
@@ -29,8 +35,7 @@ def asks_first(question: str, warning: str) -> Callable[[Action], Action]:
         def ask(self: Any, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponse | None:
             if "sure" in request.POST:
                 return action(self, request, rows)
-            context = {**site.each_context(request), "title": question, "warning": warning, "rows": rows}
-            return render(request, "admin/confirm.html", context)
+            return confirmation(request, question, warning, rows)
 
         return ask
 
@@ -67,5 +72,9 @@ class Guarded(admin.ModelAdmin[Any]):
             except REFUSALS as refusal:
                 self.message_user(request, f"{row}: {refusal}", messages.ERROR)
             else:
-                self.log_change(request, row, done)
-                self.message_user(request, f"{row}: {done}")
+                self.record(request, row, done)
+
+    def record(self, request: HttpRequest, row: Any, done: str) -> None:
+        """Write what was done into the admin's log, and tell the operator."""
+        self.log_change(request, row, done)
+        self.message_user(request, f"{row}: {done}")

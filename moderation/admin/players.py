@@ -1,12 +1,13 @@
 """Banning players, and letting new ones in."""
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
 
 from accounts.models import SignupLink, User
 from games.services import operator
+from moderation.admin import climbing
 from moderation.admin.base import Guarded, asks_first, site
 from notifications import site_values
 
@@ -18,13 +19,21 @@ class PlayerAdmin(Guarded):
     search_fields = ("username", "email")
     actions = ("ban", "unban")
 
+    def get_urls(self) -> list[URLPattern]:
+        return [path("climbing/", site.admin_view(climbing.cases), name="climbing"), *super().get_urls()]
+
     @admin.action(description="Ban", permissions=["change"])
     @asks_first(
         "Ban these players?",
         "They are signed out, leave the leaderboards, and forfeit their running matches for good.",
     )
     def ban(self, request: HttpRequest, players: QuerySet[User]) -> None:
-        self.each(request, players, "banned.", lambda player: operator.ban(user=player))
+        for member in players.filter(is_staff=True):
+            self.message_user(request, f"{member}: Staff cannot be banned.", messages.ERROR)
+        banned = list(players.filter(is_staff=False))
+        operator.ban_together(users=banned)
+        for player in banned:
+            self.record(request, player, "banned.")
 
     @admin.action(description="Lift the ban", permissions=["change"])
     def unban(self, request: HttpRequest, players: QuerySet[User]) -> None:

@@ -56,6 +56,14 @@ def test_a_ban_ends_sessions_tokens_matches_and_the_place_on_the_board(admin, an
     assert (api.get("/matches").status_code, listed()) == (200, ["Ann", "Bob"])
 
 
+def test_players_banned_in_one_action_do_not_beat_each_other_and_staff_are_spared(admin, ann, bob):
+    match = start(ann, bob)
+    form = {"action": "ban", "_selected_action": [user.pk for user in User.objects.all()], "sure": "yes"}
+    assert "Staff cannot be banned" in admin.post("/admin/accounts/user/", form, follow=True).text
+    assert [user.username for user in User.objects.filter(is_active=True)] == ["Operator"]
+    assert fresh(match).status == Status.ABANDONED
+
+
 def test_a_deadline_is_extended_for_this_round_only_and_a_match_is_voided(clock, admin, ann, bob):
     match = start(ann, bob)
     deadline = seat(match, ann).deadline_at
