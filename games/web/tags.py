@@ -14,7 +14,9 @@ from accounts.models import User
 from games import wording
 from games.reading import lists
 from games.reading.seen import SeenSeat
+from games.reading.talk import SeenMessage
 from games.rules.words import listing, some_of
+from games.web.people import PersonMenus
 
 register = template.Library()
 register.filter("duration", wording.duration)
@@ -66,6 +68,41 @@ def player(seat: SeenSeat) -> str:
     if seat.user_id is None:
         return seat.name
     return format_html('<a class="player" href="{}">{}</a>', reverse("profile", args=[seat.name]), seat.name)
+
+
+@register.simple_tag(takes_context=True)
+def person_menu(context: template.Context, name: str, place: str) -> str:
+    """Block and Report for the player of this name. The page needs css/people.css."""
+    menus = _person_menus(context)
+    return format_html("{}{}", menus.button(name, place), menus.sheet(name, place))
+
+
+@register.simple_tag(takes_context=True)
+def seat_menu(context: template.Context, seat: SeenSeat, place: str) -> str:
+    """Bots, deleted players and the seats of an uploaded replay have no account to block."""
+    return person_menu(context, seat.name, place) if seat.user_id else ""
+
+
+@register.simple_tag(takes_context=True)
+def author_button(context: template.Context, message: SeenMessage) -> str:
+    """A chat line is a paragraph, which cannot hold a form. So its control comes in two parts."""
+    return _person_menus(context).button(message.author, str(message.id))
+
+
+@register.simple_tag(takes_context=True)
+def author_sheet(context: template.Context, message: SeenMessage) -> str:
+    return _person_menus(context).sheet(message.author, str(message.id), message.id)
+
+
+def _person_menus(context: template.Context) -> PersonMenus:
+    request = context["request"]
+    if not hasattr(request, "person_menus"):
+        # A match's page is also drawn in answer to its forms, whose addresses are no place to come back to.
+        is_form_answer = request.method == "POST" and "match" in context
+        back = context["match"].url if is_form_answer else request.get_full_path()
+        request.person_menus = PersonMenus(request, back)
+    menus: PersonMenus = request.person_menus
+    return menus
 
 
 @register.simple_tag(takes_context=True)

@@ -1,0 +1,78 @@
+"""Block and Report beside a name."""
+
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from accounts.models import User
+from games.models import ChatMessage
+from games.services import lobby, talk
+from tests.support.matches import browser_of, duel, finish, open_room, start
+
+
+def menus(user, path):
+    """For each control of the page: the name, what its form does, and where Report leads."""
+    page = browser_of(user).get(path).text
+    sheets = re.findall(r'<div id="([^"]+)" class="sheet person-sheet"(.*?)</div>', page)
+    assert re.findall(r'person-button quiet" popovertarget="([^"]+)"', page) == [key for key, _ in sheets]
+    assert len(dict(sheets)) == len(sheets)
+    assert not sheets or "css/people" in page
+    found = []
+    for _, sheet in sheets:
+        assert f'name="next" value="{path}"' in sheet
+        found.append(
+            re.search(r'name="name" value="(.*?)".*href="(.*?)".*<button name="(.*?)"', sheet).groups()
+        )
+    return found
+
+
+@pytest.fixture
+def pages(ann, bob):
+    invited = open_room(ann)
+    lobby.invite(match_id=invited.id, host=ann, name="Bob")
+    matches = [open_room(ann, bob), invited, start(ann, bob, bots=1), duel(ann, bob)[0]]
+    finish(ann, bob)
+    return [*(match.get_absolute_url() for match in matches), "/leaderboards/outpost/", "/players/Bob/"]
+
+
+def test_every_other_persons_name_has_the_control_and_visitors_get_none(pages, ann):
+    for path in pages:
+        assert menus(ann, path) == [("Bob", "/reports/?player=Bob", "block")], path
+        assert menus(None, path) == [], path
+
+
+def test_the_result_offers_unblock_for_a_blocked_player(ann, bob, cat):
+    path = finish(ann, bob, cat).get_absolute_url()
+    browser_of(ann).post("/settings/blocked/", {"name": "Bob", "block": ""})
+    offers = sorted((name, verb) for name, _, verb in menus(ann, path))
+    assert offers == [("Bob", "unblock")] * 2 + [("Cat", "block")] * 2
+
+
+def test_a_chat_lines_report_quotes_the_message(ann, bob):
+    match = start(ann, bob)
+    for user in (ann, bob):
+        talk.say(match_id=match.id, user=user, text="Hello")
+    said = ChatMessage.objects.get(author=bob)
+    links = [link for _, link, _ in menus(ann, match.get_absolute_url())]
+    assert links == ["/reports/?player=Bob", f"/reports/?message={said.pk}"]
+
+
+def test_a_board_drawn_in_answer_to_a_form_leads_back_to_the_match(ann, bob):
+    path = start(ann, bob).get_absolute_url()
+    answer = browser_of(ann).post(f"{path}say/", {"text": "Hello"}, headers={"HX-Request": "true"})
+    assert re.findall('name="next" value="(.*?)"', answer.text) == [path]
+
+
+def test_more_names_cost_no_more_queries(ann):
+    browser, counts = browser_of(ann), []
+    for size in (1, 7):
+        rivals = [User.objects.create_user(f"rival{size}{number}") for number in range(size)]
+        match = start(ann, *rivals)
+        for rival in rivals:
+            talk.say(match_id=match.id, user=rival, text="Hello")
+        with CaptureQueriesContext(connection) as captured:
+            browser.get(match.get_absolute_url())
+        counts.append(len(captured))
+    assert counts[0] == counts[1]
