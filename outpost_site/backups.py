@@ -16,12 +16,14 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
-from django.db import connection, models, transaction
+from django.db import DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-FORMAT = "outpost-backup-1"
+from games.rules.codec import quote
+from outpost_site.backup_file import FORMAT
 
 
 def write(path: Path) -> int:
@@ -50,23 +52,6 @@ def _may_be_replaced(path: Path) -> bool:
     return False
 
 
-def check(path: Path) -> list[tuple[str, str]]:
-    """Reads the whole file, and returns its migrations. Nothing is written."""
-    digest, header, last = hashlib.sha256(), None, b""
-    try:
-        with gzip.open(path) as file:
-            for line in file:
-                digest.update(last)
-                header, last = header or json.loads(line), line
-        if not isinstance(header, dict) or header.get("format") != FORMAT:
-            raise CommandError(f"{path} is not a backup that this version of Outpost can read.")
-        if json.loads(last) != {"sha256": digest.hexdigest()}:
-            raise ValueError("its checksum does not match")
-    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError) as error:
-        raise CommandError(f"{path} is damaged or is no backup ({error}). Nothing was changed.") from None
-    return [(app, name) for app, name in header["migrations"]]
-
-
 def restore(path: Path, migrations: list[tuple[str, str]]) -> None:
     executor = MigrationExecutor(connection)
     if unknown := [key for key in migrations if key not in executor.loader.graph.nodes]:
@@ -79,10 +64,16 @@ def restore(path: Path, migrations: list[tuple[str, str]]) -> None:
     with gzip.open(path) as file, transaction.atomic():
         head: dict[str, Any] = {}
         for is_row, items in groupby(map(json.loads, file), key=lambda item: isinstance(item, list)):
-            if is_row:
-                _load(tables[head["table"]], head["columns"], items)
-            else:
+            if not is_row:
                 *_, head = items
+                continue
+            try:
+                _load(tables[head["table"]], head["columns"], items)
+            except (KeyError, TypeError, ValueError, ValidationError, DataError, IntegrityError) as error:
+                raise CommandError(
+                    f"{path} has rows that do not fit the table {quote(head['table'])} "
+                    f"({type(error).__name__}: {quote(str(error))}). Nothing was loaded."
+                ) from None
         with connection.cursor() as cursor:
             for sql in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
                 cursor.execute(sql)

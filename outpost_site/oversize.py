@@ -13,6 +13,10 @@ class LimitedRequest(WebRequest):
     transport: Any
     received = 0
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # Twisted would parse every form as well, with no limits, on the thread that serves all connections.
+        super().__init__(*args, **kwargs, parsePOSTFormSubmission=False)
+
     def handleContentChunk(self, data: bytes) -> None:  # noqa: N802
         before, self.received = self.received, self.received + len(data)
         if self.received <= LARGEST_BODY:

@@ -1,17 +1,17 @@
 """The edge between JSON and the rules' typed values."""
 
 import json
-from itertools import chain
 from typing import Any, Generic, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, SchemaValidator
 
+from games.rules import json_limits
 from games.rules.errors import Illegal
 
 T = TypeVar("T")
 
-MAX_DEPTH = 20
+MAX_DEPTH = json_limits.MAX_DEPTH
 
 # For values that people write: a misspelt key is an error, not a silent default.
 EXACT = ConfigDict(extra="forbid")
@@ -41,16 +41,33 @@ class Codec(Generic[T]):
 
     def __init__(self, shape: Any, name: str) -> None:
         self._adapter: TypeAdapter[T] = TypeAdapter(shape)
+        self._validator = SchemaValidator(_failing_fast(self._adapter.core_schema))
         self._name = name
 
     def load(self, data: Any) -> T:
         try:
-            return self._adapter.validate_python(data)
+            value: T = self._validator.validate_python(data)
         except ValidationError as error:
             raise Illegal(explain(error.errors()[0], self._name)) from None
+        return value
 
     def dump(self, value: T) -> Any:
         return self._adapter.dump_python(value, mode="json", by_alias=True)
+
+
+def _failing_fast(schema: Any) -> Any:
+    """A copy of a pydantic schema in which every list stops at its first bad item.
+
+    Otherwise pydantic builds an error for each item, and a few megabytes of `{}` take gigabytes.
+    """
+    if isinstance(schema, list):
+        return [_failing_fast(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    copy = {key: _failing_fast(part) for key, part in schema.items()}
+    if copy.get("type") in ("list", "tuple", "set", "frozenset"):
+        copy["fail_fast"] = True
+    return copy
 
 
 def explain(error: ErrorDetails, name: str = "") -> str:
@@ -73,21 +90,12 @@ def quote(value: object) -> str:
 
 def parse_json(text: str | bytes, **options: Any) -> Any:
     """Bytes may be UTF-8 or UTF-16, with or without a byte-order mark."""
-    too_deep = Illegal(f"This JSON is nested too deeply: the limit is {MAX_DEPTH} levels.")
     try:
-        parsed = json.loads(text, **options)
-    except RecursionError:
-        raise too_deep from None
+        if isinstance(text, bytes):
+            text = text.decode(json.detect_encoding(text), "surrogatepass")
+        json_limits.check(text)
+        return json.loads(text, **options)
+    except RecursionError:  # Brackets that are never closed get past the check of depth.
+        raise Illegal(json_limits.TOO_DEEP) from None
     except ValueError as error:
         raise Illegal(f"This is not valid JSON: {str(error).partition(';')[0]}.") from None
-    level = [parsed]
-    for _ in range(MAX_DEPTH + 1):
-        inner = [
-            value.values() if isinstance(value, dict) else value
-            for value in level
-            if isinstance(value, dict | list)
-        ]
-        if not inner:
-            return parsed
-        level = list(chain.from_iterable(inner))
-    raise too_deep

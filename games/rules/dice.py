@@ -12,6 +12,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+_COMPACT = json.JSONEncoder(separators=(",", ":"))
+
 
 def hash_seed(seed: str) -> str:
     """What a room publishes: SHA-256 of the seed as it is later shown, in 64 hex digits."""
@@ -42,7 +44,7 @@ class Draws:
 
     def below(self, limit: int) -> int:
         """A whole number from 0 to limit − 1. Reducing 256 bits leaves no measurable bias."""
-        message = json.dumps([*self._label, self._count], separators=(",", ":"))
+        message = _COMPACT.encode([*self._label, self._count])
         self._count += 1
         return int.from_bytes(hmac.digest(self._key, message.encode(), "sha256")) % limit
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StrictInt, with_config
 
 from games.rules.base import AnyRules, Leaving, Step, Table
-from games.rules.codec import EXACT, Codec
+from games.rules.codec import EXACT, Codec, quote
 from games.rules.errors import Illegal
 
 
@@ -63,7 +63,7 @@ def apply(rules: AnyRules, state: Any, entry: Entry, table: Table) -> Step[Any, 
     match entry:
         case Decided(seat=seat):
             if seat not in rules.waiting(state):
-                raise Illegal(f"Seat {seat} has nothing to decide.")
+                raise Illegal(f"Seat {quote(seat)} has nothing to decide.")
             return rules.play(state, seat, rules.actions.load(entry.actions), table)
         case Left(seats=seats):
             if not seats or len(set(seats)) < len(seats) or not set(seats) < set(rules.still_in(state)):

@@ -7,6 +7,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, Final, Literal
 
 from pydantic import AwareDatetime, Field, StrictBool, StrictInt, with_config
@@ -19,6 +20,8 @@ from games.rules.errors import Illegal
 
 FORMAT: Final = 1
 MAX_BYTES = 5_000_000
+# The format has about 60. Each new key stays in memory while the file is parsed.
+MAX_DIFFERENT_KEYS = 1_000
 
 Printable = Field(pattern=r"^[^\x00-\x1f\x7f]*$", max_length=64)
 
@@ -77,6 +80,7 @@ class Record:
 
 
 RECORDS: Codec[Record] = Codec(Record, "")
+_CANONICAL = json.JSONEncoder(sort_keys=True, check_circular=False)
 
 
 def read(data: bytes) -> Record:
@@ -85,7 +89,7 @@ def read(data: bytes) -> Record:
         raise Illegal(f"The file is over {MAX_BYTES // 10**6} MB, which is more than any match takes.")
     if not data.strip():
         raise Illegal("The file is empty.")
-    parsed = parse_json(data, object_pairs_hook=_without_repeats)
+    parsed = parse_json(data, object_pairs_hook=partial(_make_object, keys_so_far=set()))
     if not isinstance(parsed, dict) or "format" not in parsed:
         raise Illegal("This is not an exported match: it has no format number.")
     if not _same(parsed["format"], FORMAT):
@@ -131,6 +135,9 @@ def _plain(result: Result | RecordedResult | None) -> Any:
 
 
 def _expect(where: str, found: Any, expected: Any) -> None:
+    # Comparing the texts is much quicker than the search for where they differ. It also tells true from 1.
+    if found == expected and _CANONICAL.encode(found) == _CANONICAL.encode(expected):
+        return
     for path, has, wanted in _differences(where, found, expected):
         raise Illegal(f"{path}: the file has {has}, but replaying the match gives {wanted}.")
 
@@ -157,11 +164,14 @@ def _same(found: Any, expected: Any) -> bool:
     return type(found) is type(expected) and found == expected
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Programs differ in which of two values they show, so such a file proves nothing."""
+def _make_object(pairs: list[tuple[str, Any]], *, keys_so_far: set[str]) -> dict[str, Any]:
+    # Programs differ in which of two values they show, so a file with a repeated key proves nothing.
     if len(fields := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise Illegal(f"The key {quote(key)} appears twice in one object.")
+    keys_so_far.update(fields)
+    if len(keys_so_far) > MAX_DIFFERENT_KEYS:
+        raise Illegal(f"This is not an exported match: it has over {MAX_DIFFERENT_KEYS:,} different keys.")
     return fields
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from accounts.models import User
 from games import limits
 from games.models import Upload
@@ -8,7 +10,11 @@ KEPT = 10
 
 def keep(*, user: User, data: bytes) -> Upload:
     limits.UPLOADS.spend(user.pk)
-    upload = Upload.objects.create(user=user, text=record.write(record.read(data)))
+    match = record.read(data)
+    if match.origin is not None:
+        # The rules ignore unknown keys in a position, so those keys could hold anything. They are not kept.
+        match = replace(match, origin=match.rules.states.dump(match.rules.states.load(match.origin)))
+    upload = Upload.objects.create(user=user, text=record.write(match))
     user.uploads.filter(
         pk__in=list(user.uploads.order_by("-uploaded_at").values_list("pk", flat=True)[KEPT:])
     ).delete()

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from outpost_site import backups, startup
+from outpost_site import backup_file, backups, startup
 
 
 class Command(BaseCommand):
@@ -15,7 +15,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, file: Path, **options: Any) -> str:
         try:
-            migrations = backups.check(file)
+            migrations = backup_file.check(file)
         except OSError as error:
             raise CommandError(f"{file} cannot be read: {error.strerror}.") from None
         with startup.only_one_process():
