@@ -1,7 +1,8 @@
 """Reviewing a finished match: each decision is judged by what its seat could know then."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from random import Random
 from typing import Any, Literal
 
@@ -66,17 +67,19 @@ class Report:
     format: Literal[1] = 1
 
 
-def review(record: Record, on_progress: Callable[[float], None]) -> Report:
+def review(record: Record) -> Iterator[float | Report]:
+    """Yields the share that is done after each move, so that the caller can pause it, and then the report."""
     rules, seats = record.rules, range(len(record.seats))
     entries = [move.entry for move in record.moves]
-    steps = list(log.fold(rules, rules.options.load(record.options), record.table, entries))
+    steps = log.fold(rules, rules.options.load(record.options), record.table, entries)
+    opening = next(steps)
     seen: list[list[Any]] = [[] for _ in seats]
     own, rivals, leaving = ([0.0] * len(seats) for _ in range(3))
-    chances, moments = [_chances(rules, steps[0].state)], []
-    for number, entry in enumerate(entries):
-        before, after = steps[number].state, steps[number + 1].state
+    chances, moments = [_chances(rules, opening.state)], []
+    for number, (step, next_step) in enumerate(pairwise(chain([opening], steps))):
+        entry, before, after = entries[number], step.state, next_step.state
         for seat in seats:
-            seen[seat] += rules.view_events(steps[number].events, Viewer(seat))
+            seen[seat] += rules.view_events(step.events, Viewer(seat))
         if isinstance(entry, log.Left):
             for seat, (was, now) in enumerate(
                 zip(_chances(rules, before), _chances(rules, after), strict=True)
@@ -92,7 +95,7 @@ def review(record: Record, on_progress: Callable[[float], None]) -> Report:
                 rivals[seat] += moment.cost / len(others)
         if log.closes_round(rules, before, after):
             chances.append(_chances(rules, after))
-        on_progress((number + 1) / len(entries))
+        yield (number + 1) / len(entries)
 
     moments.sort(key=lambda moment: -moment.cost)
     accounts = [
@@ -108,7 +111,7 @@ def review(record: Record, on_progress: Callable[[float], None]) -> Report:
         )
         for seat, start, end in zip(seats, chances[0], chances[-1], strict=True)
     ]
-    return Report(chances, accounts)
+    yield Report(chances, accounts)
 
 
 def _chances(rules: AnyRules, state: Any) -> list[float]:

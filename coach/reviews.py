@@ -1,10 +1,12 @@
 """Asking for reviews, and the job that writes them."""
 
 import logging
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
@@ -23,6 +25,8 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(minutes=1)
 AFTER_A_FAILURE = timedelta(hours=1)
 MOST_MOVES = 2_000
+# A review in progress is held in memory, so only so many players are served at one time.
+MOST_AT_ONCE = 20
 REPORTS: Codec[Report] = Codec(Report, "report")
 
 
@@ -46,27 +50,48 @@ def ask(*, match: SeenMatch, user: User) -> Progress:
     if match.steps > MOST_MOVES:
         raise NotNow(f"The coach reviews matches of up to {MOST_MOVES:,} moves.")
     limits.REVIEWS.spend(user.pk)
-    Review.objects.get_or_create(match_id=match.id)
+    Review.objects.get_or_create(match_id=match.id, defaults={"asked_by": user})
     return Progress(0, None)
 
 
 def write_due_reviews() -> None:
-    while review := Review.objects.filter(due_at__lte=timezone.now()).order_by("due_at").first():
+    """Each player has one review in progress, and these take turns, a move at a time."""
+    in_progress: dict[int | None, Iterator[bool]] = {}
+    while True:
+        while len(in_progress) < MOST_AT_ONCE and (review := _claim(except_for=in_progress)):
+            in_progress[review.asked_by_id] = _write(review.pk)
+        if not in_progress:
+            return
+        for player, work in list(in_progress.items()):
+            if not next(work, False):
+                del in_progress[player]
+
+
+def _claim(*, except_for: Collection[int | None]) -> Review | None:
+    """The oldest review of any other player. Those that name no player share the place of None."""
+    served = Q(asked_by__in=[player for player in except_for if player is not None])
+    if None in except_for:
+        served |= Q(asked_by=None)
+    due = Review.objects.filter(due_at__lte=timezone.now()).exclude(served).order_by("due_at")
+    while review := due.first():
         if Review.objects.filter(pk=review.pk, due_at=review.due_at).update(due_at=timezone.now() + LEASE):
-            _write(review.pk)
+            return review
+    return None
 
 
-def _write(match_id: UUID) -> None:
-    row, shown = Review.objects.filter(pk=match_id), 0
-
-    def note(share: float) -> None:
-        nonlocal shown
-        if (percent := int(99 * share)) >= shown + 5:
-            shown = percent
-            row.update(percent=percent, due_at=timezone.now() + LEASE)
-
+def _write(match_id: UUID) -> Iterator[bool]:
+    """Pauses after each move, by yielding True."""
+    row, shown, renewed_at = Review.objects.filter(pk=match_id), 0, timezone.now()
     try:
-        row.update(report=REPORTS.dump(analysis.review(export(match_id), note)), percent=100, due_at=None)
+        for done in analysis.review(export(match_id)):
+            if isinstance(done, Report):
+                row.update(report=REPORTS.dump(done), percent=100, due_at=None, asked_by=None)
+                return
+            percent, now = int(99 * done), timezone.now()
+            if percent >= shown + 5 or now - renewed_at > LEASE / 4:
+                shown, renewed_at = percent, now
+                row.update(percent=percent, due_at=now + LEASE)
+            yield True
     except Exception:
         logger.exception("Could not review match %s; it is set aside", match_id)
         row.update(due_at=timezone.now() + AFTER_A_FAILURE)

@@ -4,9 +4,11 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from itertools import count
 from random import Random
 from typing import Any
 
+from django.db.models import Min
 from django.utils import timezone
 
 from games.bots import BOTS
@@ -26,19 +28,39 @@ TUTOR = "tutor"
 
 
 def play_due_turns() -> None:
-    while seat := _claim_turn():
-        try:
-            play_for(seat, seat.bot, Random())
-        except Exception:
-            logger.exception("The %s failed in match %s; it will try again", seat.bot, seat.match_id)
+    """The hosts of the matches take turns, so a player with many matches holds up nobody but themselves."""
+    last_served: dict[int | None, int] = {}
+    for turn in count():
+        if not (hosts := _waiting_hosts()):
+            return
+        host = min(hosts, key=lambda host: last_served.get(host, -1))
+        last_served[host] = turn
+        if seat := _claim_turn(host):
+            _play_claimed(seat)
 
 
-def _claim_turn() -> Seat | None:
+def _waiting_hosts() -> list[int | None]:
+    """Whoever has waited longest comes first. Matches whose host is gone share the place of None."""
+    due = Seat.objects.filter(bot_due_at__lte=timezone.now())
+    hosts = due.values("match__host").annotate(since=Min("bot_due_at")).order_by("since")
+    return [row["match__host"] for row in hosts]
+
+
+def _claim_turn(host: int | None) -> Seat | None:
+    """None if another worker was quicker."""
     now = timezone.now()
-    for seat in Seat.objects.filter(bot_due_at__lte=now).select_related("match").order_by("bot_due_at")[:10]:
+    due = Seat.objects.filter(bot_due_at__lte=now, match__host=host).select_related("match")
+    for seat in due.order_by("bot_due_at")[:10]:
         if Seat.objects.filter(pk=seat.pk, bot_due_at=seat.bot_due_at).update(bot_due_at=now + LEASE):
             return seat
     return None
+
+
+def _play_claimed(seat: Seat) -> None:
+    try:
+        play_for(seat, seat.bot, Random())
+    except Exception:
+        logger.exception("The %s failed in match %s; it will try again", seat.bot, seat.match_id)
 
 
 def play_for(seat: Seat, level: str, random: Random) -> None:

@@ -9,7 +9,8 @@ from tests.support.matches import Api, allocate, browser_of, duel, fresh, look, 
 
 
 def report_on(match):
-    return analysis.review(export(match.id), lambda share: None)
+    *_, report = analysis.review(export(match.id))
+    return report
 
 
 @pytest.mark.parametrize("game", GAMES)
