@@ -36,9 +36,10 @@ def ask_for_review(request: SignedInRequest, code: str) -> HttpResponse:
 
 @resumes_after_sign_up
 def play_on(request: SignedInRequest, code: str = "", upload_id: UUID | None = None) -> HttpResponse:
-    replay = (
-        Replay.of_upload(upload_id) if upload_id else Replay.of_match(access.by_code(request, code), None)
-    )
+    if upload_id:
+        replay = Replay.of_upload(upload_id, asker=request.user.pk)
+    else:
+        replay = Replay.of_match(access.by_code(request, code), None, asker=request.user.pk)
     match = practice.start(
         user=request.user,
         rules=replay.match.rules,

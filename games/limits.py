@@ -1,4 +1,4 @@
-"""Limits for each account, with rates counted in the cache. docs/running.md lists them."""
+"""Limits for each account or address, with rates counted in the cache. docs/running.md lists them."""
 
 import math
 import time
@@ -54,7 +54,10 @@ class Cap:
 
 
 OPEN_ROOMS = Cap("open rooms", 30)
+# Sockets are counted in each web process. A club of a hundred on one network has room for three tabs each.
 SOCKETS = Cap("sockets", 100)
+SOCKETS_OF_AN_ADDRESS = Cap("sockets with no account", 300)
+SOCKETS_WITH_NO_ACCOUNT = Cap("sockets with no account", 3000)
 
 MOVES = Rate("moves and drafts", 1200, 60)
 NEW_ROOMS = Rate("new rooms", 300, 3600)
@@ -66,3 +69,12 @@ UPLOADS = Rate("uploads", 60, 600)
 REVIEWS = Rate("reviews", 30, 3600)
 API_CALLS = Rate("API requests", 3000, 60)
 WRONG_CODES = Rate("wrong room codes", 60, 600)
+# Reading a match of up to this many moves costs about as much as a page, and is not counted.
+LONG_MATCH_MOVES = 500
+LONG_MATCHES = Rate("very long matches opened or downloaded", 30, 600)
+
+
+def spend_on_reading(asker: object, *, moves: int) -> None:
+    """Counts work that goes through this many moves of a match. The site's own jobs have no asker."""
+    if asker is not None and moves > LONG_MATCH_MOVES:
+        LONG_MATCHES.spend(asker)

@@ -1,15 +1,20 @@
 """Who opened a socket, and from where."""
 
 from dataclasses import dataclass, field
+from io import BytesIO
+from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import Any
 from urllib.parse import parse_qs
 
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
+from django.core.exceptions import ImproperlyConfigured, PermissionDenied
+from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest, parse_cookie
 
 from accounts import tokens
+from accounts.http import client_address
 from accounts.models import User
 
 
@@ -43,3 +48,14 @@ class Handshake:
         request.session = SessionStore(self.session_key)
         user = auth.get_user(request)
         return user if isinstance(user, User) else None
+
+
+def network_of(scope: Any) -> str:
+    """The client's address, found as for a page. An IPv6 client counts as its /64, as it owns all of that."""
+    try:
+        address = ip_address(client_address(ASGIRequest({**scope, "method": "GET"}, BytesIO())))
+    except (ImproperlyConfigured, PermissionDenied, ValueError):
+        return "unknown"
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+    return str(address)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -20,7 +21,7 @@ from pydantic_core import to_json
 
 from accounts.models import User
 from games import limits, live, metrics
-from games.api.handshake import Handshake
+from games.api.handshake import Handshake, network_of
 from games.api.schemas import Actions, MatchOut
 from games.live import HUB, Hint
 from games.models import Match
@@ -46,6 +47,8 @@ MOVES: Codec[Actions] = Codec(Actions, "")
 # Channels' default is one thread for every socket of the process, which one slow query would stall.
 _threads = ThreadPoolExecutor(max_workers=settings.SOCKET_THREADS, thread_name_prefix="socket")
 _tasks: set[asyncio.Task[None]] = set()
+# How many sockets this process has open for each account, for each address, and with no account.
+_open: Counter[str] = Counter()
 
 
 async def in_thread(work: Callable[..., T], *args: Any) -> T:
@@ -82,6 +85,7 @@ class Socket(AsyncWebsocketConsumer):
     channel_layer_alias = ""  # `games.live` holds the process's one channel.
     user: User | None = None
     heard: tuple[str, ...] = ()
+    counted_under: tuple[str, ...] = ()
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         """Without Channels' trip to a thread to close connections, which `in_thread` sees to."""
@@ -93,7 +97,7 @@ class Socket(AsyncWebsocketConsumer):
             groups = await in_thread(self.admit)
             if self.user:
                 groups.append(live.credentials_group(self.user.pk))
-                limits.SOCKETS.allow(len(HUB.listeners.get(groups[-1], ())))
+            self.count_in()
         except TURNED_AWAY:
             await self.close()
             return
@@ -112,6 +116,26 @@ class Socket(AsyncWebsocketConsumer):
             raise NotAllowed
         return self.choose_groups()
 
+    def count_in(self) -> None:
+        """Nothing is awaited between the check and the count, so a burst of sockets cannot pass a cap."""
+        if self.user:
+            caps = {f"account {self.user.pk}": limits.SOCKETS}
+        else:
+            caps = {
+                f"address {network_of(self.scope)}": limits.SOCKETS_OF_AN_ADDRESS,
+                "no account": limits.SOCKETS_WITH_NO_ACCOUNT,
+            }
+        for key, cap in caps.items():
+            cap.allow(_open[key])
+        self.counted_under = tuple(caps)
+        _open.update(self.counted_under)
+
+    def count_out(self) -> None:
+        for key in self.counted_under:
+            _open[key] -= 1
+            if not _open[key]:
+                del _open[key]
+
     def choose_groups(self) -> list[str]:
         raise NotFound
 
@@ -122,6 +146,7 @@ class Socket(AsyncWebsocketConsumer):
         try:
             await super().__call__(*args)
         finally:  # Not in `disconnect`, which an error or a cancellation would skip.
+            self.count_out()
             for group in self.heard:
                 HUB.forget(group, self.hear)
             metrics.SOCKETS.dec(bool(self.heard))

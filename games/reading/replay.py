@@ -1,23 +1,22 @@
-"""Any step of a match, folded from its log and seen through one pair of eyes."""
+"""Any step of a match, folded from a nearby step and seen through one pair of eyes."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import pairwise
 from typing import Any
 from uuid import UUID
 
 from accounts.models import User
-from games.models import Match, Status, Upload
+from games import limits
+from games.models import Match, Move, Status, Upload
 from games.models.seat import table_of
-from games.reading import seen
+from games.reading import seen, timelines
 from games.reading.history import RECENT_MOVES, SeenMove, SeenRound, see_move
 from games.reading.seen import SeenMatch, SeenSeat
+from games.reading.timelines import Timeline
 from games.refusals import NotAllowed, NotFound, NotNow
 from games.rules import log
-from games.rules.base import EVERYTHING, SPECTATOR, Step, Table, Viewer
-from games.rules.record import RECORDS
+from games.rules.base import EVERYTHING, SPECTATOR, Viewer
+from games.rules.record import RECORDS, Record
 from games.terms import Terms
 
 
@@ -26,25 +25,37 @@ class Replay:
     """Its underscored parts hold secrets, and templates cannot reach them."""
 
     match: SeenMatch
-    _table: Table
-    _entries: Sequence[log.Entry]
+    length: int
+    _timeline: Timeline
 
     @classmethod
-    def of_match(cls, match_id: UUID, reader: User | None) -> "Replay":
+    def of_match(cls, match_id: UUID, reader: User | None, *, asker: object = None) -> "Replay":
+        """`asker` is the account or address that is charged if many moves have to be folded."""
         shown = seen.read(match_id, reader)
         if shown.view is None:
             raise NotNow("This match has no replay: it has not started, or it was cancelled.")
-        match = Match.objects.get(pk=match_id)
-        entries = match.moves.filter(number__lte=shown.steps).values_list("entry", flat=True)
-        return cls(
-            shown, table_of(match, list(match.seats.all())), [log.ENTRIES.load(entry) for entry in entries]
-        )
+        timeline = _MATCHES.get(match_id) or _opening_of(match_id)
+        if timeline.length < shown.steps:
+            limits.spend_on_reading(asker, moves=shown.steps - timeline.length)
+            new = Move.objects.filter(match=match_id, number__range=(timeline.length + 1, shown.steps))
+            timeline = timeline.extended(map(log.ENTRIES.load, new.values_list("entry", flat=True)))
+            _MATCHES.keep(match_id, timeline, moves=timeline.length)
+        return cls(shown, shown.steps, timeline)
 
     @classmethod
-    def of_upload(cls, upload_id: UUID) -> "Replay":
-        if not (upload := Upload.objects.filter(pk=upload_id).first()):
+    def of_upload(cls, upload_id: UUID, *, asker: object = None) -> "Replay":
+        uploads = Upload.objects.filter(pk=upload_id)
+        if (replay := _UPLOADS.get(upload_id)) and uploads.exists():
+            return replay
+        if not (text := uploads.values_list("text", flat=True).first()):
             raise NotFound("That uploaded file is no longer kept.")
-        record = RECORDS.load(json.loads(upload.text))
+        limits.spend_on_reading(asker, moves=text.count('"entry":'))
+        replay = cls._of_record(RECORDS.load(json.loads(text)))
+        _UPLOADS.keep(upload_id, replay, moves=replay.length)
+        return replay
+
+    @classmethod
+    def _of_record(cls, record: Record) -> "Replay":
         options = record.rules.options.dump(record.rules.options.load(record.options))
         match = SeenMatch(
             id=UUID(int=0),
@@ -62,16 +73,13 @@ class Replay:
             created_at=record.started_at,
             ended_at=record.moves[-1].at,
         )
-        return cls(match, record.table, [move.entry for move in record.moves])
-
-    @property
-    def length(self) -> int:
-        return len(self._entries)
+        opening = Timeline.opening(record.rules, options, record.table)
+        return cls(match, len(record.moves), opening.extended(move.entry for move in record.moves))
 
     @property
     def first_round(self) -> int:
         """A match that is played on from a position begins after round 1."""
-        return self.match.rules.round(self._steps[0].state)
+        return self.match.rules.round(self._timeline.state_at(0))
 
     @property
     def viewers(self) -> list[Viewer]:
@@ -80,15 +88,10 @@ class Replay:
             return list(dict.fromkeys([self.match.viewer, SPECTATOR]))
         return [EVERYTHING, *(Viewer(seat.number) for seat in self.match.seats), SPECTATOR]
 
-    @cached_property
-    def _steps(self) -> list[Step[Any, Any]]:
-        rules = self.match.rules
-        return list(log.fold(rules, rules.options.load(self.match.terms.options), self._table, self._entries))
-
     def at(self, step: int, viewer: Viewer) -> SeenMatch:
         if viewer not in self.viewers:
             raise NotAllowed("While a match runs, its replay shows only what you may see.")
-        rules, state = self.match.rules, self._steps[step].state
+        rules, state = self.match.rules, self._timeline.state_at(step)
         result, is_over = rules.result(state), step == self.length and self.match.ended_at
         seats = tuple(
             SeenSeat(
@@ -120,37 +123,38 @@ class Replay:
         """The whole state as JSON, to play on from."""
         if not self.match.ended_at:
             raise NotNow("You can play on only from a match that is over.")
-        return self.match.rules.states.dump(self._steps[min(step, self.length)].state)
+        return self.match.rules.states.dump(self._timeline.state_at(min(step, self.length)))
 
     def moves(self, moment: SeenMatch) -> list[SeenMove]:
-        rules, steps = self.match.rules, self._steps
+        rules = self.match.rules
         return [
-            see_move(
-                rules,
-                moment.viewer,
-                n,
-                rules.round(steps[n - 1].state),
-                self._entries[n - 1],
-                steps[n].events,
-            )
-            for n in range(max(1, moment.steps - RECENT_MOVES + 1), moment.steps + 1)
+            see_move(rules, moment.viewer, move.number, rules.round(move.before), move.entry, move.events)
+            for move in self._timeline.moves(moment.steps - RECENT_MOVES + 1, moment.steps)
         ]
 
     def rounds(self, step: int) -> list[SeenRound]:
-        rules = self.match.rules
-        return [
-            SeenRound(
-                rules.round(before.state),
-                rules.scores(after.state),
-                rules.view_events(after.events, SPECTATOR),
-            )
-            for before, after in pairwise(self._steps[: step + 1])
-            if log.closes_round(rules, before.state, after.state)
+        """Only the last two come with their events, as on the board of a match."""
+        rounds = self._timeline.rounds_until(step)
+        recent = [
+            replace(past, events=self.match.rules.view_events(move.events, SPECTATOR))
+            for past, closed_at in rounds[-2:]
+            for move in self._timeline.moves(closed_at, closed_at)
         ]
+        return [*(past for past, _ in rounds[:-2]), *recent]
 
     def scores(self) -> list[tuple[int, ...]]:
         """At the start, and after each round."""
         return [
-            self.match.rules.scores(self._steps[0].state),
-            *(past.scores for past in self.rounds(self.length)),
+            self.match.rules.scores(self._timeline.state_at(0)),
+            *(past.scores for past, _ in self._timeline.rounds_until(self.length)),
         ]
+
+
+# These are in the memory of this process only. They hold no view: each request filters for its own reader.
+_MATCHES: timelines.Recent[Timeline] = timelines.Recent(most_moves=60_000)
+_UPLOADS: timelines.Recent[Replay] = timelines.Recent(most_moves=40_000)
+
+
+def _opening_of(match_id: UUID) -> Timeline:
+    match = Match.objects.get(pk=match_id)
+    return Timeline.opening(match.rules, match.options, table_of(match, list(match.seats.all())))

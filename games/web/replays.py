@@ -1,5 +1,6 @@
 """Browsing, watching, downloading and uploading replays."""
 
+import math
 from typing import Any
 from uuid import UUID
 
@@ -8,7 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from accounts.http import SignedInRequest, is_htmx, number_in, reader
+from accounts.http import SignedInRequest, client_address, is_htmx, number_in, reader
+from games import limits
 from games.reading import access, lists, seen
 from games.reading.export import export
 from games.reading.replay import Replay
@@ -25,6 +27,8 @@ from games.web.charts import Series, line_chart
 from games.web.forms import ReplayFilterForm
 from games.web.paging import paginate
 
+CHART_POINTS = 250
+
 
 def browse(request: HttpRequest) -> HttpResponse:
     user, form = reader(request), ReplayFilterForm(request.GET)
@@ -37,15 +41,18 @@ def browse(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def watch(request: HttpRequest, code: str) -> HttpResponse:
-    return _draw(request, Replay.of_match(access.by_code(request, code), reader(request)))
+    match_id = access.by_code(request, code)
+    return _draw(request, Replay.of_match(match_id, reader(request), asker=_asker(request)))
 
 
 def watch_upload(request: HttpRequest, upload_id: UUID) -> HttpResponse:
-    return _draw(request, Replay.of_upload(upload_id), is_upload=True)
+    return _draw(request, Replay.of_upload(upload_id, asker=_asker(request)), is_upload=True)
 
 
 def download(request: HttpRequest, code: str) -> HttpResponse:
-    exported = export(access.by_code(request, code))
+    match_id = access.by_code(request, code)
+    limits.spend_on_reading(_asker(request), moves=seen.read(match_id, None).steps)
+    exported = export(match_id)
     name = f"{exported.game}-{access.normal_code(code)}.json"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return HttpResponse(record.write(exported), content_type="application/json", headers=headers)
@@ -64,6 +71,10 @@ def upload(request: SignedInRequest) -> HttpResponse:
     return redirect("watch_upload", kept.id)
 
 
+def _asker(request: HttpRequest) -> object:
+    return request.user.pk or client_address(request)
+
+
 def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
     whole, board = replay.match, BOARDS[replay.match.rules.game]
     step = min(number_in(request.GET, "step"), replay.length)
@@ -72,7 +83,10 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
     eyes = eyes if eyes in viewers else next(iter(viewers))
     moment = replay.at(step, viewers[eyes])
     moves, scores = replay.moves(moment), replay.scores()
-    series = [Series(seat.letter, seat.number, [row[seat.number] for row in scores]) for seat in whole.seats]
+    # A match of thousands of rounds is charted by every few of them, and by the last.
+    stride = math.ceil(len(scores) / CHART_POINTS)
+    points = [*scores[:-1:stride], scores[-1]]
+    series = [Series(seat.letter, seat.number, [row[seat.number] for row in points]) for seat in whole.seats]
     last = f"{whole.rules.round_name.capitalize()} {replay.first_round + len(scores) - 2}"
     rounds = replay.rounds(step)
     context = {
@@ -99,7 +113,7 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
             description=board.score_name,
             first="Start",
             last=last if len(scores) > 1 else "",
-            marked=len(rounds),
+            marked=math.ceil(len(rounds) / stride),
         ),
         **extra,
     }
