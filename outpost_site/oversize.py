@@ -15,7 +15,7 @@ class LimitedRequest(WebRequest):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         # Twisted would parse every form as well, with no limits, on the thread that serves all connections.
-        super().__init__(*args, **kwargs, parsePOSTFormSubmission=False)
+        super().__init__(*args, **kwargs, parsePOSTFormSubmission=False)  # type: ignore[no-untyped-call]
 
     def handleContentChunk(self, data: bytes) -> None:  # noqa: N802
         before, self.received = self.received, self.received + len(data)

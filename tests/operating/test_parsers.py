@@ -42,7 +42,7 @@ def test_damaged_input_crashes_no_parser_under_the_cap(tmp_path, parser):
         position = rules.states.dump(rules.start(None, match.table).state)
         duel = {"game": "outpost18", "position": position, "action": {"type": "end_turn"}}
         battle = {"game": "outpost", "armies": [9, 9], "regions": ["plus20"], "orders": [[1], [2]]}
-        damaged = [data for question in (duel, battle) for data in mutations(compact(question), 200)]
+        damaged = [data for question in (duel, battle) for data in mutations(compact(question) + b"\n", 200)]
     outcomes = try_capped(parser, enumerate(damaged), tmp_path).values()
     assert sum(bool(refusal) for refusal, _, _ in outcomes) > 0.8 * len(damaged)
 
@@ -74,9 +74,9 @@ def test_a_site_under_the_cap_refuses_costly_bodies_and_messages_and_plays_on(tm
             for name, value in costly_values(60_000).items():
                 socket.send(b'{"type":"move",' + move(value))
                 assert hear(socket, lambda message: message["type"] == "error")["status"] == 422, name
-                form = {"plan": value.decode(), "subscription": value.decode(), "do": "add_device"}
-                assert post(f"/m/{match['code']}/draft/", data=form) in (409, 422), name
-                assert post("/settings/notices/", data=form) == 422, name
+                plan, device = {"plan": value.decode()}, {"subscription": value.decode(), "do": "add_device"}
+                assert post(f"/m/{match['code']}/draft/", data=plan) in (409, 422), name
+                assert post("/settings/notices/", data=device) == 422, name
         for name, kind, body in bad_input.bad_forms():
             headers = browser | {"Content-Type": kind}
             assert post("/replays/upload/", content=body, headers=headers) in (400, 422), name

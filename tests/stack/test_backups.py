@@ -1,4 +1,6 @@
 import gzip
+import hashlib
+import json
 import subprocess
 
 import pytest
@@ -59,3 +61,12 @@ def test_a_damaged_backup_is_refused_before_anything_is_written(tmp_path, reques
     done = restore(tmp_path, tmp_path / "backup")
     assert (done.returncode, len(done.stderr.splitlines()), "backup" in done.stderr) == (1, 1, True)
     assert not list(tmp_path.glob("data/*.sqlite3"))
+
+
+def test_a_backup_whose_rows_do_not_fit_its_tables_names_the_table(tmp_path, request):
+    data = gzip.decompress((request.path.parents[1] / "fixtures/site-1.0.backup").read_bytes())
+    data = data[: data.rindex(b"\n") + 1].replace(b'"username"', b'"nickname"')
+    checksum = json.dumps({"sha256": hashlib.sha256(data).hexdigest()}).encode()
+    (tmp_path / "backup").write_bytes(gzip.compress(data + checksum))
+    done = restore(tmp_path, tmp_path / "backup")
+    assert (done.returncode, len(done.stderr.splitlines()), "accounts_user" in done.stderr) == (1, 1, True)
