@@ -63,7 +63,7 @@ def test_a_site_under_the_cap_refuses_costly_bodies_and_messages_and_plays_on(tm
             return b'"decision":"%s","actions":%s}' % (decision.encode(), value)
 
         assert site.http.get(f"/m/{match['code']}/", headers=browser).status_code == 200
-        bad_input.cap_memory(site.web.running.pid)
+        bad_input.cap_memory(site.web.running.pid, new_threads=16)
         for name, value in costly_values(250_000).items():
             api = {"headers": mover.headers}
             assert post("/api/v1/matches", content=value, **api) == 422, name

@@ -165,9 +165,10 @@ def memory(pid, name):
     return 1024 * int(re.search(rf"{name}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
 
 
-def cap_memory(pid):
+def cap_memory(pid, new_threads=0):
     """From now on, the process gets a MemoryError if it grows by more than the cap."""
-    most = memory(pid, "VmData") + CAP
+    # The limit counts the whole of a thread's stack, though little of that is ever used.
+    most = memory(pid, "VmData") + CAP + new_threads * 8 * 2**20
     resource.prlimit(pid, resource.RLIMIT_DATA, (most, most))
 
 
