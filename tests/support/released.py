@@ -47,7 +47,15 @@ def the_api_gives_the_same_answers():
         for path, before in player["answers"].items():
             answer = Client().get(f"/api/v1{path}", headers={"Authorization": f"Bearer {player['token']}"})
             assert answer.status_code == 200, f"{name} gets {answer.status_code} from {path}"
+            if path.startswith("/leaderboards/"):
+                before = before | {"items": [_still_shown(row, reader=name) for row in before["items"]]}
             _expect_kept(before, answer.json(), f"{name}: {path}")
+
+
+def _still_shown(row, reader):
+    """The released leaderboard counted other players' private matches in these fields."""
+    changed = () if row["name"] == reader else ("matches", "movement", "needs")
+    return {field: value for field, value in row.items() if field not in changed}
 
 
 def _expect_kept(before, now, where):
