@@ -4,13 +4,14 @@ It is a button and the sheet that the button opens, and neither needs a script. 
 not in a template because a leaderboard or a chat draws up to a hundred of them.
 """
 
+import html
 from functools import cached_property
+from urllib.parse import quote
 
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.urls import reverse
-from django.utils.html import format_html
-from django.utils.http import urlencode
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from accounts.http import reader
@@ -37,39 +38,23 @@ class PersonMenus:
     def __init__(self, request: HttpRequest, back: str) -> None:
         self._request, self._reader, self._back = request, reader(request), back
 
-    def button(self, name: str, place: str) -> str:
-        """`place` tells apart the controls of one name on one page."""
-        if not self._is_offered_for(name):
-            return ""
-        if name in self._blocked:
-            label = gettext("Unblock or report %(name)s")
-        else:
-            label = gettext("Block or report %(name)s")
-        return format_html(BUTTON, id=_sheet_id(name, place), label=label % {"name": name})
+    def draw(self, parts: str, name: str, place: str, message_id: int | None = None) -> str:
+        """`parts` is BUTTON, SHEET or both. `place` tells apart the controls of one name on one page.
 
-    def sheet(self, name: str, place: str, message_id: int | None = None) -> str:
-        """With a chat message, the report quotes it."""
-        if not self._is_offered_for(name):
+        With a chat message, the report quotes it.
+        """
+        if self._reader is None or name == self._reader.username:
             return ""
-        if name in self._blocked:
-            verb, verb_label = "unblock", gettext("Unblock")
-            effect = gettext("You have blocked this player.")
-        else:
-            verb, verb_label = "block", gettext("Block")
-            effect = gettext("Blocking hides their chat from you and stops their invitations.")
-        return format_html(
-            SHEET,
-            id=_sheet_id(name, place),
-            name=name,
-            effect=effect,
-            verb=verb,
-            verb_label=verb_label,
-            query=urlencode({"message": str(message_id)} if message_id else {"player": name}),
-            **self._shared_values,
+        shared = self._to_unblock if name in self._blocked else self._to_block
+        safe_name = html.escape(name)
+        drawn = parts.format(
+            id=f"person-{html.escape(place)}-{safe_name}",
+            name=safe_name,
+            label=shared["label_pattern"] % {"name": safe_name},
+            query=f"message={message_id}" if message_id else f"player={quote(name)}",
+            **shared,
         )
-
-    def _is_offered_for(self, name: str) -> bool:
-        return self._reader is not None and name != self._reader.username
+        return SafeString(drawn)
 
     @cached_property
     def _blocked(self) -> set[str]:
@@ -77,16 +62,32 @@ class PersonMenus:
         return set(self._reader.blocked.values_list("username", flat=True))
 
     @cached_property
-    def _shared_values(self) -> dict[str, str]:
-        return {
+    def _to_block(self) -> dict[str, str]:
+        return self._shared_values(
+            verb="block",
+            verb_label=gettext("Block"),
+            label_pattern=gettext("Block or report %(name)s"),
+            effect=gettext("Blocking hides their chat from you and stops their invitations."),
+        )
+
+    @cached_property
+    def _to_unblock(self) -> dict[str, str]:
+        return self._shared_values(
+            verb="unblock",
+            verb_label=gettext("Unblock"),
+            label_pattern=gettext("Unblock or report %(name)s"),
+            effect=gettext("You have blocked this player."),
+        )
+
+    def _shared_values(self, **words: str) -> dict[str, str]:
+        """What is the same for many names is translated and escaped only once."""
+        values = {
             "action": reverse("blocked"),
             "reports": reverse("reports"),
             "csrf": get_token(self._request),
             "back": self._back,
             "close": gettext("Close"),
             "report": gettext("Report"),
+            **words,
         }
-
-
-def _sheet_id(name: str, place: str) -> str:
-    return f"person-{place}-{name}"
+        return {key: html.escape(value) for key, value in values.items()}

@@ -16,7 +16,7 @@ from games.reading import lists
 from games.reading.seen import SeenSeat
 from games.reading.talk import SeenMessage
 from games.rules.words import listing, some_of
-from games.web.people import PersonMenus
+from games.web.people import BUTTON, SHEET, PersonMenus
 
 register = template.Library()
 register.filter("duration", wording.duration)
@@ -73,8 +73,7 @@ def player(seat: SeenSeat) -> str:
 @register.simple_tag(takes_context=True)
 def person_menu(context: template.Context, name: str, place: str) -> str:
     """Block and Report for the player of this name. The page needs css/people.css."""
-    menus = _person_menus(context)
-    return format_html("{}{}", menus.button(name, place), menus.sheet(name, place))
+    return _person_menus(context).draw(BUTTON + SHEET, name, place)
 
 
 @register.simple_tag(takes_context=True)
@@ -86,12 +85,12 @@ def seat_menu(context: template.Context, seat: SeenSeat, place: str) -> str:
 @register.simple_tag(takes_context=True)
 def author_button(context: template.Context, message: SeenMessage) -> str:
     """A chat line is a paragraph, which cannot hold a form. So its control comes in two parts."""
-    return _person_menus(context).button(message.author, str(message.id))
+    return _person_menus(context).draw(BUTTON, message.author, str(message.id))
 
 
 @register.simple_tag(takes_context=True)
 def author_sheet(context: template.Context, message: SeenMessage) -> str:
-    return _person_menus(context).sheet(message.author, str(message.id), message.id)
+    return _person_menus(context).draw(SHEET, message.author, str(message.id), message.id)
 
 
 def _person_menus(context: template.Context) -> PersonMenus:

@@ -76,3 +76,11 @@ def test_more_names_cost_no_more_queries(ann):
             browser.get(match.get_absolute_url())
         counts.append(len(captured))
     assert counts[0] == counts[1]
+
+
+def test_the_address_to_come_back_to_stays_text(ann, bob):
+    finish(ann, bob)
+    page = browser_of(ann).get("/players/Bob/", QUERY_STRING="a={name}&b='\"><i>").text
+    assert re.findall('name="next" value="(.*?)"', page) == [
+        "/players/Bob/?a=%7Bname%7D&amp;b=&#x27;%22%3E%3Ci%3E"
+    ]
