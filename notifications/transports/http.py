@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import timedelta
+from email.utils import parsedate_to_datetime
 
 import requests
+from django.utils import timezone
 
 from notifications.transports.base import Undelivered
 
@@ -39,9 +42,13 @@ def post(service: str, send: Callable[[requests.Session], requests.Response]) ->
 
 
 def _retry_after(response: requests.Response) -> timedelta:
-    """Discord says it in the body, the others in a header."""
-    try:
-        seconds = response.headers.get("Retry-After") or response.json()["retry_after"]
-        return timedelta(seconds=float(seconds))
-    except (ValueError, KeyError, TypeError, OverflowError):
-        return timedelta()
+    """The body comes first, because Discord's is in seconds even where its header is in milliseconds."""
+    header = response.headers.get("Retry-After", "")
+    unreadable = (ValueError, KeyError, TypeError, OverflowError)
+    with suppress(*unreadable):
+        return timedelta(seconds=float(response.json()["retry_after"]))
+    with suppress(*unreadable):
+        return timedelta(seconds=float(header))
+    with suppress(*unreadable):
+        return parsedate_to_datetime(header) - timezone.now()
+    return timedelta()

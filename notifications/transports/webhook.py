@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import requests
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from games.rules.errors import Illegal
 from notifications.models import Preferences
@@ -13,6 +15,7 @@ from notifications.transports.base import Item, Message, Sender, Undelivered
 
 KNOWN = re.compile(r"https://(((ptb|canary)\.)?discord(app)?\.com/api/(v\d+/)?webhooks|hooks\.slack\.com)/")
 DISCORD = re.compile(r"/api/(v\d+/)?webhooks/")
+NEEDS_THREAD = re.compile(r'"code":\s*220001\b')  # Discord's code for a forum channel with no thread.
 LIMIT = 2_000  # Discord's, in characters.
 
 
@@ -33,12 +36,22 @@ class Webhook(Sender):
         if not http.is_allowed(url, KNOWN, settings.EXTRA_WEBHOOK_ORIGINS):
             raise Undelivered("The webhook was removed, or its host is no longer allowed.", is_final=True)
         request = _for_discord(message) if DISCORD.search(url) else _for_slack(message)
-        response = http.post(
-            "The webhook", lambda session: session.post(url, timeout=http.TIMEOUT, **request)
-        )
-        if not response.ok:
+
+        def post(session: requests.Session) -> requests.Response:
+            response = session.post(_with_version(url), timeout=http.TIMEOUT, **request)
+            if response.status_code == 400 and NEEDS_THREAD.search(response.text):
+                reason = _("That is a forum channel. Add ?thread_id= and a post’s id to the address.")
+                raise Undelivered(reason, is_final=True)
+            return response
+
+        if not http.post("The webhook", post).ok:
             Preferences.objects.filter(pk=preferences.pk, webhook_url=url).update(webhook_url="")
             raise Undelivered("The webhook no longer exists, so we have removed it.", is_final=True)
+
+
+def _with_version(url: str) -> str:
+    """The address that people copy from Discord names no version, and so gets one that is deprecated."""
+    return re.sub(r"^(https?://[^/]+)/api/(v\d+/)?(?=webhooks/\d+/)", r"\1/api/v10/", url)
 
 
 def _for_discord(message: Message) -> dict[str, Any]:
