@@ -29,11 +29,13 @@ BENCH ?= moves latency deadlines sockets pages faults
 bench: .venv/for-testing
 	for name in $(BENCH); do $(BIN)/python -m benchmarks.$$name || exit; done
 
-# Pins the newest versions that pyproject.toml allows.
+# Pins the newest versions that pyproject.toml allows. Intel Macs need older ones of three packages.
+NOT_ON_INTEL_MACS := sys_platform != "darwin" or platform_machine != "x86_64"
 constraints:
 	$(PYTHON) -m venv --clear build/pins
 	build/pins/bin/pip install --quiet --editable ".[dev]"
-	build/pins/bin/pip freeze --exclude-editable > constraints.txt
+	build/pins/bin/pip freeze --exclude-editable > build/pins/frozen
+	sed -E 's/^(autobahn|cryptography|pyOpenSSL)==.*/&; $(NOT_ON_INTEL_MACS)/' build/pins/frozen > constraints.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Outpost needs Python 3.11 or later: make PYTHON=python3.12 ...")'
