@@ -42,7 +42,10 @@ services:
     image: caddy:2
     restart: unless-stopped
     ports: ["80:80", "443:443"]
-    environment: {SITE_URL: "${SITE_URL:?Set it in .env}", OUTPOST_UPSTREAMS: "web:8000"}
+    environment:
+      SITE_URL: ${SITE_URL:?Set it in .env}
+      OUTPOST_UPSTREAMS: web:8000
+      OUTPOST_TRUSTED_PROXIES: ${OUTPOST_TRUSTED_PROXIES:-private_ranges}
     volumes: [./Caddyfile:/etc/caddy/Caddyfile:ro, certificates:/data]
 
 volumes: {data: {}, postgres: {}, certificates: {}}

@@ -10,6 +10,8 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 from servestatic.compress import Compressor
 
+from outpost_site import environment
+
 
 def prepared_folder() -> Path:
     """Named after its contents, so it is built once for each release and shared by every process."""
@@ -23,7 +25,10 @@ def prepared_folder() -> Path:
         digest.update(name.encode() + source.read_bytes())
     folder: Path = settings.DATA_DIR / "static" / digest.hexdigest()[:12]
     if not folder.exists():
-        _build(folder, sources)
+        try:
+            _build(folder, sources)
+        except OSError as error:
+            raise environment.unwritable(folder.parent, error.strerror) from None
     return folder
 
 

@@ -5,6 +5,7 @@ import os
 import sys
 from importlib.metadata import version
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError, ProgrammingError
@@ -16,6 +17,7 @@ USAGE = """Usage: outpost COMMAND. Add --help to a command for its options.
 
   serve             Run the site
   worker, beat      Run the jobs and their scheduler, with REDIS_URL
+  doctor            Try the database, Redis, the worker, mail and the address, and say what to mend
   createsuperuser   Make an account for /admin/
   backup, restore   Write all data to a file, or load it into an empty database
   demo              Fill an empty site with sample players
@@ -47,10 +49,12 @@ def main() -> None:
 
 def _manage(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
-    # A pool would hide why it cannot connect, and its threads would not survive the worker's fork.
-    if arguments[0] != "serve":
-        os.environ["OUTPOST_DATABASE_POOL"] = "0"
     try:
+        # Django would hold back an error in the settings, and some commands would then fail without it.
+        database = settings.DATABASES["default"]
+        # A pool would hide why it cannot connect, and its threads would not survive the worker's fork.
+        if arguments[0] != "serve":
+            database.get("OPTIONS", {}).pop("pool", None)
         execute_from_command_line(["outpost", *arguments])
     except ImproperlyConfigured as error:
         sys.exit(f"outpost: {error}")

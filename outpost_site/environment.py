@@ -1,6 +1,7 @@
-"""Reading the operator's environment. Whatever is wrong with it is said in one line."""
+"""What the settings work out from the operator's environment. Whatever is wrong is said in one line."""
 
 import os
+import re
 import socket
 import tempfile
 from collections.abc import Callable
@@ -9,73 +10,33 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 import ifaddr
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-POSTGRES_SCHEMES = ("postgres", "postgresql")
-MAIL_SCHEMES = ("smtp", "smtp+tls", "smtp+ssl", "smtps")
+from outpost_site import addresses, variables
 
-
-def text(name: str, default: str = "") -> str:
-    return os.environ.get(name, "").strip() or default
-
-
-def switch(name: str, *, default: bool) -> bool:
-    value = text(name, "on" if default else "off").lower()
-    if value not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
-        raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
-    return value in ("on", "true", "yes", "1")
-
-
-def choice(name: str, default: str, *others: str) -> str:
-    value = text(name, default).lower()
-    if value not in (default, *others):
-        raise ImproperlyConfigured(f"{name} must be {' or '.join((default, *others))}, not {value!r}.")
-    return value
-
-
-def number(name: str, *, default: int) -> int:
-    value = text(name, str(default))
-    if not value.isdecimal():
-        raise ImproperlyConfigured(f"{name} must be a whole number, not {value!r}.")
-    return int(value)
-
-
-def url(name: str, *schemes: str) -> str:
-    """The URL, or "" if it is not set. Errors never repeat it, as it may hold a password."""
-    value = text(name)
-    try:
-        parts = urlsplit(value)
-        _ = parts.port
-    except ValueError:
-        raise ImproperlyConfigured(f"{name} is not a valid URL: check its host and port.") from None
-    if value and not value.startswith(tuple(f"{scheme}://" for scheme in schemes)):
-        raise ImproperlyConfigured(f"{name} must start with {' or '.join(f'{s}://' for s in schemes)}.")
-    return value
-
-
-def origins(name: str) -> list[str]:
-    """Hosts separated by commas. Each is HTTPS unless it is written with http://."""
-    hosts = text(name).lower().replace(",", " ").split()
-    return [(host if "://" in host else f"https://{host}").rstrip("/") for host in hosts]
-
-
-def site_url() -> str:
-    value = url("SITE_URL", "https", "http").rstrip("/")
-    if value and (urlsplit(value).path or not urlsplit(value).hostname):
-        raise ImproperlyConfigured("SITE_URL must be a host with no path, such as https://play.example.org.")
-    return value
+MAILBOX = r"[\w.!$%&'*+/=?^{|}~-]+@[\w.-]+"
+SENDER = re.compile(rf"{MAILBOX}( \([^()]*\))?|[^<>]*<{MAILBOX}>")
 
 
 def data_dir() -> Path:
-    path = Path(text("OUTPOST_DATA_DIR") or platformdirs.user_data_dir("outpost")).expanduser().absolute()
+    name = "OUTPOST_DATA_DIR"
+    path = Path(variables.raw(name) or platformdirs.user_data_dir("outpost")).expanduser()
     try:
-        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.is_dir():  # A folder that exists may well be called "Club #2".
+            variables.refuse_leftovers(name)
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise ImproperlyConfigured(f"OUTPOST_DATA_DIR {path} cannot be used: {error.strerror}.") from None
-    return path
+        raise ImproperlyConfigured(f"{name} {path} cannot be used: {error.strerror}.") from None
+    return path.absolute()
+
+
+def unwritable(path: Path, cause: str | None = "it is read-only for this user") -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"{path} cannot be written: {cause}. Give this user the right to write there, "
+        "or check OUTPOST_DATA_DIR."
+    )
 
 
 def kept_secret(path: Path, generate: Callable[[], str]) -> str:
@@ -89,43 +50,65 @@ def kept_secret(path: Path, generate: Callable[[], str]) -> str:
     except FileExistsError:
         pass
     except OSError as error:
-        raise ImproperlyConfigured(f"{path} cannot be written: {error.strerror}.") from None
-    return path.read_text().strip()
+        raise unwritable(path, error.strerror) from None
+    try:
+        secret = path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"{path} cannot be read: {error.strerror}. Check its owner.") from None
+    if not secret:
+        raise ImproperlyConfigured(f"{path} is empty. Delete it, and a new key will be made.")
+    return secret
 
 
 def database(folder: Path, *, kept_connections: int) -> dict[str, Any]:
-    address = url("DATABASE_URL", *POSTGRES_SCHEMES, "sqlite") or f"sqlite:///{folder / 'outpost.sqlite3'}"
-    if address.startswith("sqlite"):
-        return {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": address.removeprefix("sqlite:///"),
-            # SQLite ignores row locks, so every transaction takes the write lock as it begins.
-            "OPTIONS": {
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 20,
-                "init_command": "PRAGMA journal_mode=WAL",
-            },
-        }
-    config: dict[str, Any] = environ.Env.db_url_config(address)
+    pool_size = variables.number("OUTPOST_DATABASE_POOL", default=12)
+    if not variables.raw("DATABASE_URL"):
+        return _sqlite(folder / "outpost.sqlite3")
+    try:
+        if file := addresses.sqlite_file():
+            return _sqlite(file)
+    except OSError as error:
+        raise ImproperlyConfigured(f"The file in DATABASE_URL cannot be used: {error.strerror}.") from None
+    config = addresses.postgres()
+    config["ENGINE"] = "outpost_site.postgresql"
     config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
     config["CONN_HEALTH_CHECKS"] = True
-    if size := number("OUTPOST_DATABASE_POOL", default=12):
-        config["OPTIONS"]["pool"] = {"min_size": 2, "max_size": size + kept_connections, "timeout": 10}
+    if pool_size:
+        config["OPTIONS"]["pool"] = {
+            "min_size": 2,
+            "max_size": pool_size + kept_connections,
+            "timeout": 10,
+            # By default the pool waits ever longer between tries, and so sleeps through an outage's end.
+            "reconnect_timeout": 1,
+        }
     return config
 
 
-def mail() -> dict[str, Any]:
-    address = url("EMAIL_URL", *MAIL_SCHEMES) or "consolemail://"
-    config: dict[str, Any] = environ.Env.email_url_config(address)
-    return {name: value for name, value in config.items() if value}
+def _sqlite(file: Path) -> dict[str, Any]:
+    # Even a reader writes SQLite's journal, which lies beside the file.
+    for path in (file.parent, file):
+        if path.exists() and not os.access(path, os.R_OK | os.W_OK):
+            raise unwritable(path)
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": str(file),
+        # SQLite ignores row locks, so every transaction takes the write lock as it begins.
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL",
+        },
+    }
 
 
 def mail_sender(site: str) -> str:
-    value = text("EMAIL_FROM")
-    found = getaddresses([value])
-    if value and not (value.isprintable() and len(found) == 1 and "@" in found[0][1].strip("@")):
-        raise ImproperlyConfigured(f"EMAIL_FROM must be like Our Club <games@example.org>, not {value!r}.")
-    return value or f"Outpost <outpost@{urlsplit(site).hostname or 'localhost'}>"
+    if not (value := variables.raw("EMAIL_FROM")):
+        host = urlsplit(site).hostname or "localhost"
+        return f"Outpost <outpost@{'localhost' if ':' in host else host}>"
+    if value.isprintable() and SENDER.fullmatch(value) and len(getaddresses([value])) == 1:
+        return value
+    variables.refuse_leftovers("EMAIL_FROM")
+    raise ImproperlyConfigured(f"EMAIL_FROM must be like Our Club <games@example.org>, not {value!r}.")
 
 
 def network_addresses() -> list[str]:

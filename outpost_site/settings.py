@@ -7,19 +7,20 @@ from typing import Any
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
+from outpost_site import addresses, variables
 from outpost_site import environment as env
 
 django_stubs_ext.monkeypatch()
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = env.data_dir()
-DEBUG = env.switch("DEBUG", default=False)
-SECRET_KEY = env.text("SECRET_KEY") or env.kept_secret(
+DEBUG = variables.switch("DEBUG", default=False)
+SECRET_KEY = variables.raw("SECRET_KEY") or env.kept_secret(
     DATA_DIR / "secret-key", lambda: secrets.token_urlsafe(48)
 )
-SITE_URL = env.site_url()
-REDIS_URL = env.url("REDIS_URL", "redis", "rediss")
-RATE_LIMITS = env.switch("OUTPOST_RATE_LIMITS", default=True)
+SITE_URL = addresses.site()
+REDIS_URL = addresses.redis()
+RATE_LIMITS = variables.switch("OUTPOST_RATE_LIMITS", default=True)
 
 # The site
 
@@ -44,6 +45,8 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
+    "outpost_site.proxies.accept_probes",
+    "outpost_site.proxies.allow_fewer_proxies",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -53,6 +56,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "outpost_site.unavailable.DatabaseDownMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "accounts.zones.ZoneMiddleware",
     "outpost_site.api.explain_wrong_methods",
@@ -119,13 +123,13 @@ if REDIS_URL:
         "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
     }
 
-HAS_MAIL_SERVER = bool(env.text("EMAIL_URL"))
-vars().update(env.mail())
+HAS_MAIL_SERVER = bool(variables.raw("EMAIL_URL"))
+vars().update(addresses.mail())
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.mail_sender(SITE_URL)
 
-EXTRA_WEBHOOK_ORIGINS = env.origins("OUTPOST_WEBHOOK_HOSTS")
-EXTRA_PUSH_ORIGINS = env.origins("OUTPOST_PUSH_HOSTS")
+EXTRA_WEBHOOK_ORIGINS = addresses.origins("OUTPOST_WEBHOOK_HOSTS")
+EXTRA_PUSH_ORIGINS = addresses.origins("OUTPOST_PUSH_HOSTS")
 
 # Accounts
 
@@ -135,7 +139,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-SIGNUP = env.choice("OUTPOST_SIGNUP", "open", "invitation")
+SIGNUP = variables.choice("OUTPOST_SIGNUP", "open", "invitation")
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # A link in a reminder should open the board, not a sign-in form.
@@ -180,10 +184,10 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
 # HSTS for subdomains and browsers' preload lists would bind hosts that are not ours to decide for.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Daphne speaks no TLS here, so an HTTPS site has a proxy. Its own --proxy-headers would believe the client.
-ALLAUTH_TRUSTED_PROXY_COUNT = env.number("OUTPOST_PROXIES", default=int(SECURE_SSL_REDIRECT))
+ALLAUTH_TRUSTED_PROXY_COUNT = variables.number("OUTPOST_PROXIES", default=int(SECURE_SSL_REDIRECT))
 if ALLAUTH_TRUSTED_PROXY_COUNT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-METRICS_TOKEN = env.text("OUTPOST_METRICS_TOKEN")
+METRICS_TOKEN = variables.text("OUTPOST_METRICS_TOKEN")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256_000
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -200,7 +204,10 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.choice("OUTPOST_LOG_LEVEL", "warning", "info").upper()},
+    "root": {
+        "handlers": ["console"],
+        "level": variables.choice("OUTPOST_LOG_LEVEL", "warning", "info").upper(),
+    },
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         # At `info` these would log every tick of every job.

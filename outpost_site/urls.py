@@ -5,6 +5,8 @@ from outpost_site.api import api, no_such_route
 from outpost_site.api_docs import api_docs
 from outpost_site.health import healthz, metrics
 
+handler500 = "outpost_site.unavailable.server_error"
+
 urlpatterns = [
     path("", include("games.web.urls")),
     path("", include("accounts.urls")),

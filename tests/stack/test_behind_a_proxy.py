@@ -74,6 +74,34 @@ def test_sign_in_csrf_sockets_and_client_addresses_work_behind_the_proxy(tmp_pat
         assert neighbour.get("/m/ZZZZZZ/").status_code == 404
 
 
+def test_behind_a_second_proxy_visitors_are_told_apart_and_a_probe_by_address_is_answered(tmp_path):
+    if not shutil.which("caddy"):
+        pytest.skip("Caddy is not installed: apt install caddy, or brew install caddy")
+    url = f"http://localhost:{free_port()}"
+    (tmp_path / "Caddyfile").write_text(ON_LOOPBACK + CADDYFILE.read_text())
+    variables = {"OUTPOST_PROXIES": "2", "OUTPOST_RATE_LIMITS": "on", "OUTPOST_METRICS_TOKEN": "t"}
+    with Site(tmp_path, SITE_URL=url, **variables) as site:
+        folders = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path))
+        environment = clean_environment(
+            SITE_URL=url, OUTPOST_UPSTREAMS=f"127.0.0.1:{site.web.port}", **folders
+        )
+        site.enter_context(Process(["caddy", "run"], tmp_path / "caddy.log", cwd=tmp_path, env=environment))
+        outer_proxy = site.enter_context(httpx.Client(base_url=url, trust_env=False))
+        wait_for(lambda: outer_proxy.get("/healthz"), "the proxy", ignoring=httpx.TransportError)
+
+        def guess(forwarded_for):
+            return outer_proxy.get("/m/ZZZZZZ/", headers={"X-Forwarded-For": forwarded_for}).status_code
+
+        assert any(guess(f"127.0.1.{n}, 127.0.0.2") == 429 for n in range(130))
+        assert guess("127.0.0.3") == 404
+        assert outer_proxy.get("/m/ZZZZZZ/").status_code == 404
+        assert "fewer addresses in X-Forwarded-For" in site.logs()
+
+        by_address = {"Host": "127.0.0.9:8000", "Authorization": "Bearer t"}
+        answers = [site.http.get(path, headers=by_address) for path in ("/healthz", "/metrics", "/")]
+        assert [answer.status_code for answer in answers] == [200, 200, 400]
+
+
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])
 def test_several_web_processes_start_and_migrate_at_once(tmp_path, request, kind):
     database = (
