@@ -1,14 +1,17 @@
 """Getting the database ready before a process starts its work."""
 
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 
+import psycopg
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 
 from notifications import site_values
+from outpost_site import environment
 
 MIGRATION_LOCK = 18_000_001
 
@@ -26,21 +29,38 @@ def require_redis() -> None:
         raise CommandError("This needs REDIS_URL. Without it, `outpost serve` runs the jobs itself.")
 
 
+def only_one_process() -> AbstractContextManager[None]:
+    return _file_lock() if connection.vendor == "sqlite" else _advisory_lock()
+
+
 @contextmanager
-def only_one_process() -> Iterator[None]:
-    if connection.vendor == "sqlite":
-        with (settings.DATA_DIR / "migrate.lock").open("w") as file:
-            locks.lock(file, locks.LOCK_EX)
-            _connect()
-            yield
-        return
-    # Outside the pool, which would wait out its time and hide the cause. Closing it frees the lock.
+def _file_lock() -> Iterator[None]:
+    path = settings.DATA_DIR / "migrate.lock"
     try:
-        direct = connection.Database.connect(**connection.get_connection_params(), autocommit=True)  # type: ignore[attr-defined]
-    except connection.Database.Error as error:  # type: ignore[attr-defined]
+        file = path.open("w")
+    except OSError as error:
+        raise environment.unwritable(path, error.strerror) from None
+    with file:
+        locks.lock(file, locks.LOCK_EX)
+        _connect()
+        yield
+
+
+@contextmanager
+def _advisory_lock() -> Iterator[None]:
+    """The lock belongs to a transaction, because behind PgBouncer a session's lock outlives its client."""
+    # Outside the pool, which would wait out its time and hide the cause.
+    try:
+        direct = psycopg.connect(**connection.get_connection_params())
+    except psycopg.Error as error:
         raise _unreachable(error) from None
-    with direct:
-        direct.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+    with closing(direct):
+        # A process that waited inside a transaction would hold one of PgBouncer's connections,
+        # and enough of them would leave none for the process that is migrating.
+        while direct.execute("SELECT pg_try_advisory_xact_lock(%s)", [MIGRATION_LOCK]).fetchone() != (True,):
+            direct.rollback()
+            time.sleep(0.1)
+        direct.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         yield
 
 

@@ -67,5 +67,5 @@ class ImpatientPool:
 class DatabaseWrapper(base.DatabaseWrapper):
     @property
     def pool(self) -> Any:
-        pool = super().pool
+        pool = super().pool  # type: ignore[misc]
         return pool and ImpatientPool(pool, self)

@@ -3,6 +3,7 @@
 import re
 import socket
 import subprocess
+import sys
 from importlib.metadata import version
 
 import pytest
@@ -15,6 +16,15 @@ pytestmark = pytest.mark.once
 KEPT_CONNECTION = """
 SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
 AND query LIKE '%FROM "notifications_delivery"%' AND query_start > backend_start + '3 s'
+"""
+WITH_OLD_SOCKETS = """
+import daphne.server, daphne.ws_protocol
+from outpost_site import cli
+def two_days(socket):
+    print("A socket's age was checked", flush=True)
+    return 2 * 24 * 3600
+daphne.ws_protocol.WebSocketProtocol.duration = two_days
+cli.main()
 """
 
 
@@ -75,6 +85,9 @@ def test_the_token_command_prints_a_working_token_and_nothing_else(site, tmp_pat
         ("serve", {"SITE_URL": "play.example.org"}, "SITE_URL must start with https://"),
         ("refold", {"DATABASE_URL": "postgres://me:hunter2@127.0.0.1:{port}/db"}, "Connection refused"),
         ("serve", {"EMAIL_FROM": "Our Club, games@example.org"}, "EMAIL_FROM must be like"),
+        ("check", {"EMAIL_URL": "smtp://me:hunter2#3@host:25"}, "write # as %23"),
+        ("shell", {"SITE_URL": "https://play.example.org # ours"}, "looks like a comment"),
+        ("migrate", {"OUTPOST_DATABASE_POOL": "many"}, "must be a whole number"),
         ("serve", {"DEBUG": "perhaps"}, "DEBUG must be on or off"),
     ],
 )
@@ -84,6 +97,19 @@ def test_a_wrong_setting_gives_a_one_line_cause(tmp_path, command, variables, ca
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1), done.stderr
     assert cause in done.stderr
     assert "hunter2" not in done.stderr
+
+
+def test_a_socket_outlives_a_day(tmp_path):
+    with Site(tmp_path) as site:
+        ann, bob = site.players(2)
+        match = site.start_match([ann, bob])
+        site.web.kill()
+        site.web.command[:1] = [sys.executable, "-c", WITH_OLD_SOCKETS]
+        site.web.start()
+        with ann.socket(match) as listener:
+            wait_for(lambda: site.logs().count("A socket's age was checked") > 1, "Daphne's check")
+            bob.allocate(match, 10)
+            assert hear(listener, lambda message: message["match"]["version"] > match["version"])
 
 
 def test_a_taken_port_is_named(tmp_path):

@@ -46,6 +46,7 @@ class Command(BaseCommand):
             endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
             websocket_max_message_size=SOCKET_MESSAGE_BYTES,
             websocket_max_frame_size=SOCKET_MESSAGE_BYTES,
+            websocket_timeout=-1,  # By default Daphne closes every socket after a day.
             ready_callable=on_ready,
         )
         server.run()
