@@ -22,7 +22,7 @@ from notifications.models import Delivery, Notice
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     try:
-        problem = None if heartbeats.is_alive("sweep") else "The deadline sweep has not run lately."
+        problem = heartbeats.why_nothing_is_settled()
     except Error:
         problem = "The database does not answer."
     return JsonResponse({"detail": problem or "ok"}, status=503 if problem else 200)

@@ -1,6 +1,7 @@
 """Downloading one's data and deleting one's account. They are here because they span every app."""
 
 from typing import Any
+from uuid import UUID
 
 from allauth.account.models import EmailAddress
 from django import forms
@@ -12,9 +13,9 @@ from django.shortcuts import redirect, render
 
 from accounts.http import SignedInRequest
 from accounts.models import User
-from games.api.schemas import MatchOut
+from games.api.schemas import DamagedOut, MatchOut
 from games.models import Move
-from games.reading import seen
+from games.reading import lists
 from games.services import departure
 from leaderboards.models import Rating
 from notifications.models import Delivery, Preferences
@@ -57,7 +58,7 @@ def delete_account(user: User) -> None:
 def all_data(user: User) -> dict[str, Any]:
     """All that we hold on a player, but for credentials and for what their matches still hide from them."""
     preferences = Preferences.of(user)
-    matches = seen.read_many(user.seats.values_list("match", flat=True), user)
+    matches = lists.all_of(user)
     profile = ("username", "email", "time_zone", "sleep_start", "sleep_end", "date_joined", "last_login")
     deliveries = Delivery.objects.filter(notice__user=user)
     return {
@@ -71,13 +72,18 @@ def all_data(user: User) -> dict[str, Any]:
         "matches": [
             {
                 **MatchOut.of(match).model_dump(mode="json"),
-                "your_moves": list(
-                    Move.objects.filter(match=match.id, entry__seat=match.viewer.seat).values(
-                        "round", "made_at", "entry"
-                    )
-                ),
+                "your_moves": _moves(match.id, match.viewer.seat),
             }
             for match in matches
+        ],
+        "damaged_matches": [
+            {
+                **DamagedOut.of(match).model_dump(mode="json"),
+                "your_moves": _moves(
+                    match.id, user.seats.filter(match=match.id).values_list("number", flat=True).first()
+                ),
+            }
+            for match in matches.damaged
         ],
         "ratings": list(Rating.objects.filter(user=user).values("game", "season", "points", "matches")),
         "chat": list(user.chat_messages.values("match", "sent_at", "text")),
@@ -92,3 +98,9 @@ def all_data(user: User) -> dict[str, Any]:
         "notices": list(user.notices.values("id", "kind", "match", "created_at")),
         "deliveries": list(deliveries.values("notice", "transport", "status", "reason", "changed_at")),
     }
+
+
+def _moves(match_id: UUID, seat: int | None) -> list[Any]:
+    if seat is None:
+        return []
+    return list(Move.objects.filter(match=match_id, entry__seat=seat).values("round", "made_at", "entry"))

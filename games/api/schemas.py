@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from games.models import Status
 from games.reading.history import SeenMove
-from games.reading.seen import SeenMatch
+from games.reading.seen import DamagedMatch, SeenMatch, SeenMatches
 from games.rules.base import Result
 from games.terms import Terms
 
@@ -132,6 +132,32 @@ class MatchOut(BaseModel):
             ],
             view=rules.views.dump(view) if view else None,
             result=match.result,
+        )
+
+
+class DamagedOut(BaseModel):
+    """A match that cannot be loaded."""
+
+    id: UUID
+    code: str
+    game: str
+    players: list[str]
+
+    @classmethod
+    def of(cls, match: DamagedMatch) -> "DamagedOut":
+        return cls(id=match.id, code=match.code, game=match.game, players=list(match.names))
+
+
+class MatchPage(Page[MatchOut]):
+    # Those of this page that cannot be loaded. They are kept out of `items`, where every field is promised.
+    damaged: list[DamagedOut]
+
+    @classmethod
+    def of(cls, matches: SeenMatches, following: str | None) -> "MatchPage":
+        return cls(
+            items=[MatchOut.of(match) for match in matches],
+            damaged=[DamagedOut.of(match) for match in matches.damaged],
+            next=following,
         )
 
 

@@ -72,6 +72,8 @@ class Match(models.Model):
     state = models.JSONField(null=True)
     round = models.PositiveIntegerField(default=0)
     ending = models.CharField(max_length=20, blank=True)
+    # Whether its rows differed from its log when they were last compared: see `games.services.audit`.
+    is_damaged = models.BooleanField(default=False, db_default=False)
 
     created_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)

@@ -10,13 +10,17 @@ class Heartbeat(models.Model):
 
     part = models.CharField(primary_key=True, max_length=10)
     at = models.DateTimeField()
+    # Set on the web's row while moves cannot be stored: since when, and the earliest that this may be over.
+    # They are kept here because a full disk may take a change to this row but no new row.
+    refused_since = models.DateTimeField(null=True)
+    refused_until = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return self.part
 
 
 class Outage(models.Model):
-    """A gap between two heartbeats of one part."""
+    """A gap between two heartbeats of one part, or a time in which moves could not be stored."""
 
     start = models.DateTimeField()
     end = models.DateTimeField(db_index=True)

@@ -2,8 +2,8 @@ from uuid import UUID
 
 from games.models import Match, Status
 from games.models.seat import table_of
-from games.reading import seen
-from games.refusals import NotNow
+from games.reading import seen, soundness
+from games.refusals import Damaged, NotNow
 from games.rules import log
 from games.rules.record import FORMAT, Record, RecordedMove, RecordedResult, RecordedSeat
 
@@ -13,7 +13,14 @@ def export(match_id: UUID) -> Record:
     shown = seen.read(match_id, None)
     if shown.status not in (Status.FINISHED, Status.ABANDONED):
         raise NotNow("Only a match that is over can be exported.")
-    match = Match.objects.get(pk=match_id)
+    with soundness.loading("log"):
+        return _record(Match.objects.get(pk=match_id), shown)
+
+
+def _record(match: Match, shown: seen.SeenMatch) -> Record:
+    moves = list(match.moves.all())
+    if len(moves) != match.steps:
+        raise Damaged("its log is incomplete")
     rules, seats = match.rules, list(match.seats.all())
     order = sorted(seat.joined for seat in seats)
     opening = log.opening(rules, rules.options.load(match.options), table_of(match, seats))
@@ -33,9 +40,6 @@ def export(match_id: UUID) -> Record:
         ),
         origin=match.origin,
         opening=rules.events.dump(opening.events),
-        moves=tuple(
-            RecordedMove(move.made_at, log.ENTRIES.load(move.entry), move.events)
-            for move in match.moves.all()
-        ),
+        moves=tuple(RecordedMove(move.made_at, log.ENTRIES.load(move.entry), move.events) for move in moves),
         result=RecordedResult(shown.result.places, shown.result.reason) if shown.result else None,
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 from games.models import CardState, Move, Round
 from games.reading.seen import SeenMatch
+from games.reading.soundness import loading
 from games.refusals import NotFound
 from games.rules import log
 from games.rules.base import AnyRules, CardPlace, Viewer
@@ -37,6 +38,7 @@ def see_move(
     return SeenMove(number, in_round, entry.kind, entry.seats, rules.view_events(events, viewer))
 
 
+@loading("rounds")
 def rounds(match: SeenMatch) -> list[SeenRound]:
     """Only the last two come with their events, so that a page costs the same however long the match."""
     rows = Round.objects.filter(match=match.id, step__lte=match.steps)
@@ -54,6 +56,7 @@ def one_round(match: SeenMatch, number: int) -> SeenRound:
     raise NotFound(f"That {match.rules.round_name} is not over yet.")
 
 
+@loading("rounds")
 def _see(match: SeenMatch, row: Round) -> SeenRound:
     return SeenRound(row.number, tuple(row.scores), match.rules.events.load(row.events))
 
@@ -63,6 +66,7 @@ def recent_moves(match: SeenMatch) -> list[SeenMove]:
     return see_rows(match, Move.objects.filter(match=match.id, number__range=(first, match.steps)))
 
 
+@loading("log")
 def see_rows(match: SeenMatch, rows: Iterable[Move]) -> list[SeenMove]:
     rules = match.rules
     return [

@@ -10,11 +10,13 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.models import Invitation, Match, Seat, Status
-from games.reading.seen import SeenMatch, read_many
+from games.reading.seen import DamagedMatch, SeenMatch, SeenMatches, read_many
 
 NEVER = datetime.max.replace(tzinfo=UTC)
 RECENT = 10
 LISTED = 50
+# A room that never started, or a match that was voided.
+CLOSED = Q(status=Status.CANCELLED) & (Q(started_at=None) | Q(ending="voided"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,28 +26,46 @@ class MyMatches:
     waiting: list[SeenMatch]
     rooms: list[SeenMatch]
     ended: list[SeenMatch]
+    damaged: list[DamagedMatch]
 
     def __bool__(self) -> bool:
-        return any((self.your_move, self.invitations, self.waiting, self.rooms, self.ended))
+        return any((self.your_move, self.invitations, self.waiting, self.rooms, self.ended, self.damaged))
 
 
 def my_matches(user: User) -> MyMatches:
     mine = Match.objects.filter(seats__user=user)
-    current = _read(mine.filter(status__in=[Status.OPEN, Status.RUNNING]).order_by("-created_at"), user)
+    # A match whose status is damaged counts as unfinished, so that it shows.
+    unfinished = mine.exclude(CLOSED | Q(status__in=[Status.FINISHED, Status.ABANDONED]))
+    columns = ("id", "created_at")
+    found = unfinished.values_list(*columns).union(_with_a_lost_seat(user).values_list(*columns))
+    current = read_many((match_id for match_id, _ in found.order_by("-created_at")), user)
     running = sorted((match for match in current if match.status == Status.RUNNING), key=_next_deadline)
-    ended = mine.filter(status__in=[Status.FINISHED, Status.ABANDONED]).order_by("-ended_at")
+    invitations = _read(Match.objects.filter(invitations__user=user).order_by("-created_at"), user)
+    over = mine.filter(status__in=[Status.FINISHED, Status.ABANDONED]).order_by("-ended_at")
+    ended = _read(over[:RECENT], user)
     return MyMatches(
         your_move=[match for match in running if match.decision],
-        invitations=_read(Match.objects.filter(invitations__user=user).order_by("-created_at"), user),
+        invitations=list(invitations),
         waiting=[match for match in running if not match.decision],
         rooms=[match for match in current if match.status == Status.OPEN],
-        ended=_read(ended[:RECENT], user),
+        ended=list(ended),
+        damaged=[*current.damaged, *invitations.damaged, *ended.damaged],
     )
+
+
+def all_of(user: User) -> SeenMatches:
+    seated = user.seats.values_list("match", flat=True)
+    return read_many([*seated, *_with_a_lost_seat(user).values_list("id", flat=True)], user)
+
+
+def _with_a_lost_seat(host: User) -> QuerySet[Match]:
+    """A host always has a seat, so a match that has none for its host is damaged."""
+    return Match.objects.filter(host=host).exclude(CLOSED).exclude(seats__user=host)
 
 
 def decisions_due(user: User) -> QuerySet[Seat]:
     """The player's seats that have something to decide, most urgent first."""
-    return user.seats.filter(deadline_at__isnull=False).order_by("deadline_at")
+    return user.seats.filter(deadline_at__isnull=False, match__is_damaged=False).order_by("deadline_at")
 
 
 def open_rooms(reader: User | None) -> list[SeenMatch]:
@@ -119,7 +139,7 @@ def _free_rooms(reader: User | None) -> QuerySet[Match]:
     return rooms.filter(taken__lt=F("seat_count"))
 
 
-def _read(matches: QuerySet[Match], reader: User | None) -> list[SeenMatch]:
+def _read(matches: QuerySet[Match], reader: User | None) -> SeenMatches:
     return read_many(matches.values_list("id", flat=True), reader)
 
 

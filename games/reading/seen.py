@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -14,11 +13,11 @@ from django.utils import timezone
 from accounts.models import User
 from games import rows
 from games.models import Match, Seat, Status
-from games.refusals import NotFound, NotNow
-from games.rules import rules_for
+from games.reading import soundness
+from games.refusals import Damaged, NotFound
+from games.rules import GAMES, rules_for
 from games.rules.base import SPECTATOR, AnyRules, Preview, Result, Viewer
 from games.rules.dice import hash_seed
-from games.rules.errors import Illegal
 from games.terms import Terms
 
 logger = logging.getLogger(__name__)
@@ -144,47 +143,97 @@ class SeenMatch:
         return self.terms.rated and not any(seat.bot for seat in self.seats)
 
 
+@dataclass(frozen=True, slots=True)
+class DamagedMatch:
+    """The little that can be said of a match that will not load. `cause` is for the operator."""
+
+    id: UUID
+    code: str
+    game: str
+    names: tuple[str, ...]
+    is_void: bool
+    cause: str
+
+    @property
+    def url(self) -> str:
+        return reverse("match", args=[self.code])
+
+    @property
+    def game_name(self) -> str:
+        return GAMES.get(self.game, self.game)
+
+
+class SeenMatches(list[SeenMatch]):
+    """The matches that could be read. Those that could not are in `damaged`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.damaged: list[DamagedMatch] = []
+
+
 def read(match_id: UUID, reader: User | None) -> SeenMatch:
-    for seats in _tables([match_id]):
+    for match, seats in _tables([match_id]):
         try:
-            return see(seats[0].match, seats, reader)
-        except Illegal as error:
-            logger.error("Match %s cannot be loaded", match_id)
-            raise NotNow("This match cannot be loaded. Whoever runs this site can void it.") from error
+            return see(match, seats, reader)
+        except Damaged as damage:
+            logger.error("Match %s cannot be loaded: %s", match_id, damage.cause)
+            raise
     raise NotFound("There is no such match.")
 
 
-def read_many(match_ids: Iterable[UUID], reader: User | None) -> list[SeenMatch]:
-    """In the order given. One that is damaged is left out, so that it does not take a whole list with it."""
-    matches = []
-    for seats in _tables(match_ids):
-        with suppress(Illegal):
-            matches.append(see(seats[0].match, seats, reader))
+def read_many(match_ids: Iterable[UUID], reader: User | None) -> SeenMatches:
+    """In the order given. One that is damaged is set apart, so that it does not take a whole list with it."""
+    matches = SeenMatches()
+    for match, seats in _tables(match_ids):
+        try:
+            matches.append(see(match, seats, reader))
+        except Damaged as damage:
+            matches.damaged.append(_see_damaged(match, seats, damage))
     return matches
 
 
-def _tables(match_ids: Iterable[UUID]) -> list[list[Seat]]:
+def read_damaged(match_id: UUID, damage: Damaged) -> DamagedMatch:
+    [(match, seats)] = _tables([match_id])
+    return _see_damaged(match, seats, damage)
+
+
+def _see_damaged(match: Match, seats: Sequence[Seat], damage: Damaged) -> DamagedMatch:
+    is_void = match.status == Status.CANCELLED and match.ending == "voided"
+    names = tuple(seat.name for seat in seats)
+    return DamagedMatch(match.id, match.code, match.game, names, is_void, damage.cause)
+
+
+def _tables(match_ids: Iterable[UUID]) -> list[tuple[Match, list[Seat]]]:
     """One statement reads each match with its seats, so that they always agree."""
     tables: dict[UUID, list[Seat]] = {match_id: [] for match_id in match_ids}
     if not tables:
         return []
-    rest = f"""FROM games_seat JOIN games_match ON games_match.id = match_id
+    rest = f"""FROM games_match LEFT JOIN games_seat ON games_match.id = match_id
         LEFT JOIN accounts_user ON accounts_user.id = user_id
-        WHERE match_id IN ({rows.marks(tables)}) ORDER BY number, joined"""
+        WHERE games_match.id IN ({rows.marks(tables)}) ORDER BY number, joined"""
+    matches: dict[UUID, Match] = {}
     for seat, match, user in rows.select((Seat, Match, User), rest, [key.hex for key in tables]):
-        seat.match, seat.user = match, user
-        tables[match.pk].append(seat)
-    return [seats for seats in tables.values() if seats]
+        matches[match.pk] = match
+        if seat:
+            seat.match, seat.user = match, user
+            tables[match.pk].append(seat)
+    return [(matches[key], seats) for key, seats in tables.items() if key in matches]
 
 
 def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:
+    """Raises `Damaged`."""
+    state = soundness.sound_state(match, seats)
+    with soundness.loading("terms, state or saved plans"):
+        return _see(match, seats, state, reader)
+
+
+def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | None) -> SeenMatch:
     is_void, now = match.status == Status.CANCELLED, timezone.now()
     rules = rules_for(match.game) if is_void else match.rules
     own = next((seat for seat in seats if reader and seat.user_id == reader.pk), None)
     viewer = Viewer(own.number if own else None)
-    state = rules.states.load(match.state) if match.state and not is_void else None
     decision = None
-    if own and own.decision:
+    if own and own.decision and state:
         draft = rules.actions.load(own.draft)
         decision = Decision(
             own.decision,

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from accounts.sleep import Sleep
 from games import timekeeping
 from games.models import Absence, Seat
-from games.rules.codec import Codec
+from games.reading import soundness
 from games.services import heartbeats
 from games.services.lock import Locked
 from games.timekeeping import Pause
@@ -14,7 +13,7 @@ from games.timekeeping import Pause
 # A bot has a deadline only so that one which keeps crashing cannot stall a match.
 BOT_CLOCK = timedelta(minutes=5)
 
-SLEEP: Codec[Sleep | None] = Codec(Sleep | None, "sleep")
+SLEEP = soundness.SLEEP
 
 
 def start(locked: Locked, seat: Seat) -> None:
@@ -41,6 +40,8 @@ def stop(locked: Locked, seat: Seat) -> None:
 
 def bring_up_to_date(locked: Locked, outages: Sequence[Pause] | None = None) -> None:
     """Apply every outage and absence on record to the running clocks."""
+    if locked.is_damaged:  # Its clocks may be what is damaged, and they catch up once it is mended.
+        return
     if outages is None:
         outages = outages_during([locked])
     for seat in locked.seats:

@@ -2,15 +2,18 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Literal
+from uuid import UUID
 
-from django.db import transaction
+from django.db import Error, transaction
 from django.utils import timezone
 
 from games.models import Match, Miss, Outage, Seat, Status
+from games.refusals import Damaged
 from games.rules import log
-from games.services import clocks, forfeits, heartbeats, lobby, progress
+from games.services import audit, clocks, forfeits, heartbeats, lobby, progress, storage
 from games.services.lock import Locked, lock, lock_all
 from games.timekeeping import Pause
 
@@ -26,7 +29,7 @@ def sweep() -> None:
     """Any number may run at once: each skips the matches that another sweep or a move holds."""
     while True:
         heartbeats.beat("sweep")
-        if not heartbeats.is_alive("web") or not _sweep_batch():
+        if heartbeats.why_nothing_is_settled() or not _sweep_batch():
             return
 
 
@@ -37,7 +40,7 @@ def give_back_outages() -> None:
         return
     running = Match.objects.filter(status=Status.RUNNING).order_by("due_at")
     for match_id in list(running.values_list("pk", flat=True)):
-        with lock(match_id) as locked:
+        with suppress(Damaged), lock(match_id) as locked:
             clocks.bring_up_to_date(locked)
     Outage.objects.filter(pk__in=outages).update(is_given_back=True)
 
@@ -48,6 +51,7 @@ def _sweep_batch() -> bool:
     due = Match.objects.filter(due_at__lte=began).order_by("due_at")
     if not due.exists():  # Spares SQLite its write lock when idle.
         return False
+    failures: dict[UUID, Exception] = {}
     with transaction.atomic():
         batch = lock_all(due.select_for_update(skip_locked=True, no_key=True)[:BATCH])
         outages = clocks.outages_during(batch)
@@ -55,23 +59,52 @@ def _sweep_batch() -> bool:
             try:
                 with transaction.atomic():
                     _settle(locked, outages)
-            except Exception:
-                logger.exception("Could not settle match %s; it is set aside", locked.match.id)
+            except Exception as error:
+                failures[locked.match.pk] = error
                 Match.objects.filter(pk=locked.match.pk).update(due_at=timezone.now() + SET_ASIDE)
             if timezone.now() - began > BATCH_TIME:
                 break
+    for match_id, failure in failures.items():
+        _find_the_cause(match_id, failure)
+        heartbeats.beat("sweep")  # Folding many logs takes time, which must not look like an outage.
     return bool(batch)
 
 
+def _find_the_cause(match_id: UUID, failure: Exception) -> None:
+    if isinstance(failure, Error) and storage.is_to_blame(failure):
+        return
+    if audit.inspect(match_id):
+        return
+    if isinstance(failure, Damaged):  # It was marked as damaged, and has been mended since.
+        with lock(match_id) as locked:
+            locked.changed()
+    else:
+        logger.error("Could not settle match %s; it is set aside", match_id, exc_info=failure)
+
+
 def _settle(locked: Locked, outages: Sequence[Pause]) -> None:
-    if locked.match.status == Status.OPEN:
-        lobby.close(locked, "expired")
+    # If the server's clock was put back while this batch ran, the time of its locks is still to come.
+    locked.now = min(locked.now, timezone.now())
+    if locked.match.status == Status.OPEN and not locked.match.started_at:
+        _expire(locked)
+    else:
+        locked.require_sound()  # Nobody can move in a damaged match, so nobody misses a deadline in it.
     clocks.bring_up_to_date(locked, outages)
     # A seat can be due twice: its reserve may be gone too, or its turn may leave a discard.
     while seat := next((s for s in locked.seats if s.deadline_at and s.deadline_at <= locked.now), None):
         _time_out(locked, seat, outages)
     forfeits.settle(locked)
     locked.save()
+
+
+def _expire(room: Locked) -> None:
+    """A room whose time ran out during an outage starts its life again."""
+    due_at = room.match.due_at
+    assert due_at
+    if any(outage.start < due_at for outage in heartbeats.outages_since(due_at)):
+        room.changed()
+    else:
+        lobby.close(room, "expired")
 
 
 def _time_out(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, models, transaction
+from django.db import Error, connection, models, transaction
 from django.utils import timezone
 
 from accounts.models import User
@@ -15,9 +15,10 @@ from games.announcements import Announcement, Kind, announced
 from games.live import Hint
 from games.models import ChatMessage, Match, Seat, Status
 from games.models.seat import table_of
-from games.reading import seen
-from games.refusals import NotAllowed, NotFound
+from games.reading import seen, soundness
+from games.refusals import REFUSALS, Damaged, NotAllowed, NotFound
 from games.rules.base import Table
+from games.services import audit, storage
 
 
 class Locked:
@@ -33,10 +34,30 @@ class Locked:
         self._announcements: list[Announcement] = []
         self._was_open = match.status == Status.OPEN
         self._stored = [(row, vars(row).copy()) for row in (match, *self.seats)]
+        # Checked now, before anything changes, but raised only on use: a damaged match can still be voided.
+        self._state: Any = None
+        self._damage: Damaged | None = None
+        try:
+            self._state = soundness.sound_state(match, seats)
+        except Damaged as damage:
+            self._damage = damage
 
-    @cached_property
+    @property
     def state(self) -> Any:
-        return self.match.rules.states.load(self.match.state)
+        self.require_sound()
+        return self._state
+
+    @state.setter
+    def state(self, state: Any) -> None:
+        self._state = state
+
+    @property
+    def is_damaged(self) -> bool:
+        return self._damage is not None
+
+    def require_sound(self) -> None:
+        if self._damage:
+            raise self._damage
 
     @cached_property
     def table(self) -> Table:
@@ -47,6 +68,8 @@ class Locked:
 
     def seat_of(self, user: User) -> Seat:
         if seat := self.find_seat(user):
+            if self.match.status != Status.OPEN:  # A player can still leave a damaged room.
+                self.require_sound()
             return seat
         raise NotAllowed("You are not playing in this match.")
 
@@ -106,12 +129,27 @@ class Locked:
 def lock(match_id: UUID) -> Iterator[Locked]:
     # With NO KEY, others can still add rows that refer to the match. SQLite locks the whole database.
     for_update = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
-    with transaction.atomic():
+    with _finding_the_cause(match_id), transaction.atomic():
         found = rows.select((Match,), f"FROM games_match WHERE id = %s {for_update}", [match_id.hex])
         if not (locked := lock_all(match for [match] in found)):
             raise NotFound("There is no such match.")
         yield locked[0]
         locked[0].save()
+
+
+@contextmanager
+def _finding_the_cause(match_id: UUID) -> Iterator[None]:
+    """After an unexpected failure, ask whether the database or the match is at fault."""
+    try:
+        yield
+    except REFUSALS:
+        raise
+    except Exception as error:
+        if isinstance(error, Error) and storage.is_to_blame(error):
+            raise
+        if found := audit.inspect(match_id):
+            raise Damaged(found[0]) from error
+        raise
 
 
 def lock_all(for_update: Iterable[Match]) -> list[Locked]:

@@ -1,20 +1,24 @@
 """A match's one page: first its room, then its board, then its result."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
 
+from django.db import Error
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 
-from accounts.http import is_htmx, reader
+from accounts.http import go_to, is_htmx, reader
 from accounts.models import User
 from games import wording
 from games.announcements import looked
-from games.models import Status
+from games.models import Match, Status
 from games.reading import access, history, lists, seen, talk
-from games.reading.seen import SeenMatch
-from games.refusals import NotFound, status_of
+from games.reading.seen import DamagedMatch, SeenMatch
+from games.refusals import Damaged, NotFound, status_of
+from games.services import audit
 from games.web.boards import BOARDS
 from games.web.boards.base import Board, Scene
 
@@ -30,15 +34,50 @@ def show(request: HttpRequest, code: str) -> HttpResponse:
 def earlier_round(request: HttpRequest, code: str, number: int) -> HttpResponse:
     match = seen.read(access.by_code(request, code), reader(request))
     board = BOARDS[match.rules.game]
-    if not (context := board.draw_round(match, history.one_round(match, number))):
-        raise NotFound(f"That {match.rules.round_name} has nothing to show.")
-    return render(request, board.template("round"), {"match": match, **context})
+    with _blaming_damage(match.id):
+        if not (context := board.draw_round(match, history.one_round(match, number))):
+            raise NotFound(f"That {match.rules.round_name} has nothing to show.")
+        return render(request, board.template("round"), {"match": match, **context})
 
 
 def draw(
     request: HttpRequest, match_id: UUID, *, refusal: Exception | None = None, **extra: Any
 ) -> HttpResponse:
     """The whole page, or for htmx the part that changes."""
+    try:
+        with _blaming_damage(match_id):
+            return _draw(request, match_id, refusal, extra)
+    except Damaged as damage:
+        return _draw_damaged(request, seen.read_damaged(match_id, damage))
+
+
+@contextmanager
+def _blaming_damage(match_id: UUID) -> Iterator[None]:
+    """A page that fails may be the first sign of damage. Marking the match then tells every list."""
+    try:
+        yield
+    except Exception as error:
+        if not isinstance(error, Error | NotFound) and _is_damaged(match_id):
+            raise Damaged from error
+        raise
+
+
+def _is_damaged(match_id: UUID) -> bool:
+    """Anyone may ask for the page, so the log of a match that is already marked is not folded again."""
+    return Match.objects.filter(pk=match_id, is_damaged=True).exists() or bool(audit.inspect(match_id))
+
+
+def _draw_damaged(request: HttpRequest, match: DamagedMatch) -> HttpResponse:
+    if is_htmx(request):  # The board that asked has no place for this page.
+        return go_to(request, match.url)
+    response = render(request, "games/damaged.html", {"damaged": match}, status=200 if match.is_void else 409)
+    add_never_cache_headers(response)
+    return response
+
+
+def _draw(
+    request: HttpRequest, match_id: UUID, refusal: Exception | None, extra: dict[str, Any]
+) -> HttpResponse:
     match = seen.read(match_id, reader(request))
     board = BOARDS[match.rules.game]
     context = {"match": match, "tagline": board.tagline, "problem": refusal, **extra}

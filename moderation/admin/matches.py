@@ -1,15 +1,35 @@
-"""Extending and voiding matches, and the outages that their clocks were given back."""
+"""Extending, checking and voiding matches, and the outages that their clocks were given back."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from games import wording
-from games.models import Match, Outage
-from games.services import operator
+from games.models import Match, Outage, Status
+from games.reading import seen
+from games.services import audit, operator
 from moderation.admin.base import Guarded, asks_first, site
+
+# The filter reads this many of the newest matches itself. For older ones it relies on their marks.
+LOOKED_AT = 2_000
+
+
+class DamageFilter(admin.SimpleListFilter):
+    title = parameter_name = "damage"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("damaged", "Damaged")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Match]) -> QuerySet[Match]:
+        if not self.value():
+            return queryset
+        matches = queryset.exclude(status=Status.CANCELLED, ending="voided")
+        newest = matches.order_by("-created_at").values_list("pk", flat=True)[:LOOKED_AT]
+        unreadable = [match.id for match in seen.read_many(newest, None).damaged]
+        return matches.filter(Q(is_damaged=True) | Q(pk__in=unreadable))
 
 
 @admin.register(Match, site=site)
@@ -23,17 +43,33 @@ class MatchAdmin(Guarded):
         "rated",
         "private",
         "due_at",
+        "damage",
     )
-    list_filter = ("status", "game")
+    list_filter = (DamageFilter, "status", "game")
+    list_per_page = 50  # The log of each match on the page is folded.
     search_fields = ("=code", "=seats__user__username")
     ordering = ("-created_at",)
-    actions = ("extend_an_hour", "extend_a_day", "void")
+    actions = ("extend_an_hour", "extend_a_day", "check_logs", "void")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
         return super().get_queryset(request).prefetch_related("seats__user")
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup == DamageFilter.parameter_name or super().lookup_allowed(lookup, value, request)
+
     def players(self, match: Match) -> str:
         return ", ".join(seat.name for seat in match.seats.all())
+
+    def damage(self, match: Match) -> str:
+        # A move that comes in between the reads can look like damage, so a finding is checked under the lock.
+        if found := audit.differences(match) and audit.current_differences(match.id):
+            return f"Damaged: {'; '.join(found)}."
+        is_still_marked = match.is_damaged and match.ending != "voided"
+        return "Mended. Check it against its log to let play go on." if is_still_marked else ""
+
+    @admin.action(description="Check against the log, and mark as damaged or sound", permissions=["change"])
+    def check_logs(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
+        self.each(request, matches, "checked.", lambda match: audit.inspect(match.id))
 
     @admin.action(description="Extend the running deadlines by an hour", permissions=["change"])
     def extend_an_hour(self, request: HttpRequest, matches: QuerySet[Match]) -> None:

@@ -7,6 +7,6 @@ pytestmark = pytest.mark.once
 
 
 @pytest.mark.usefixtures("production_database")  # For its skip where a server is not installed.
-def test_nothing_is_lost_or_doubled_while_each_part_of_the_stack_is_killed(tmp_path):
+def test_nothing_is_lost_or_doubled_through_each_kind_of_fault(tmp_path):
     with Postgres() as postgres:
-        assert "12 matches" in FaultRun(tmp_path, postgres, matches=12, laps=1).run()
+        assert "13 matches" in FaultRun(tmp_path, postgres, matches=12, laps=1).run()

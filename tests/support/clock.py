@@ -21,6 +21,10 @@ class Clock:
         self._traveller.shift(timedelta(**length))
         Heartbeat.objects.exclude(part__in=down).update(at=timezone.now())
 
+    def step(self, **by):
+        """The server's clock is set ahead or back, and no time passes."""
+        self._traveller.shift(timedelta(**by))
+
     def sweep_after(self, **length):
         self.advance(**length)
         deadlines.sweep()

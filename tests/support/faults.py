@@ -1,4 +1,7 @@
-"""Playing matches on two web processes and two workers while each part of the stack is killed in turn."""
+"""Playing matches on two web processes and two workers through one fault after another.
+
+Each part of the stack is killed in turn, the database refuses to store moves, and the clock is stepped.
+"""
 
 import asyncio
 import json
@@ -11,28 +14,35 @@ import psycopg
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
+from tests.support.breaking import SteppedClock, refused_writes
 from tests.support.servers import Web, Worker, wait_for
 from tests.support.site import Site, allocation
 
 CLOCK = 300
 # Shorter than the long outage, so these matches are missed unless the time is given back.
 WITNESS_CLOCK, LONG_OUTAGE = 25, 28
+HOUR = 3600
+# Long enough to save two plans in, and short enough to wait for.
+SHORT_CLOCK = 15
 
 
 class FaultRun:
-    def __init__(self, folder, postgres, *, matches, laps, long_outage=False):
+    def __init__(self, folder, postgres, *, matches, laps, long_outage=False, clock_step=False):
         self.folder, self.postgres = folder, postgres
         self.size, self.laps, self.long_outage = matches, laps, long_outage
         self.acknowledged, self.heard, self.kills, self.is_calm = [], {}, 0, False
+        self.time_outs = 0
         self.random = random.Random(1)
+        self.clock_step, self.clock = clock_step, SteppedClock(folder)
 
     def run(self):
-        with Site(self.folder, self.postgres.new_database(), worker=()) as self.site:
+        database = self.postgres.new_database()
+        with Site(self.folder, database, worker=(), **self.clock.variables) as self.site:
             site = self.site
             self.webs = [site.web, site.enter_context(Web(self.folder, site.environment))]
             self.workers = [site.worker, site.enter_context(Worker(self.folder, site.environment))]
-            self.players = site.players(2 * self.size + 2)
-            asyncio.run(asyncio.wait_for(self._play_through_faults(), 300 + 2 * self.size))
+            self.players = site.players(2 * self.size + 8)
+            asyncio.run(asyncio.wait_for(self._play_through_faults(), 420 + 2 * self.size))
             return self._check()
 
     # The players
@@ -125,6 +135,49 @@ class FaultRun:
             time.sleep(LONG_OUTAGE)
             self._revive(self.postgres)
         site.wait_until_healthy()
+        if self.clock_step:
+            self._step_the_clock()
+        self._refuse_moves()
+
+    def _step_the_clock(self):
+        """An hour ahead and back. Deadlines then fall on time, even that of a clock started meanwhile."""
+        site = self.site
+        false_outages = """SELECT 1 FROM games_outage WHERE "end" > now() + interval '1 minute'"""
+        self.clock.set_ahead(HOUR)
+        wait_for(lambda: site.query(f"{false_outages} AND is_given_back"), "the step to be given back")
+        site.wait_until_healthy()
+        witness = self._new_drafted_match()
+        self.clock.set_ahead(0)
+        self._wait_for_time_outs(*witness)
+        assert not site.query(false_outages)
+        assert not site.query("SELECT 1 FROM games_seat WHERE deadline_at > now() + interval '30 minutes'")
+
+    def _refuse_moves(self):
+        """For longer than a whole clock, while heartbeats are stored as usual."""
+        site, witness = self.site, self._new_drafted_match()
+        with psycopg.connect(site.database_url, autocommit=True) as db, refused_writes(db.execute):
+            wait_for(lambda: "store moves" in site.http.get("/healthz").text, "the refusal to be noticed")
+            time.sleep(SHORT_CLOCK)
+            [(mended_at,)] = site.query("SELECT now()")
+        site.wait_until_healthy()
+        timed_out_at = self._wait_for_time_outs(*witness)
+        assert (timed_out_at - mended_at).total_seconds() > 2, "The clock ran on while moves were refused"
+
+    def _new_drafted_match(self):
+        """Both players save a plan, so that their deadlines can pass without a miss."""
+        match, pair = self._new_match("outpost", SHORT_CLOCK)
+        for player in pair:
+            player.allocate(match, 1, draft=True)
+        return match, pair
+
+    def _wait_for_time_outs(self, match, pair):
+        """Ends the match once its first deadlines have fallen, and returns when they did."""
+        query = f"SELECT made_at FROM games_move WHERE match_id = '{match['id']}' AND number = 2"
+        [(at,)] = wait_for(lambda: self.site.query(query), "deadlines to fall", seconds=60)
+        self.time_outs += len(pair)
+        pair[0].call("POST", f"/matches/{match['id']}/resign", {})
+        self.loop.call_soon_threadsafe(self._follow, match, pair)
+        return at
 
     def _kill(self, victim):
         victim.kill()
@@ -151,13 +204,15 @@ class FaultRun:
                 return db.execute(query).fetchone()[0]
 
             stored = db.execute(
-                "SELECT match_id::text, decision, entry->'actions' FROM games_move WHERE decision <> ''"
+                "SELECT match_id::text, decision, entry->'actions' FROM games_move"
+                " WHERE entry->>'kind' = 'move'"
             )
             assert sorted(stored, key=str) == sorted(self.acknowledged, key=str)
             matches = one("SELECT count(*) FROM games_match")
             assert one("SELECT count(*) FROM games_match WHERE status = 'finished'") == matches
             assert one("SELECT count(*) FROM games_round") == one("SELECT sum(round) FROM games_match")
             assert one("SELECT count(*) FROM games_miss") == 0
+            assert one("SELECT count(*) FROM games_move WHERE entry->>'kind' = 'timeout'") == self.time_outs
             assert one("SELECT sum(matches) FROM leaderboards_rating WHERE season = ''") == 2 * matches
             outages = one("SELECT count(*) FROM games_outage")
         assert f"All {matches} matches agree" in site.run("refold")

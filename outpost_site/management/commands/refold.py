@@ -5,21 +5,24 @@ from tqdm import tqdm
 
 from games.models import Match, Status
 from games.services import audit
-from games.services.lock import lock
 
 
 class Command(BaseCommand):
-    help = "Fold every stored match's log again, and report any row that differs."
+    help = (
+        "Fold every stored match's log again, report any row that differs, and mark such matches as damaged."
+    )
 
     def handle(self, *args: str, **options: Any) -> str:
-        played = Match.objects.exclude(status__in=[Status.OPEN, Status.CANCELLED])
-        ids, unsound = list(played.values_list("pk", flat=True)), 0
-        for match_id in tqdm(ids, unit="match", disable=None):
-            with lock(match_id) as locked:  # So that it can run beside a live site.
-                differences = audit.differences(locked.match)
+        matches = Match.objects.exclude(status=Status.CANCELLED, ending="voided").order_by("created_at")
+        checked = unsound = 0
+        for match_id, code, started_at in tqdm(
+            matches.values_list("pk", "code", "started_at"), unit="match", disable=None
+        ):
+            differences = audit.inspect(match_id)
+            checked += bool(started_at or differences)  # A sound room has no log to agree with.
             unsound += bool(differences)
             for difference in differences:
-                self.stdout.write(f"{locked.match.code}: {difference}")
+                self.stdout.write(f"{code}: {difference}")
         if unsound:
-            raise CommandError(f"{unsound} of {len(ids)} matches differ from their logs.")
-        return f"All {len(ids)} matches agree with their logs."
+            raise CommandError(f"{unsound} of {checked} matches differ from their logs.")
+        return f"All {checked} matches agree with their logs."
