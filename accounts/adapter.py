@@ -1,30 +1,30 @@
-import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.core import context
 from django.conf import settings
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
 
+from accounts import verification
 from accounts.models import SignupLink, User
 from accounts.zones import guessed_zone
 
-logger = logging.getLogger(__name__)
-
 LONGEST_ADDRESS = 254
-# The page itself shows who is signed in.
-NEEDLESS_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
+NEEDLESS_MESSAGES = (
+    # The page itself shows who is signed in.
+    "account/messages/logged_in.txt",
+    "account/messages/logged_out.txt",
+    # `accounts.verification` says what really happened.
+    "account/messages/email_confirmation_sent.txt",
+)
 
 
 class Adapter(DefaultAccountAdapter):
     error_messages = {
         **DefaultAccountAdapter.error_messages,
         "username_taken": "That name is taken.",
-        "username_blacklisted": "That name is reserved.",
         "username_password_mismatch": "That name and password do not match.",
         "email_password_mismatch": "That address and password do not match.",
     }
@@ -46,19 +46,22 @@ class Adapter(DefaultAccountAdapter):
     def new_user(self, request: HttpRequest) -> User:
         return User(time_zone=guessed_zone(request))
 
-    def send_mail(self, template_prefix: str, email: str, context_: dict[str, Any]) -> None:
-        """A mail server that is down must not cost anyone their sign-up."""
-        try:
-            super().send_mail(template_prefix, email, context_)
-        except OSError as error:
-            logger.error("Could not send %s: %s", template_prefix, error)
-            context.request.mail_failed = True
-            messages.error(context.request, "The e-mail could not be sent: the mail server is not answering.")
+    def set_password(self, user: User, password: str) -> None:
+        """Allauth saves every field, which would undo a ban that came a moment ago."""
+        user.set_password(password)
+        user.save(update_fields=["password"])
+
+    def is_reauthentication_required(self, **kwargs: Any) -> bool:
+        """An account that a command made has no password to ask for."""
+        return bool(self.request.user.has_usable_password())
+
+    def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
+        verification.send_link(request, emailconfirmation.email_address)
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
     ) -> None:
-        if message_template not in NEEDLESS_MESSAGES and not hasattr(request, "mail_failed"):
+        if message_template not in NEEDLESS_MESSAGES:
             super().add_message(request, level, message_template, *args, **kwargs)
 
 

@@ -5,6 +5,10 @@ from typing import Any, ClassVar
 
 from allauth.account import forms as allauth
 from django import forms
+from django.http import HttpRequest
+
+from accounts import mail
+from accounts.models import User
 
 NEW_PASSWORD = {"password1": ("New password", "At least 8 characters."), "password2": ("Once more", "")}
 
@@ -30,6 +34,11 @@ class SignupForm(InOurWords, allauth.SignupForm):  # type: ignore[misc]
         "email": ("E-mail (optional)", "For reminders, and to reset your password."),
     }
 
+    def clean_username(self) -> str:
+        name: str = super().clean_username()
+        User.objects.check_new_name(name)
+        return name
+
 
 class LoginForm(InOurWords, allauth.LoginForm):
     words = {"login": ("Name or e-mail", ""), "password": ("Password", "")}
@@ -53,6 +62,14 @@ class SetPasswordForm(InOurWords, allauth.SetPasswordForm):
 
 class ResetPasswordForm(InOurWords, allauth.ResetPasswordForm):
     words = {"email": ("E-mail", "")}
+
+    def save(self, request: HttpRequest, **kwargs: Any) -> str:
+        """Allauth would also write to an unverified address, which may be a stranger's."""
+        address: str = self.cleaned_data["email"].lower()
+        for user in self.users:
+            if user.verified_address == address:
+                mail.queue(user, "reset", to=address)
+        return address
 
 
 class ResetPasswordKeyForm(InOurWords, allauth.ResetPasswordKeyForm):

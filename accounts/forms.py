@@ -40,8 +40,11 @@ class ProfileForm(forms.ModelForm[User]):
 
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]
+        if name == self.instance.username:  # A name that was allowed once stays allowed.
+            return name
         # Allauth would find the player's own name taken, also in another case.
         get_adapter().clean_username(name, shallow=name.lower() == self.instance.username.lower())
+        User.objects.check_new_name(name, owner=self.instance)
         return name
 
 

@@ -4,11 +4,14 @@ from datetime import UTC, datetime, tzinfo
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import PermissionsMixin
 from django.contrib.auth.models import UserManager as BaseUserManager
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from accounts import names
 from accounts.sleep import Sleep
 from accounts.zones import find_zone
 
@@ -31,6 +34,20 @@ class UserManager(BaseUserManager["User"]):
             return None
         return self.alias(folded=Lower("username")).filter(folded=name).first()
 
+    def check_new_name(self, name: str, *, owner: "User | None" = None) -> None:
+        """Refuses a name that poses as someone else. The operator's commands do not ask."""
+        if names.is_reserved(name):
+            raise ValidationError(
+                _("That name is reserved: it could be taken for the site or one of its bots.")
+            )
+        others = self.exclude(pk=owner.pk) if owner else self.all()
+        if (
+            others.alias(as_read=names.as_read_in_sql("username"))
+            .filter(as_read=names.as_read(name))
+            .exists()
+        ):
+            raise ValidationError(_("That name looks too much like another player’s."))
+
     def get_by_natural_key(self, username: str | None) -> "User":
         """In any case, so that `createsuperuser` sees that a name is taken."""
         return self.get(username__iexact=username)
@@ -48,6 +65,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
     date_joined = models.DateTimeField(default=timezone.now)
+    # A session is good only for the count that it began with.
+    times_signed_out_everywhere = models.PositiveIntegerField(default=0, db_default=0)
 
     USERNAME_FIELD = "username"
     EMAIL_FIELD = "email"
@@ -62,6 +81,15 @@ class User(AbstractBaseUser, PermissionsMixin):
                 violation_error_message="That name is taken.",
             )
         ]
+        indexes = [models.Index(names.as_read_in_sql("username"), name="name_as_read")]
+
+    def get_session_auth_hash(self) -> str:
+        count = self.times_signed_out_everywhere
+        return super().get_session_auth_hash() + (f":{count}" if count else "")
+
+    @property
+    def verified_address(self) -> str | None:
+        return next((address.email for address in self.emailaddress_set.all() if address.verified), None)  # type: ignore[attr-defined]
 
     @property
     def is_sample(self) -> bool:
@@ -95,6 +123,31 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+class AccountMail(models.Model):
+    """A mail about the account itself. Its link is made as it is sent, so no row ever holds one."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        RETRYING = "retrying"
+        SENT = "sent"
+        FAILED = "failed"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="account_mails")
+    # A key of `accounts.mail.KINDS`, and the one value that its sentence needs, such as a token's label.
+    kind = models.CharField(max_length=20)
+    detail = models.CharField(max_length=254, blank=True)
+    to = models.EmailField(db_index=True)
+    # The address by which the player reached the site. Without SITE_URL, a job cannot know it.
+    site = models.CharField(max_length=300, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
 
 
 class SignupLink(models.Model):

@@ -24,7 +24,8 @@ def resumes_after_sign_up(view: Callable[..., HttpResponse]) -> Callable[..., Ht
         if not request.user.is_authenticated:
             if request.method == "POST":
                 request.session[KEY] = {"path": request.path, "form": request.POST.urlencode()}
-            return go_to(request, redirect_to_login(request.path, "account_signup").url)
+            entrance = "account_login" if "sign_in" in request.POST else "account_signup"
+            return go_to(request, redirect_to_login(request.path, entrance).url)
         if request.method != "POST":
             kept = request.session.pop(KEY, {})
             if kept.get("path") != request.path:

@@ -1,10 +1,11 @@
+from allauth.account.decorators import reauthentication_required
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from accounts import tokens
+from accounts import mail, tokens
 from accounts.http import SignedInRequest
 
 MOST_TOKENS = 20
@@ -14,8 +15,13 @@ class TokenForm(forms.Form):
     label = forms.CharField(label="What it is for", max_length=60)
 
 
+def _is_making_a_token(request: SignedInRequest) -> bool:
+    return request.method == "POST" and not request.POST.get("revoke")
+
+
 @login_required
 @never_cache
+@reauthentication_required(enabled=_is_making_a_token)  # type: ignore[untyped-decorator]
 def manage_tokens(request: SignedInRequest) -> HttpResponse:
     own = request.user.tokens.order_by("-pk")
     if revoked := request.POST.get("revoke"):
@@ -27,6 +33,8 @@ def manage_tokens(request: SignedInRequest) -> HttpResponse:
     if form.is_valid() and own.count() >= MOST_TOKENS:
         form.add_error(None, f"You can have {MOST_TOKENS} tokens. Revoke one first.")
     if form.is_valid():
-        # Shown in this answer only: a redirect would have to store it somewhere.
-        form, fresh = TokenForm(), tokens.issue(user=request.user, label=form.cleaned_data["label"])
+        label = form.cleaned_data["label"]
+        # The token is shown in this answer only, because a redirect would have to store it somewhere.
+        form, fresh = TokenForm(), tokens.issue(user=request.user, label=label)
+        mail.warn(request.user, "token_made", label)
     return render(request, "accounts/tokens.html", {"form": form, "fresh": fresh, "tokens": own})

@@ -3,7 +3,10 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
+from accounts import mail
 from accounts.forms import ProfileForm
 from accounts.http import SignedInRequest
 from accounts.models import User
@@ -18,6 +21,8 @@ def profile_settings(request: SignedInRequest) -> HttpResponse:
     )
     if form.is_valid():
         player.save(update_fields=["username", "time_zone"])
+        if player.username != request.user.username:
+            mail.warn(player, "renamed", request.user.username)
         messages.success(request, "Saved.")
         return redirect("settings")
     return render(request, "accounts/settings.html", {"form": form})
@@ -33,10 +38,21 @@ def blocked_players(request: SignedInRequest) -> HttpResponse:
         elif player == request.user:
             problem = "You cannot block yourself."
         else:
-            (request.user.blocked.remove if "unblock" in request.POST else request.user.blocked.add)(player)
-            return redirect("blocked")
+            _block_or_unblock(request, player)
+            back = request.POST.get("next", "")
+            is_on_this_site = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+            return redirect(back if is_on_this_site else "blocked")
     context = {"blocked": request.user.blocked.order_by("username"), "typed": name, "problem": problem}
     return render(request, "accounts/blocked.html", context)
+
+
+def _block_or_unblock(request: SignedInRequest, player: User) -> None:
+    if "unblock" in request.POST:
+        request.user.blocked.remove(player)
+        messages.success(request, _("%(name)s is no longer blocked.") % {"name": player})
+    else:
+        request.user.blocked.add(player)
+        messages.success(request, _("%(name)s is blocked.") % {"name": player})
 
 
 def follow_signup_link(request: HttpRequest, key: str) -> HttpResponse:

@@ -30,6 +30,8 @@ class Announcement:
     user_id: int
     round: int = 0
     message: ChatMessage | None = None
+    # The id of whatever else it is about, such as the player who declined.
+    subject: str = ""
 
 
 # Sent with `match` and `announcements`, once for each change to a match.
@@ -38,6 +40,10 @@ announced = Signal()
 looked = Signal()
 
 # What a match says of itself. These are sent whether or not any of its players is left to be told.
+# Sent with `match`, once it is stored as running.
+started = Signal()
+# Sent with `match`, once it is stored as finished or abandoned.
+ended = Signal()
 # Sent with `match`, once it is stored as voided.
 voided = Signal()
 # Sent with `match` and `seats` (their numbers), when a ban or a deletion puts those seats out.

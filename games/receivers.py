@@ -21,7 +21,8 @@ def blocked_someone(instance: User, action: str, pk_set: set[int], **kwargs: Any
 @receiver(user_logged_out)
 def signed_out(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
     if user:
-        request.session.flush()  # Django does this only after the signal, too late for the sockets' check.
+        # Django deletes the session's row only after this signal, which is too late for the sockets' check.
+        request.session.delete()
         _recheck(user.pk)
 
 

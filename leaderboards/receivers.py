@@ -5,21 +5,13 @@ from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
 from accounts.models import User
-from games.announcements import Announcement, announced, seats_removed, voided
+from games.announcements import ended, seats_removed, started, voided
 from games.models import Match, Status
 from leaderboards import ledger
 from leaderboards.models import Change, Competitor, Entry
 
 
-@receiver(announced)
-def note_starts_and_ends(match: Match, announcements: Sequence[Announcement], **kwargs: Any) -> None:
-    kinds = {told.kind for told in announcements}
-    if "started" in kinds:
-        enter_competitors(match)
-    if "finished" in kinds:
-        enter_result(match)
-
-
+@receiver(started)
 def enter_competitors(match: Match, **kwargs: Any) -> None:
     """At the start, as an account may be gone by the end."""
     if not match.rated:
@@ -31,6 +23,7 @@ def enter_competitors(match: Match, **kwargs: Any) -> None:
             Change.objects.create(match=match, seat=seat.index, competitor=competitor)
 
 
+@receiver(ended)
 def enter_result(match: Match, **kwargs: Any) -> None:
     if match.status == Status.FINISHED and match.origin is None:
         Entry.objects.create(match=match)

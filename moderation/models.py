@@ -5,8 +5,11 @@ from accounts.models import User
 
 
 class Report(models.Model):
-    reporter = models.ForeignKey(User, models.CASCADE, related_name="reports")
+    """It outlives both accounts, so that deleting one hides nothing from the operator."""
+
+    reporter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="reports")
     player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    player_name = models.CharField("their name when reported", max_length=30, blank=True)
     # A copy of the chat message, which stays when the message is removed.
     quoted = models.TextField(blank=True)
     text = models.TextField("what happened", max_length=2000)

@@ -1,6 +1,7 @@
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -8,7 +9,9 @@ from accounts.http import SignedInRequest, number_in
 from accounts.models import User
 from games import limits
 from games.models import ChatMessage
+from moderation import notices
 from moderation.models import Report
+from notifications import dispatch
 
 
 class ReportForm(forms.Form):
@@ -31,12 +34,17 @@ def reports(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         limits.REPORTS.spend(request.user.pk)
         quoted = f"{message.author}: {message.text}" if message else ""
-        Report.objects.create(reporter=request.user, quoted=quoted, **form.cleaned_data)
+        player = form.cleaned_data["player"]
+        with transaction.atomic():
+            report = Report.objects.create(
+                reporter=request.user, quoted=quoted, player_name=player.username, **form.cleaned_data
+            )
+            dispatch.notify(notices.REPORT, report)
         messages.success(request, "Thank you. The answer will come to your inbox.")
         return redirect("reports")
     context = {
         "form": form,
         "message": message,
-        "reports": request.user.reports.select_related("player")[:20],
+        "reports": request.user.reports.all()[:20],
     }
     return render(request, "moderation/reports.html", context)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from games.api.auth import PlayerRequest
 from games.api.paging import Paging
 from games.api.schemas import Body, Page
-from notifications import kinds
+from notifications import telling
 from notifications.models import Notice
 from notifications.transports import inbox
 
@@ -58,7 +58,7 @@ def list_notifications(
                 created_at=notice.created_at,
                 read=notice.pk not in fresh,
             )
-            for notice, told in zip(notices, kinds.tell(notices, user), strict=True)
+            for notice, told in zip(notices, telling.tell(notices, user), strict=True)
         ]
 
     return paging.page(request, inbox.unread(user) if unread else inbox.notices(user), present)

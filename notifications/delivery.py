@@ -9,7 +9,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from games import live
-from notifications import kinds
+from notifications import dispatch, telling
 from notifications.models import Delivery, Notice, Preferences
 from notifications.transports.base import Message, Sender, Undelivered
 
@@ -64,16 +64,18 @@ def _send(sender: Sender, deliveries: Sequence[Delivery]) -> None:
     )
     going = []
     for delivery in deliveries:
+        kind = delivery.notice.kind
+        is_wanted = kind == dispatch.TEST.name or preferences.wants(sender.id, kind)
         if delivery.notice_id not in current:
             _settle([delivery], Status.DROPPED, "You had already acted, or the match had moved on.")
-        elif not (user.is_active and preferences.wants(sender.id, delivery.notice.kind)):
+        elif not (user.is_active and is_wanted):
             _settle([delivery], Status.DROPPED, "You had turned it off.")
         else:
             going.append(delivery)
     if not going:
         return
     try:
-        message = Message.of(kinds.tell([current[delivery.notice_id] for delivery in going], user))
+        message = Message.of(telling.tell([current[delivery.notice_id] for delivery in going], user))
         sender.send(preferences, going[0].address, message)
     except Undelivered as failure:
         _fail(going, failure)
@@ -85,13 +87,16 @@ def _send(sender: Sender, deliveries: Sequence[Delivery]) -> None:
         _settle(going, Status.SENT, sender.caveat)
 
 
-def _fail(deliveries: Sequence[Delivery], failure: Undelivered) -> None:
-    attempts = min(delivery.attempts for delivery in deliveries) + 1
+def next_try(failure: Undelivered, *, attempts: int) -> datetime | None:
+    """When to try again after this many failed attempts, or None to give up."""
     if failure.is_final or attempts >= MOST_ATTEMPTS:
-        _settle(deliveries, Status.FAILED, str(failure))
-    else:
-        wait = min(LONGEST_RETRY, max(FIRST_RETRY * 2 ** (attempts - 1), failure.retry_after))
-        _settle(deliveries, Status.RETRYING, str(failure), timezone.now() + wait)
+        return None
+    return timezone.now() + min(LONGEST_RETRY, max(FIRST_RETRY * 2 ** (attempts - 1), failure.retry_after))
+
+
+def _fail(deliveries: Sequence[Delivery], failure: Undelivered) -> None:
+    retry_at = next_try(failure, attempts=min(delivery.attempts for delivery in deliveries) + 1)
+    _settle(deliveries, Status.RETRYING if retry_at else Status.FAILED, str(failure), retry_at)
 
 
 def _settle(deliveries: Sequence[Delivery], status: str, reason: str, due_at: datetime | None = None) -> None:

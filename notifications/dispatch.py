@@ -7,15 +7,18 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Model, prefetch_related_objects
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from games import limits, live, rows
 from games.models import Seat
 from games.refusals import NotNow
 from games.services import heartbeats
-from notifications import reminders
-from notifications.kinds import KINDS
+from notifications import kinds, reminders
+from notifications.kinds import KINDS, Kind, Wording
 from notifications.models import Delivery, Notice, Preferences
 from notifications.transports import SENDERS, TRANSPORTS
 from notifications.transports.base import Sender
@@ -34,6 +37,26 @@ BETWEEN_MOVES = timedelta(minutes=10)
 REMIND_AGAIN = timedelta(hours=12)
 DURING_AN_OUTAGE = timedelta(seconds=5)
 KEPT_FOR = timedelta(days=90)
+
+
+TEST = kinds.register(
+    Kind(
+        name="test",
+        label=gettext_lazy("Test"),
+        word=lambda notice, match: Wording(
+            _("A test from Outpost"), _("If you can read this, it works."), reverse("notice_settings")
+        ),
+        is_offered_to=lambda user: False,
+    )
+)
+
+
+def notify(kind: Kind, subject: Model) -> None:
+    """Tells a kind's audience about something that is no match."""
+    assert kind.audience
+    for user in kind.audience(subject):
+        Notice.objects.create(user=user, kind=kind.name, subject=str(subject.pk))
+        live.hint(user.pk)
 
 
 def check_notices() -> None:
@@ -62,7 +85,7 @@ def send_test(*, user: User, transport: str) -> None:
     addresses = way.addresses(preferences) if isinstance(way, Sender) else [""]
     if not addresses:
         raise NotNow(f"{way.label} is not set up yet.")
-    notice = Notice.objects.create(user=user, kind="test", check_at=None, is_read=transport != "inbox")
+    notice = Notice.objects.create(user=user, kind=TEST.name, check_at=None, is_read=transport != "inbox")
     status, due_at = (
         (Delivery.Status.WAITING, timezone.now()) if way in SENDERS else (Delivery.Status.SENT, None)
     )
@@ -149,18 +172,19 @@ def _plan(
     notice: Notice, table: Sequence[Seat], sender: Sender, now: datetime
 ) -> tuple[str, str, datetime | None]:
     """Whether and when to send, and if not at once, why."""
-    match, status = table[0].match, Delivery.Status
-    if match.is_live and KINDS[notice.kind].per_move and not sender.keeps_up_with_live_play:
+    status = Delivery.Status
+    is_live = bool(table) and table[0].match.is_live
+    if is_live and KINDS[notice.kind].per_move and not sender.keeps_up_with_live_play:
         return status.DROPPED, "Live matches send no message for each move.", None
     if notice.kind in ("started", "your_move", "eliminated", "finished") and _is_against_bots(table):
         return status.DROPPED, "Matches against bots send only reminders and missed deadlines.", None
-    if match.is_live:
+    if is_live:
         return status.WAITING, "", now + GATHER_LIVE if sender.keeps_up_with_live_play else now + GATHER
     sleep = notice.user.sleep
     if night := sender.may_wake and notice.kind != "reminder" and sleep and sleep.night_around(now):
         return status.HELD, "It waits for the end of your sleep hours.", night[1]
     if notice.kind == "your_move":
-        same = {"notice__user": notice.user, "notice__match": match, "notice__kind": "your_move"}
+        same = {"notice__user": notice.user, "notice__match": notice.match_id, "notice__kind": "your_move"}
         sent = Delivery.objects.filter(**same, transport=sender.id, status=status.SENT)
         if last := sent.filter(changed_at__gt=now + GATHER - BETWEEN_MOVES).last():
             return status.HELD, "You heard about this match minutes ago.", last.changed_at + BETWEEN_MOVES

@@ -2,11 +2,12 @@ import secrets
 from collections.abc import Collection
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import ChatMessage, Invitation, Match, Seat
+from games.models import ChatMessage, Match
+from notifications import kinds
 
 TURN_KINDS = ("your_move", "reminder")
 
@@ -21,24 +22,14 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
 
         Worked out from the match each time, so a move has nothing to cancel and cannot forget to.
         """
-        seat = Seat.objects.filter(match=OuterRef("match"), user=OuterRef("user"))
-        waiting = seat.exclude(decision="").filter(
-            match__round=OuterRef("round"), last_moved__lt=OuterRef("round")
-        )
-        return self.filter(
-            Q(Exists(waiting), kind__in=TURN_KINDS)
-            | Q(Exists(seat.filter(last_moved=0, match__ended_at=None)), kind="started")
-            | Q(
-                Exists(Invitation.objects.filter(match=OuterRef("match"), user=OuterRef("user"))),
-                kind="invitation",
-            )
-            | ~Q(kind__in=(*TURN_KINDS, "started", "invitation"))
-        )
+        return self.filter(kinds.is_current())
 
 
 class Notice(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="notices", db_index=False)
-    kind = models.CharField(max_length=12)
+    kind = models.CharField(max_length=30)
+    # The id of what it is about, such as a report. Only its kind knows which table that is in.
+    subject = models.CharField(max_length=40, blank=True)
     match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="+")
     round = models.PositiveIntegerField(default=0)
     message = models.ForeignKey(ChatMessage, models.CASCADE, null=True, related_name="+")
@@ -97,8 +88,11 @@ class Delivery(models.Model):
 
 class Preferences(models.Model):
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
-    # By transport, the kinds that are turned off. A kind added later is therefore on.
+    # By transport, the kinds that the player turned off and on. Any other kind follows its own default.
     muted = models.JSONField(default=dict)
+    chosen = models.JSONField(default=dict)
+    # The transports that the player turned off altogether, which holds for kinds added later too.
+    unsubscribed = models.JSONField(default=list)
     # Names from `reminders.LEADS`, or null for the default.
     leads = models.JSONField(null=True)
     webhook_url = models.CharField(max_length=500, blank=True)
@@ -124,7 +118,9 @@ class Preferences(models.Model):
         return found
 
     def wants(self, transport: str, kind: str) -> bool:
-        return kind not in self.muted.get(transport, ())
+        if transport in self.unsubscribed or kind in self.muted.get(transport, ()):
+            return False
+        return transport in kinds.KINDS[kind].transports or kind in self.chosen.get(transport, ())
 
 
 class Device(models.Model):

@@ -2,16 +2,20 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+from allauth.account.signals import password_changed
+from django.contrib.auth.signals import user_logged_out
 from django.db.models.signals import post_save
 from django.dispatch import receiver
+from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.security import access_ended
 from games import live, rows
 from games.announcements import Announcement, announced, looked
 from games.models import Match
-from notifications import dispatch
-from notifications.models import TURN_KINDS, Notice
+from notifications import devices, dispatch
+from notifications.models import TURN_KINDS, Notice, Preferences, new_key
 
 
 @receiver(announced)
@@ -24,7 +28,12 @@ def write_notices(match: Match, announcements: Sequence[Announcement], **kwargs:
         Notice.objects.filter(match=match, kind="finished").delete()
     notices = (
         Notice(
-            user_id=told.user_id, kind=told.kind, match_id=match.pk, round=told.round, message=told.message
+            user_id=told.user_id,
+            kind=told.kind,
+            match_id=match.pk,
+            round=told.round,
+            message=told.message,
+            subject=told.subject,
         )
         for told in announcements
         if told.kind != "deadline_moved"
@@ -39,6 +48,23 @@ def write_notices(match: Match, announcements: Sequence[Announcement], **kwargs:
 def follow_sleep_hours(instance: User, update_fields: frozenset[str] | None, **kwargs: Any) -> None:
     if update_fields and update_fields & {"sleep_start", "sleep_end", "time_zone"}:
         dispatch.reschedule_reminders(user=instance)
+
+
+@receiver(user_logged_out)
+def end_this_browsers_pushes(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
+    if user:
+        devices.remove_own(user=user, session=request.session)
+
+
+@receiver(password_changed)
+def end_other_browsers_pushes(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    devices.remove_others(user=user, session=request.session)
+
+
+@receiver(access_ended)
+def end_every_outside_transport(user: User, **kwargs: Any) -> None:
+    user.devices.all().delete()
+    Preferences.objects.filter(user=user).update(calendar_key=new_key(), webhook_url="")
 
 
 @receiver(looked)

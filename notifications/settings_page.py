@@ -9,24 +9,30 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from accounts import mail
 from accounts.http import SignedInRequest
 from games.refusals import REFUSALS, status_of
 from games.rules.codec import parse_json
 from games.rules.errors import Illegal
-from notifications import dispatch, kinds, reminders
+from notifications import devices, dispatch, kinds, reminders, telling
 from notifications.models import Delivery, Preferences, new_key
-from notifications.transports import TRANSPORTS, mail, push, webhook
+from notifications.transports import SENDERS, TRANSPORTS, push, webhook
 
 SHOWN = 30
 
 
 def _save_choices(request: SignedInRequest, preferences: Preferences) -> str:
-    preferences.muted = {
-        way.id: [kind for kind in way.kinds if kind not in request.POST.getlist(way.id)]
-        for way in TRANSPORTS.values()
-    }
+    offered = [kind.name for kind in kinds.offered_to(request.user)]
+    preferences.unsubscribed = []
+    for way in TRANSPORTS.values():
+        ticked = request.POST.getlist(way.id)
+        carried = [kind for kind in offered if way.carries(kind)]
+        preferences.chosen[way.id] = [kind for kind in carried if kind in ticked]
+        preferences.muted[way.id] = [kind for kind in carried if kind not in ticked]
+        if way in SENDERS and not preferences.chosen[way.id]:
+            preferences.unsubscribed.append(way.id)
     preferences.leads = [name for name in reminders.LEADS if name in request.POST.getlist("leads")]
-    preferences.save(update_fields=["muted", "leads"])
+    preferences.save(update_fields=["muted", "chosen", "unsubscribed", "leads"])
     dispatch.reschedule_reminders(user=request.user)
     return "Saved."
 
@@ -36,11 +42,14 @@ def _save_webhook(request: SignedInRequest, preferences: Preferences) -> str:
         webhook.check_address(url)
     preferences.webhook_url = url
     preferences.save(update_fields=["webhook_url"])
+    if url:
+        mail.warn(request.user, "webhook_set")
     return "The webhook is saved. Send it a test." if url else "The webhook is removed."
 
 
 def _add_device(request: SignedInRequest, preferences: Preferences) -> str:
-    push.subscribe(user=request.user, subscription=parse_json(request.POST.get("subscription", "")))
+    subscription = parse_json(request.POST.get("subscription", ""))
+    devices.add(user=request.user, subscription=subscription, session=request.session)
     return "Push is on for this device."
 
 
@@ -85,20 +94,22 @@ def notice_settings(request: SignedInRequest) -> HttpResponse:
             status = status_of(refusal)
     recent = Delivery.objects.filter(notice__user=user).select_related("notice__message__author")
     deliveries = list(recent.order_by("-pk")[:SHOWN])
-    told = kinds.tell([delivery.notice for delivery in deliveries], user)
+    told = telling.tell([delivery.notice for delivery in deliveries], user)
     context = {
         "transports": TRANSPORTS.values(),
         "rows": [
             (
-                name,
-                kind.label,
-                [(way, name in way.kinds, preferences.wants(way.id, name)) for way in TRANSPORTS.values()],
+                kind,
+                [
+                    (way, way.carries(kind.name), preferences.wants(way.id, kind.name))
+                    for way in TRANSPORTS.values()
+                ],
             )
-            for name, kind in kinds.KINDS.items()
+            for kind in kinds.offered_to(user)
         ],
         "leads": reminders.LEADS,
         "chosen_leads": reminders.chosen_leads(preferences),
-        "verified_address": mail.verified_address(user),
+        "verified_address": user.verified_address,
         "devices": user.devices.count(),
         "push_key": push.public_key(),
         "has_webhook": bool(preferences.webhook_url),

@@ -5,6 +5,7 @@ from notifications import settings_page, views
 urlpatterns = [
     path("inbox/", views.show_inbox, name="inbox"),
     path("settings/notices/", settings_page.notice_settings, name="notice_settings"),
+    path("push/renew/", views.renew_push, name="renew_push"),
     path("unsubscribe/<slug:key>/", views.unsubscribe, name="unsubscribe"),
     path("calendar/<slug:key>.ics", views.calendar_feed, name="calendar"),
     path("manifest.webmanifest", views.manifest, name="manifest"),

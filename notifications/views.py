@@ -6,10 +6,12 @@ from django.shortcuts import get_object_or_404, render
 from django.templatetags.static import static
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
 
-from accounts.http import SignedInRequest, is_htmx
+from accounts.http import SignedInRequest, is_htmx, reader
+from games.rules.codec import parse_json
 from games.web.paging import paginate
-from notifications import kinds
+from notifications import devices, telling
 from notifications.models import Preferences
 from notifications.transports import calendar, inbox
 
@@ -24,7 +26,7 @@ def show_inbox(request: SignedInRequest) -> HttpResponse:
     # A live refresh may be of a tab that nobody is looking at.
     if notices and not is_htmx(request):
         inbox.mark_read(user=request.user, up_to=notices[0].pk, since=notices[-1].pk)
-    context = {"notices": kinds.tell(notices, request.user), "page": page}
+    context = {"notices": telling.tell(notices, request.user), "page": page}
     return render(request, "notifications/inbox.html", context)
 
 
@@ -33,9 +35,24 @@ def unsubscribe(request: HttpRequest, key: str) -> HttpResponse:
     """RFC 8058: a mail program posts with no cookie or token and follows no redirect. A GET only asks."""
     preferences = get_object_or_404(Preferences, unsubscribe_key=key)
     if request.method == "POST":
-        preferences.muted["email"] = list(kinds.KINDS)
-        preferences.save(update_fields=["muted"])
+        preferences.unsubscribed = sorted({*preferences.unsubscribed, "email"})
+        preferences.save(update_fields=["unsubscribed"])
     return render(request, "notifications/unsubscribe.html", {"player": preferences.user})
+
+
+@csrf_exempt
+@require_POST
+def renew_push(request: HttpRequest) -> HttpResponse:
+    """A service worker has no CSRF token. It proves itself with the old endpoint, which is a secret."""
+    if not (user := reader(request)):
+        return HttpResponse(status=401)
+    devices.renew(
+        user=user,
+        old_endpoint=request.POST.get("old", ""),
+        subscription=parse_json(request.POST.get("subscription", "")),
+        session=request.session,
+    )
+    return HttpResponse(status=204)
 
 
 @never_cache

@@ -15,7 +15,7 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 from coach import reviews
 from games.services import bots, deadlines, heartbeats
 from leaderboards import ledger
-from notifications import delivery, dispatch
+from notifications import account_mail, delivery, dispatch
 from notifications.transports import SENDERS
 
 logger = logging.getLogger(__name__)
@@ -64,6 +64,8 @@ JOBS = [
     Job("notices", 0.5, dispatch.check_notices),
     # A job for each transport, so that a dead one delays no other.
     *(Job(sender.id, 1, partial(delivery.send_due, sender)) for sender in SENDERS),
+    Job("account-mail", 1, account_mail.send_due),
+    Job("old-account-mail", 3600, account_mail.forget_old),
     Job("old-notices", 3600, dispatch.forget_old_notices),
     Job("sessions", 3600, partial(call_command, "clearsessions")),
 ]

@@ -65,6 +65,7 @@ def all_data(user: User) -> dict[str, Any]:
         "format": 1,
         "profile": {name: getattr(user, name) for name in profile},
         "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
+        "account_mail": list(user.account_mails.values("kind", "detail", "to", "status", "created_at")),
         "blocked": list(user.blocked.values_list("username", flat=True)),
         "tokens": list(user.tokens.values("label", "created_at")),
         "absences": list(user.absences.values("start", "end")),
@@ -91,6 +92,8 @@ def all_data(user: User) -> dict[str, Any]:
         "notes": list(user.notes.values("match", "text")),
         "notice_settings": {
             "muted": preferences.muted,
+            "chosen": preferences.chosen,
+            "unsubscribed": preferences.unsubscribed,
             "leads": preferences.leads,
             "has_webhook": bool(preferences.webhook_url),
             "devices_added": list(user.devices.values_list("added_at", flat=True)),

@@ -23,27 +23,35 @@ MAX_SALT = 64
 
 
 @transaction.atomic
-def create(*, host: User, terms: Terms, salt: str = "", rivals: Sequence[str] = ()) -> Match:
+def create(
+    *, host: User, terms: Terms, salt: str = "", rivals: Sequence[str] = (), bots: Sequence[str] = ()
+) -> Match:
+    """`bots` are levels. A room that they fill and start is never open, so the limit on those spares it."""
+    match = new_room(host=host, terms=terms, salt=salt)
+    for name in rivals:
+        invite(match_id=match.id, host=host, name=name)
+    for level in bots:
+        match = add_bot(match_id=match.id, host=host, level=level)
+    if match.status == Status.OPEN:
+        limits.OPEN_ROOMS.allow(Match.objects.filter(host=host, status=Status.OPEN).count() - 1)
+    return match
+
+
+def new_room(*, host: User, terms: Terms, salt: str = "") -> Match:
+    """A room with its host seated, for a caller that starts it or checks the limit on open rooms."""
     limits.NEW_ROOMS.spend(host.pk)
-    limits.OPEN_ROOMS.allow(Match.objects.filter(host=host, status=Status.OPEN).count())
     match = Match(host=host)
     terms.apply_to(match)
     while Match.objects.filter(code=match.code).exists():
         match.code = new_code()
     match.save(force_insert=True)
-    match = join(match_id=match.id, user=host, salt=salt)
-    for name in rivals:
-        invite(match_id=match.id, host=host, name=name)
-    return match
+    return join(match_id=match.id, user=host, salt=salt)
 
 
-@transaction.atomic
 def play_a_bot(*, user: User, game: str, level: str = "recruit", salt: str = "") -> Match:
     """The clock is long, so that nobody is hurried while they learn."""
-    match = create(
-        host=user, terms=Terms(game=game, turn_seconds=3 * DAY, private=True, auto_start=True), salt=salt
-    )
-    return add_bot(match_id=match.id, host=user, level=level)
+    terms = Terms(game=game, turn_seconds=3 * DAY, private=True, auto_start=True)
+    return create(host=user, terms=terms, salt=salt, bots=[level])
 
 
 def join(*, match_id: UUID, user: User, salt: str = "") -> Match:
@@ -80,11 +88,12 @@ def leave(*, match_id: UUID, user: User) -> None:
 def step_out(locked: Locked, user: User) -> None:
     """Give up a seat or an invitation. A host hands the room to the next person, if there is one."""
     if _withdraw(locked, user.pk):
+        locked.announce("declined", locked.match.host_id, subject=str(user.pk))
         return
     seat = locked.seat_of(user)
     heir = next((other.user for other in locked.seats if other.user and other != seat), None)
     if heir is None:
-        close(locked)
+        close(locked, by=user)
         return
     locked.remove_seat(seat)
     if locked.match.host_id == user.pk:
@@ -130,6 +139,8 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
                 locked.remove_seat(seat)
                 if may_invite(host, seat.user):
                     _invite(locked, seat.user)
+                else:
+                    locked.announce("removed", seat.user_id)
         for invitation in locked.match.invitations.all():
             live.hint(invitation.user_id)
         locked.changed()
@@ -159,26 +170,35 @@ def remove(*, match_id: UUID, host: User, seat_id: int) -> None:
             raise Illegal("You cannot remove yourself. Leave or cancel the room instead.")
         if seat.user:
             locked.match.removed.add(seat.user)
+            locked.announce("removed", seat.user_id)
         locked.remove_seat(seat)
 
 
 def withdraw_invitation(*, match_id: UUID, host: User, user_id: int) -> None:
     with _as_host(match_id, host) as locked:
+        if not _withdraw(locked, user_id):
+            return
+        locked.announce("removed", user_id)
         # Otherwise the old match's page would go on offering them the seat, as to someone who declined.
-        if _withdraw(locked, user_id) and Match.objects.filter(rematch=match_id).exists():
+        if Match.objects.filter(rematch=match_id).exists():
             locked.match.removed.add(user_id)
 
 
 def cancel(*, match_id: UUID, host: User) -> None:
     with _as_host(match_id, host) as locked:
-        close(locked)
+        close(locked, by=host)
 
 
-def close(locked: Locked, why: str = "") -> None:
+def close(locked: Locked, why: str = "", *, by: User | None = None) -> None:
+    """Everyone in the room is told, but for the player who closed it. A void tells its players itself."""
     match = locked.match
     match.status, match.ended_at, match.ending = Status.CANCELLED, locked.now, why
     for invitation in match.invitations.all():
         _withdraw(locked, invitation.user_id)
+        locked.announce("room_closed", invitation.user_id)
+    for seat in locked.seats if why != "voided" else ():
+        if seat.user != by:
+            locked.announce("room_closed", seat.user_id)
     locked.changed()
 
 

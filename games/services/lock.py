@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games import live, rows
-from games.announcements import Announcement, Kind, announced
+from games.announcements import Announcement, Kind, announced, ended, started
 from games.live import Hint
 from games.models import ChatMessage, Match, Seat, Status
 from games.models.seat import table_of
@@ -32,7 +32,7 @@ class Locked:
         self._is_changed = False
         self._writes: list[rows.Statement] = []
         self._announcements: list[Announcement] = []
-        self._was_open = match.status == Status.OPEN
+        self._stored_status = match.status
         self._stored = [(row, vars(row).copy()) for row in (match, *self.seats)]
         # Checked now, before anything changes, but raised only on use: a damaged match can still be voided.
         self._state: Any = None
@@ -89,9 +89,11 @@ class Locked:
         """Mark a change that others may see. Saving a draft is none: even its timing is private."""
         self._is_changed = True
 
-    def announce(self, kind: Kind, user_id: int | None, *, message: ChatMessage | None = None) -> None:
+    def announce(
+        self, kind: Kind, user_id: int | None, *, message: ChatMessage | None = None, subject: str = ""
+    ) -> None:
         if user_id:
-            self._announcements.append(Announcement(kind, user_id, self.match.round, message))
+            self._announcements.append(Announcement(kind, user_id, self.match.round, message, subject))
 
     def add(self, row: models.Model) -> None:
         """A new row, written with the rest."""
@@ -111,8 +113,16 @@ class Locked:
                 self._writes.append(rows.update(row, fields))
         rows.write(self._writes)
         live.publish(*self._hints())
+        if match.status != self._stored_status:
+            self._announce_new_status()
         if self._announcements:
             announced.send(Match, match=match, announcements=self._announcements)
+
+    def _announce_new_status(self) -> None:
+        if self._stored_status == Status.OPEN and self.match.started_at:
+            started.send(Match, match=self.match)
+        if self.match.status in (Status.FINISHED, Status.ABANDONED):
+            ended.send(Match, match=self.match)
 
     def _hints(self) -> Iterator[Hint]:
         match, concerned = self.match, {announcement.user_id for announcement in self._announcements}
@@ -120,7 +130,7 @@ class Locked:
             see = partial(seen.see, match, self.seats)
             yield Hint(live.match_group(match.id), "match", match.version, see)
             concerned.update(filter(None, (stored.get("user_id") for _, stored in self._stored)))
-            if self._was_open:
+            if self._stored_status == Status.OPEN:
                 yield Hint(live.ROOMS, "rooms")
         yield from (Hint(live.user_group(user_id), "mine") for user_id in concerned)
 

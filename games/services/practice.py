@@ -28,7 +28,7 @@ def start(
         lobby.require_level(rules.game, level)
     seats = len(rules.scores(state))
     terms = Terms(game=rules.game, seats=seats, turn_seconds=3 * DAY, private=True, options=options)
-    with lock(lobby.create(host=user, terms=terms).id) as locked:
+    with lock(lobby.new_room(host=user, terms=terms).id) as locked:
         match = locked.match
         match.rules_version, match.origin, match.is_lesson = rules.version, origin, is_lesson
         for _ in range(seats - 1):

@@ -32,11 +32,8 @@ def ask(*, match_id: UUID, user: User, salt: str = "") -> Match:
 def _offer(old: Locked, host: User, salt: str) -> Match:
     terms = Terms.of(old.match).for_a_rematch()
     rivals = [seat.name for seat in old.seats if seat.user and lobby.may_invite(host, seat.user)]
-    room = lobby.create(host=host, terms=terms, salt=salt, rivals=rivals)
-    for level in (seat.bot for seat in old.seats if seat.bot):
-        room = lobby.add_bot(
-            match_id=room.id, host=host, level=level if level in BOTS[room.game] else "recruit"
-        )
+    bots = [seat.bot if seat.bot in BOTS[terms.game] else "recruit" for seat in old.seats if seat.bot]
+    room = lobby.create(host=host, terms=terms, salt=salt, rivals=rivals, bots=bots)
     # The buttons of those who have yet to answer an earlier offer must still lead to that one.
     if not (old.match.rematch and old.match.rematch.invitations.exists()):
         old.match.rematch = room

@@ -7,11 +7,13 @@ from accounts.models import User
 from games import limits, live
 from games.models import ChatMessage, Note
 from games.rules.errors import Illegal
+from games.services import mentions
 from games.services.lock import lock
 from games.text import clean_text
 
 MESSAGE_LIMIT = 1_000
 NOTE_LIMIT = 10_000
+# This released name stays for other programs. The site itself uses `mentions.names_in`.
 MENTION = re.compile(r"(?<![\w@])@([\w.-]+)")
 
 
@@ -21,8 +23,7 @@ def say(*, match_id: UUID, user: User, text: str) -> None:
     if not text:
         raise Illegal("The message is empty.")
     limits.CHAT.spend(user.pk)
-    # A name may end in a dot, and so may the sentence around it.
-    mentioned = {form for name in MENTION.findall(text.lower()) for form in (name, name.rstrip(".-"))}
+    mentioned = mentions.names_in(text)
     with lock(match_id) as locked:
         locked.seat_of(user)
         message = ChatMessage.objects.create(match=locked.match, author=user, text=text, sent_at=locked.now)

@@ -8,9 +8,10 @@ from django.http import HttpRequest
 
 from games.models import ChatMessage
 from games.services import operator
+from moderation import notices
 from moderation.admin.base import Guarded, site
 from moderation.models import Report
-from notifications.transports import inbox
+from notifications import dispatch
 
 
 @admin.register(ChatMessage, site=site)
@@ -26,8 +27,8 @@ class ChatAdmin(Guarded):
 
 @admin.register(Report, site=site)
 class ReportAdmin(Guarded):
-    list_display = ("made_at", "reporter", "player", "text", "answer")
-    readonly_fields = ("made_at", "reporter", "player", "quoted", "text")
+    list_display = ("made_at", "reporter", "player_name", "text", "answer")
+    readonly_fields = ("made_at", "reporter", "player", "player_name", "quoted", "text")
     fields = (*readonly_fields, "answer")
     list_filter = (("answer", admin.EmptyFieldListFilter),)
 
@@ -37,4 +38,4 @@ class ReportAdmin(Guarded):
     def save_model(self, request: HttpRequest, obj: Report, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         if obj.answer and form.has_changed():
-            inbox.put(user=obj.reporter, kind="answer")
+            dispatch.notify(notices.ANSWER, obj)

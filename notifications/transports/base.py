@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import ClassVar
 
 from notifications import site_values
-from notifications.kinds import KINDS, Told
 from notifications.models import Preferences
+from notifications.telling import Told
 
 # Of several notices about one match, the first of these kinds gives the heading.
 HEADLINES = ("finished", "missed", "reminder", "your_move")
@@ -63,7 +63,11 @@ class Transport:
 
     id: str
     label: str
-    kinds: Sequence[str] = tuple(KINDS)
+    # The only kinds that it can carry, if it cannot carry all.
+    only_kinds: Sequence[str] = ()
+
+    def carries(self, kind: str) -> bool:
+        return not self.only_kinds or kind in self.only_kinds
 
 
 class Sender(Transport, ABC):

@@ -7,7 +7,7 @@ from icalendar import Alarm, Calendar, Event
 
 from games.reading import lists, seen
 from notifications import reminders, site_values
-from notifications.kinds import describe
+from notifications.match_kinds import describe
 from notifications.models import TURN_KINDS, Delivery, Preferences
 from notifications.transports.base import Transport
 

@@ -8,7 +8,6 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.models import User
 from notifications import site_values
 from notifications.models import Preferences
 from notifications.transports.base import Message, Sender, Undelivered
@@ -52,11 +51,6 @@ def _site_refused(code: int, words: bytes | str) -> Undelivered:
     return Undelivered(reason % {"code": code})
 
 
-def verified_address(user: User) -> str | None:
-    addresses = user.emailaddress_set.all()
-    return next((address.email for address in addresses if address.verified), None)
-
-
 class Mail(Sender):
     may_wake = False
 
@@ -66,10 +60,10 @@ class Mail(Sender):
 
     def addresses(self, preferences: Preferences) -> list[str]:
         """An unverified address counts here, so that the player's log can say why nothing came."""
-        return [""] if preferences.user.email or verified_address(preferences.user) else []
+        return [""] if preferences.user.email or preferences.user.verified_address else []
 
     def send(self, preferences: Preferences, address: str, message: Message) -> None:
-        if not (to := verified_address(preferences.user)):
+        if not (to := preferences.user.verified_address):
             raise Undelivered("Your e-mail address is not verified.", is_final=True)
         site = site_values.address()
         unsubscribe = site + reverse("unsubscribe", args=[preferences.unsubscribe_key])

@@ -6,17 +6,16 @@ import json
 import re
 import time
 from email.utils import parseaddr
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.conf import settings
-from pywebpush import WebPusher, WebPushException
+from pywebpush import WebPusher
 
-from accounts.models import User
-from games.rules.errors import Illegal
 from notifications import site_values
-from notifications.models import Device, Preferences
+from notifications.models import Preferences
 from notifications.transports import http
 from notifications.transports.base import Message, Sender, Undelivered
 
@@ -24,7 +23,8 @@ KNOWN = re.compile(
     r"https://(fcm\.googleapis\.com|jmt17\.google\.com"
     r"|([a-z0-9-]+\.)+(push\.services\.mozilla\.com|notify\.windows\.com|push\.apple\.com))/"
 )
-MOST_DEVICES = 10
+PUBLIC_HOST = re.compile(r"([\w-]+\.)+(?!(local|localhost)$)[a-z][\w-]*", re.IGNORECASE)
+TOKEN_SECONDS = 6 * 3600
 # The library's default of 0 loses a push if the phone is off.
 KEEP_SECONDS = 24 * 3600
 # Characters of at most 4 bytes. With the title and the link, that is under the 3,993 bytes of a push.
@@ -34,24 +34,6 @@ BODY_LIMIT = 700
 def public_key() -> str:
     point = site_values.push_key().public_key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
     return base64.urlsafe_b64encode(point).decode().rstrip("=")
-
-
-def subscribe(*, user: User, subscription: Any) -> None:
-    """`subscription` is the browser's own JSON. A browser belongs to whoever subscribed with it last."""
-    try:
-        endpoint = subscription["endpoint"]
-        keys = {name: subscription["keys"][name] for name in ("p256dh", "auth")}
-        if not all(re.fullmatch(r"[\w=-]{16,100}", key, re.ASCII) for key in keys.values()):
-            raise ValueError
-        WebPusher({"endpoint": endpoint, "keys": dict(keys)}).encode(b"trial")
-        is_allowed = len(endpoint) <= 2000 and http.is_allowed(endpoint, KNOWN, settings.EXTRA_PUSH_ORIGINS)
-    except (KeyError, TypeError, ValueError, AttributeError, WebPushException):
-        raise Illegal("The browser sent a push subscription that cannot be used.") from None
-    if not is_allowed:
-        raise Illegal("This browser’s push service is not one that this site sends to.")
-    Device.objects.update_or_create(endpoint=endpoint, defaults={"user": user, "keys": keys})
-    for oldest in user.devices.order_by("-pk")[MOST_DEVICES:]:
-        oldest.delete()
 
 
 class Push(Sender):
@@ -96,11 +78,22 @@ class Push(Sender):
 
 
 def _identity(endpoint: str) -> dict[str, str]:
-    service, contact = urlsplit(endpoint), parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
-    claims = {
-        "aud": f"{service.scheme}://{service.netloc}",
-        "sub": f"mailto:{contact}",
-        "exp": int(time.time()) + 3600,
-    }
+    service = urlsplit(endpoint)
+    period = int(time.time() // TOKEN_SECONDS)
+    return _signed_identity(f"{service.scheme}://{service.netloc}", _contact(), period, public_key())
+
+
+@lru_cache(maxsize=64)
+def _signed_identity(audience: str, contact: str, period: int, key: str) -> dict[str, str]:
+    """Apple asks for a new token at most once an hour, so one serves for a whole period and outlasts it."""
+    claims = {"aud": audience, "sub": contact, "exp": (period + 2) * TOKEN_SECONDS}
     headers: dict[str, str] = site_values.push_key().sign(claims)
     return headers
+
+
+def _contact() -> str:
+    """Apple refuses a contact at localhost or .local, and py-vapid refuses one whose host has no dot."""
+    sender, site = parseaddr(settings.DEFAULT_FROM_EMAIL)[1], urlsplit(settings.SITE_URL).hostname or ""
+    if PUBLIC_HOST.fullmatch(sender.rpartition("@")[2]):
+        return f"mailto:{sender}"
+    return f"https://{site}" if PUBLIC_HOST.fullmatch(site) else "mailto:nobody@example.org"

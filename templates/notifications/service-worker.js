@@ -9,6 +9,16 @@ self.addEventListener("push", (event) => {
   event.waitUntil(self.registration.showNotification(title, options));
 });
 
+self.addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renew(event)));
+
+// Where the browser does not name the old subscription, the next page that is opened does this instead.
+async function renew({ oldSubscription, newSubscription }) {
+  if (!oldSubscription) return;
+  const subscription = newSubscription ?? (await self.registration.pushManager.subscribe(oldSubscription.options));
+  const body = new URLSearchParams({ old: oldSubscription.endpoint, subscription: JSON.stringify(subscription) });
+  await fetch("{% url 'renew_push' %}", { method: "POST", body });
+}
+
 self.addEventListener("notificationclick", (event) => {
   const { url } = event.notification.data;
   event.notification.close();

@@ -1,28 +1,13 @@
-import re
-
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError
 from django.test import Client
 
 from accounts.models import User
-from tests.support.mail import text
+from tests.support.accounts import PASSWORD, sign_up, signed_in
 from tests.support.matches import browser_of, look, open_room, start
 
 pytestmark = pytest.mark.django_db
-PASSWORD = "plum-orchard-9"
-
-
-def sign_up(client, name, path="/accounts/signup/", **fields):
-    return client.post(path, {"username": name, "password1": PASSWORD, **fields}, follow=True)
-
-
-def link_in(message):
-    return re.search(r"http://testserver(\S+)", text(message))[1]
-
-
-def signed_in(client):
-    return "_auth_user_id" in client.session
 
 
 def test_a_name_and_a_password_are_enough_and_the_zone_is_guessed(client):
@@ -86,27 +71,10 @@ def test_an_invitation_survives_signing_up(client, ann):
     assert [seat.name for seat in look(match).seats] == ["Ann", "Guest"]
 
 
-def test_an_address_is_verified_and_then_resets_the_password(client, smtp):
-    sign_up(client, "Scout", email="scout@example.org")
-    client.post(link_in(smtp.messages[0]))
-    assert User.objects.get().emailaddress_set.get().verified
-    forgetful = Client()
-    forgetful.post("/accounts/password/reset/", {"email": "Scout@Example.org"})
-    form = forgetful.get(link_in(smtp.messages[1])).url
-    forgetful.post(form, {"password1": "a-new-secret-1", "password2": "a-new-secret-1"})
-    assert User.objects.get().check_password("a-new-secret-1")
-
-
 def test_an_unverified_address_does_not_block_its_owner(client, smtp):
     sign_up(Client(), "Squatter", email="owner@example.org")
     sign_up(client, "Owner", email="owner@example.org")
     assert signed_in(client)
-
-
-def test_sign_up_works_while_the_mail_server_is_down(client, smtp):
-    smtp.stop()
-    page = sign_up(client, "Scout", email="scout@example.org").text
-    assert (signed_in(client), "could not be sent" in page, "We sent a link" in page) == (True, True, False)
 
 
 def test_a_club_signs_up_from_one_address():

@@ -90,6 +90,7 @@ SIGNED_IN = [
     "/settings/",
     "/settings/notices/",
     "/settings/time/",
+    "/settings/sign-out-everywhere/",
     "/settings/blocked/",
     "/settings/tokens/",
     "/settings/data/",
@@ -126,20 +127,24 @@ MAILS = """
 import json
 from allauth.account.models import EmailAddress
 from django.core import mail
+from django.db import transaction
 from django.test import Client, override_settings
 from accounts.models import User
-from notifications import kinds
+from notifications import account_mail, telling
 from notifications.models import Preferences
 from notifications.transports import TRANSPORTS
 from notifications.transports.base import Message
 
 me = User.objects.named("{name}")
-with override_settings(EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend"):
+# In a transaction, the site's own job cannot send these first.
+with override_settings(EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend"), transaction.atomic():
     visitor = Client(headers={{"host": "localhost"}})
     visitor.post("/accounts/signup/", {{"username": f"Reader{{me.pk}}", "password1": "plum-orchard-9", "email": f"reader{{me.pk}}@example.org"}})
-    visitor.post("/accounts/password/reset/", {{"email": f"reader{{me.pk}}@example.org"}})
+    account_mail.send_due()
     EmailAddress.objects.filter(email=f"reader{{me.pk}}@example.org").update(verified=True)
-    news = Message.of(kinds.tell(list(me.notices.current()), me))
+    visitor.post("/accounts/password/reset/", {{"email": f"reader{{me.pk}}@example.org"}})
+    account_mail.send_due()
+    news = Message.of(telling.tell(list(me.notices.current()), me))
     TRANSPORTS["email"].send(Preferences.of(User.objects.named(f"Reader{{me.pk}}")), "", news)
 print(json.dumps({{one.subject: one.alternatives[0].content for one in mail.outbox}}))
 """

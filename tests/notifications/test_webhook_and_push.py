@@ -1,3 +1,4 @@
+import base64
 import json
 from datetime import UTC, datetime
 
@@ -163,3 +164,25 @@ def test_kinds_are_chosen_for_each_transport(wait, smtp, receiver, ann, bob):
     start(ann, bob, turn_seconds=DAY)
     wait()
     assert (smtp.messages, "has started" in receiver.requests[0].json["content"]) == ([], False)
+
+
+@pytest.mark.parametrize(
+    ("sender", "site", "contact"),
+    [
+        ("Club <games@example.org>", "", "mailto:games@example.org"),
+        ("games@club", "https://play.example.org:8443", "https://play.example.org"),
+        ("outpost@localhost", "", "mailto:nobody@example.org"),
+        ("outpost@den.local", "https://den.local", "mailto:nobody@example.org"),
+    ],
+)
+def test_pushes_name_a_contact_that_apple_takes_and_reuse_their_token(
+    wait, receiver, settings, ann, sender, site, contact
+):
+    settings.DEFAULT_FROM_EMAIL, settings.SITE_URL = sender, site
+    phone(ann, receiver)
+    for _ in range(2):
+        save(ann, do="test", transport="push")
+        wait(minutes=30)
+    [token] = {request.headers["Authorization"] for request in receiver.requests}
+    claims = json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "=="))
+    assert (claims["sub"], len(receiver.requests)) == (contact, 2)

@@ -1,13 +1,14 @@
 import pytest
 
-from games.models import Status
+from games import limits
+from games.models import Match, Status
 from games.reading import access, lists
 from games.refusals import NotAllowed, NotFound, NotNow
 from games.rules.dice import Dice, hash_seed
 from games.rules.errors import Illegal
 from games.services import lobby, play
 from games.terms import DAY, Terms
-from tests.support.matches import HOUR, fresh, look, open_room, start
+from tests.support.matches import HOUR, browser_of, fresh, look, open_room, start
 
 
 def names(match):
@@ -245,3 +246,19 @@ def test_no_guest_is_started_on_harder_terms_than_they_joined_on(ann, bob, chang
     assert fresh(match).status == (Status.OPEN if asks_again else Status.RUNNING)
     assert bob.notices.filter(kind="invitation").exists() == asks_again
     assert lobby.join(match_id=match.id, user=bob).status == Status.RUNNING
+
+
+def test_a_full_hand_of_open_rooms_stops_nothing_that_starts_at_once(ann):
+    old = lobby.play_a_bot(user=ann, game="outpost")
+    play.resign(match_id=old.id, user=ann)
+    for _ in range(limits.OPEN_ROOMS.most):
+        open_room(ann)
+    browser, played = browser_of(ann), old.get_absolute_url()
+    for path in (
+        "/learn/outpost/lesson/",
+        "/play/bot/outpost18/",
+        f"{played}replay/play-on/",
+        f"{played}rematch/",
+    ):
+        assert browser.post(path).status_code == 302, path
+    assert Match.objects.filter(status=Status.RUNNING).count() == 4

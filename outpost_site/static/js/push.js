@@ -1,24 +1,34 @@
-// Subscribes this browser to pushes, then lets the form carry the subscription to the server.
+// Keeps this browser's push subscription and the server's copy of it in step.
 
-const form = document.getElementById("push");
-const problem = document.getElementById("push-problem");
+const KEPT = "push";
 
-async function subscribe() {
-  if (!isSecureContext) throw new Error("Browsers allow push only on sites served over HTTPS.");
-  if (!("PushManager" in window)) throw new Error("This browser has no push. On an iPhone, add the site to the home screen and open it from there.");
-  if ((await Notification.requestPermission()) !== "granted") throw new Error("Notifications are blocked for this site in your browser’s settings.");
-  await navigator.serviceWorker.register(form.dataset.worker);
-  const { pushManager } = await navigator.serviceWorker.ready;
-  return pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: form.dataset.key });
+export const hasPush = () => "serviceWorker" in navigator && "PushManager" in window;
+
+export async function subscribe(pushManager, key) {
+  const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
+  localStorage.setItem(KEPT, JSON.stringify({ endpoint: subscription.endpoint, key }));
+  return subscription;
 }
 
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  try {
-    form.elements.subscription.value = JSON.stringify(await subscribe());
-    form.submit();
-  } catch (error) {
-    problem.textContent = error.message;
-    problem.hidden = false;
-  }
-});
+// A browser may replace its subscription, and iOS tells nobody. So each tab checks once.
+export async function syncPush(isSignedIn) {
+  if (!hasPush() || (isSignedIn && sessionStorage.getItem(KEPT))) return;
+  const pushManager = (await navigator.serviceWorker.getRegistration())?.pushManager;
+  if (!pushManager) return;
+  const kept = JSON.parse(localStorage.getItem(KEPT)) ?? {};
+  let subscription = await pushManager.getSubscription();
+  if (!isSignedIn) return end(subscription);
+  if (kept.key && Notification.permission === "granted") subscription = await subscribe(pushManager, kept.key);
+  if (!subscription) return;
+  const body = new URLSearchParams({ old: kept.endpoint ?? "", subscription: JSON.stringify(subscription) });
+  const { status } = await fetch("/push/renew/", { method: "POST", body });
+  if (status === 404) await end(subscription);
+  if (status === 204) sessionStorage.setItem(KEPT, "checked");
+}
+
+// Once it is ended here, the push service refuses the server's next push, and the server forgets the device.
+function end(subscription) {
+  localStorage.removeItem(KEPT);
+  sessionStorage.removeItem(KEPT);
+  return subscription?.unsubscribe();
+}

@@ -1,5 +1,6 @@
 // What every page does: guess the time zone, salt the deal, and keep its lists and counters live.
 
+import { syncPush } from "./push.js";
 import { keepConnected } from "./socket.js";
 import "./title.js";
 
@@ -8,6 +9,9 @@ const POLL_MS = 30_000;
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 document.cookie = `zone=${encodeURIComponent(zone)}; path=/; max-age=31536000; samesite=lax`;
+
+// If this fails, for want of a network for one, the next page tries again.
+syncPush("signedIn" in document.documentElement.dataset).catch(console.warn);
 
 // The server re-renders whole regions. What the player has typed or opened in them must survive that.
 Object.assign(Idiomorph.defaults.callbacks, {

@@ -4,6 +4,16 @@ import { setServerTime } from "./countdown.js";
 
 const PING_MS = 10_000;
 const SIGNED_OUT = 4401;
+const NEW_COOKIE_MS = 1500;
+
+let isLeaving = false;
+addEventListener("submit", (event) => (isLeaving = !event.defaultPrevented));
+
+// The session has ended, or a new password has replaced it. A tab that has sent a form is waiting for the
+// new cookie, which a reload would throw away, and the other tabs give that cookie time to arrive.
+function reloadSignedOut() {
+  setTimeout(() => isLeaving || location.reload(), NEW_COOKIE_MS);
+}
 
 export function keepConnected(path, { onMessage, onOpen = () => {}, onLost = () => {} }) {
   let socket, timer;
@@ -24,7 +34,7 @@ export function keepConnected(path, { onMessage, onOpen = () => {}, onLost = () 
       if (message.type === "pong") setServerTime(message.now);
       else onMessage(message);
     };
-    socket.onclose = ({ code }) => (code === SIGNED_OUT ? location.reload() : drop());
+    socket.onclose = ({ code }) => (code === SIGNED_OUT ? reloadSignedOut() : drop());
   }
 
   function drop() {

@@ -1,0 +1,18 @@
+from getpass import getuser
+from typing import Any
+
+from django.contrib.auth.management.commands import changepassword
+
+from accounts import mail, security
+from accounts.models import User
+
+
+class Command(changepassword.Command):
+    help = "Set a player's password. As after a reset by mail, every other way into the account is ended."
+
+    def handle(self, *args: Any, **options: Any) -> str:
+        done = super().handle(*args, **options)
+        user = User.objects.get(username=options["username"] or getuser())
+        security.end_all_access(user=user)
+        mail.warn(user, "password_reset")
+        return f"{done}. Their sessions, API tokens, calendar address, push devices and webhook are ended."

@@ -1,0 +1,26 @@
+// Subscribes this browser to pushes, then lets the form carry the subscription to the server.
+
+import { hasPush, subscribe } from "./push.js";
+
+const form = document.getElementById("push");
+const problem = document.getElementById("push-problem");
+
+async function turnOn() {
+  if (!isSecureContext) throw new Error("Browsers allow push only on sites served over HTTPS.");
+  if (!hasPush()) throw new Error("This browser has no push. On an iPhone, add the site to the home screen and open it from there.");
+  if ((await Notification.requestPermission()) !== "granted") throw new Error("Notifications are blocked for this site in your browser’s settings.");
+  await navigator.serviceWorker.register(form.dataset.worker);
+  const { pushManager } = await navigator.serviceWorker.ready;
+  return subscribe(pushManager, form.dataset.key);
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  try {
+    form.elements.subscription.value = JSON.stringify(await turnOn());
+    form.submit();
+  } catch (error) {
+    problem.textContent = error.message;
+    problem.hidden = false;
+  }
+});
