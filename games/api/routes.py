@@ -6,6 +6,8 @@ from uuid import UUID
 from ninja import Query, Router
 from ninja.errors import AuthenticationError
 
+from accounts.http import client_address
+from games import limits
 from games.api.auth import PUBLIC, PlayerRequest, ReaderRequest, reader
 from games.api.paging import Paging
 from games.api.schemas import Actions, Invite, Join, MatchOut, MoveOut, NewBot, NewMatch, Page, Say
@@ -69,11 +71,15 @@ def list_moves(
 def export_match(request: ReaderRequest, match_id: UUID, code: str = "") -> Any:
     """A match that is over, as the file that `outpost verify` reads."""
     access.require_access(match_id, reader(request), code)
+    user = reader(request)
+    asker = user.pk if user else client_address(request)
+    limits.spend_on_reading(asker, moves=seen.read(match_id, None).steps)
     return RECORDS.dump(export(match_id))
 
 
 @router.post("/{uuid:match_id}/bots", response=MatchOut)
 def add_bot(request: PlayerRequest, match_id: UUID, body: NewBot) -> MatchOut:
+    access.require_access(match_id, request.auth)
     lobby.add_bot(match_id=match_id, host=request.auth, level=body.level)
     return _answer(request, match_id)
 
@@ -81,6 +87,7 @@ def add_bot(request: PlayerRequest, match_id: UUID, body: NewBot) -> MatchOut:
 @router.post("/{uuid:match_id}/invitations", response=MatchOut)
 def invite(request: PlayerRequest, match_id: UUID, body: Invite) -> MatchOut:
     """Challenge a player by name. A seat is held for them, and they accept by joining."""
+    access.require_access(match_id, request.auth)
     lobby.invite(match_id=match_id, host=request.auth, name=body.name)
     return _answer(request, match_id)
 
@@ -88,6 +95,7 @@ def invite(request: PlayerRequest, match_id: UUID, body: Invite) -> MatchOut:
 @router.post("/{uuid:match_id}/start", response=MatchOut)
 def start_match(request: PlayerRequest, match_id: UUID) -> MatchOut:
     """Start with whoever is seated. Seat numbers are drawn now."""
+    access.require_access(match_id, request.auth)
     lobby.start(match_id=match_id, host=request.auth)
     return _answer(request, match_id)
 
@@ -95,12 +103,14 @@ def start_match(request: PlayerRequest, match_id: UUID) -> MatchOut:
 @router.post("/{uuid:match_id}/leave", response=MatchOut)
 def leave_room(request: PlayerRequest, match_id: UUID) -> MatchOut:
     """Give up your seat or your invitation before the start."""
+    access.require_access(match_id, request.auth)
     lobby.leave(match_id=match_id, user=request.auth)
     return _answer(request, match_id)
 
 
 @router.post("/{uuid:match_id}/cancel", response=MatchOut)
 def cancel_room(request: PlayerRequest, match_id: UUID) -> MatchOut:
+    access.require_access(match_id, request.auth)
     lobby.cancel(match_id=match_id, host=request.auth)
     return _answer(request, match_id)
 
@@ -108,6 +118,7 @@ def cancel_room(request: PlayerRequest, match_id: UUID) -> MatchOut:
 @router.put("/{uuid:match_id}/draft", response=MatchOut)
 def save_draft(request: PlayerRequest, match_id: UUID, body: Actions) -> MatchOut:
     """Save what is played if time runs out. The answer shows the view after these actions."""
+    access.require_access(match_id, request.auth)
     play.save_draft(match_id=match_id, user=request.auth, decision=body.decision, actions=body.actions)
     return MatchOut.of(seen.read(match_id, request.auth), after_draft=True)
 
@@ -115,12 +126,14 @@ def save_draft(request: PlayerRequest, match_id: UUID, body: Actions) -> MatchOu
 @router.post("/{uuid:match_id}/moves", response=MatchOut)
 def lock_in(request: PlayerRequest, match_id: UUID, body: Actions) -> MatchOut:
     """Play a whole decision. Sending the same move again succeeds and changes nothing."""
+    access.require_access(match_id, request.auth)
     play.lock_in(match_id=match_id, player=request.auth, decision=body.decision, actions=body.actions)
     return _answer(request, match_id)
 
 
 @router.post("/{uuid:match_id}/resign", response=MatchOut)
 def resign(request: PlayerRequest, match_id: UUID) -> MatchOut:
+    access.require_access(match_id, request.auth)
     play.resign(match_id=match_id, user=request.auth)
     return _answer(request, match_id)
 
@@ -128,17 +141,20 @@ def resign(request: PlayerRequest, match_id: UUID) -> MatchOut:
 @router.post("/{uuid:match_id}/rematch", response=MatchOut)
 def rematch(request: PlayerRequest, match_id: UUID) -> MatchOut:
     """Offer or accept a rematch. The answer is the new match."""
+    access.require_access(match_id, request.auth)
     return _answer(request, rematches.ask(match_id=match_id, user=request.auth).id)
 
 
 @router.get("/{uuid:match_id}/chat", response=Page[SeenMessage])
 def read_chat(request: PlayerRequest, match_id: UUID, paging: Query[Paging]) -> Page[SeenMessage]:
     """The latest hundred messages, newest first."""
+    access.require_access(match_id, request.auth)
     return paging.page(request, chat(seen.read(match_id, request.auth), request.auth), list)
 
 
 @router.post("/{uuid:match_id}/chat", response=MatchOut)
 def say(request: PlayerRequest, match_id: UUID, body: Say) -> MatchOut:
+    access.require_access(match_id, request.auth)
     talk.say(match_id=match_id, user=request.auth, text=body.text)
     return _answer(request, match_id)
 
