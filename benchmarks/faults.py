@@ -9,7 +9,7 @@ from tests.support.servers import Postgres
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Postgres(durable=True) as postgres:
-        print(FaultRun(Path(folder), postgres, matches=200, laps=2, long_outage=True).run())
+        print(FaultRun(Path(folder), postgres, matches=200, laps=2, long_outage=True, clock_step=True).run())
 
 
 if __name__ == "__main__":

@@ -6,12 +6,14 @@ from typing import Any
 
 import django
 from celery import Celery, beat
+from celery.schedules import schedule
 from django.conf import settings
 from redis import Redis
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
 django.setup()
 
+from outpost_site import steady_time  # noqa: E402
 from outpost_site.jobs import JOBS  # noqa: E402
 
 TICKS_KEPT = 3
@@ -53,7 +55,7 @@ app.conf.update(
     beat_schedule={
         job.name: {
             "task": job.name,
-            "schedule": job.seconds,
+            "schedule": schedule(job.seconds, nowfun=steady_time.now),
             "options": {"queue": job.name, "expires": max(job.seconds, 5)},
         }
         for job in JOBS

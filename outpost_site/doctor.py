@@ -121,6 +121,8 @@ def _worker(*, has_database: bool) -> Finding:
     if not has_database:
         return Finding("note", "Not tried, as its heartbeat is in the database.", "Mend the database first.")
     try:
+        if heartbeats.why_nothing_is_settled() == heartbeats.NOT_STORING:
+            return Finding("FAULT", heartbeats.NOT_STORING, "Free space on its disk, and read its log.")
         if heartbeats.is_alive("sweep"):
             return Finding("ok", "The deadline sweep is running.")
     except Error as error:

@@ -10,7 +10,7 @@ from accounts.http import client_address
 from games import limits
 from games.api.auth import PUBLIC, PlayerRequest, ReaderRequest, reader
 from games.api.paging import Paging
-from games.api.schemas import Actions, Invite, Join, MatchOut, MoveOut, NewBot, NewMatch, Page, Say
+from games.api.schemas import Actions, Invite, Join, MatchOut, MatchPage, MoveOut, NewBot, NewMatch, Page, Say
 from games.models import Move, Status
 from games.reading import access, history, lists, seen
 from games.reading.export import export
@@ -27,16 +27,17 @@ def create_match(request: PlayerRequest, body: NewMatch) -> MatchOut:
     return _answer(request, lobby.create(host=request.auth, terms=body, salt=body.salt).id)
 
 
-@router.get("", response=Page[MatchOut], **PUBLIC)
+@router.get("", response=MatchPage, **PUBLIC)
 def list_matches(
     request: ReaderRequest, paging: Query[Paging], status: Status | None = None, mine: bool = False
-) -> Page[MatchOut]:
+) -> MatchPage:
     """Public matches and your own, newest first."""
     user = reader(request)
     if mine and not user:
         raise AuthenticationError
     ids = lists.visible_ids(user, status=status, only_own=mine)
-    return paging.page(request, ids, lambda found: [MatchOut.of(m) for m in seen.read_many(found, user)])
+    page: Page[UUID] = paging.page(request, ids, list)
+    return MatchPage.of(seen.read_many(page.items, user), page.next)
 
 
 @router.post("/join", response=MatchOut)

@@ -9,11 +9,11 @@ from accounts.models import User
 from games import limits
 from games.models import Match, Move, Status, Upload
 from games.models.seat import table_of
-from games.reading import seen, timelines
+from games.reading import seen, soundness, timelines
 from games.reading.history import RECENT_MOVES, SeenMove, SeenRound, see_move
 from games.reading.seen import SeenMatch, SeenSeat
 from games.reading.timelines import Timeline
-from games.refusals import NotAllowed, NotFound, NotNow
+from games.refusals import Damaged, NotAllowed, NotFound, NotNow
 from games.rules import log
 from games.rules.base import EVERYTHING, SPECTATOR, Viewer
 from games.rules.record import RECORDS, Record
@@ -38,7 +38,10 @@ class Replay:
         if timeline.length < shown.steps:
             limits.spend_on_reading(asker, moves=shown.steps - timeline.length)
             new = Move.objects.filter(match=match_id, number__range=(timeline.length + 1, shown.steps))
-            timeline = timeline.extended(map(log.ENTRIES.load, new.values_list("entry", flat=True)))
+            with soundness.loading("log"):
+                timeline = timeline.extended(map(log.ENTRIES.load, new.values_list("entry", flat=True)))
+            if timeline.length < shown.steps:
+                raise Damaged("its log is incomplete")
             _MATCHES.keep(match_id, timeline, moves=timeline.length)
         return cls(shown, shown.steps, timeline)
 

@@ -20,7 +20,9 @@ from games.services.lock import lock
 def void(*, match_id: UUID) -> None:
     """Strike a match out, whether or not it is over. Its state is never loaded, as it may be damaged."""
     with lock(match_id) as locked:
-        if locked.match.status == Status.CANCELLED:
+        match = locked.match
+        # Only voiding cancels a match that has started, so any other such match is damaged.
+        if match.status == Status.CANCELLED and (match.ending == "voided" or not match.started_at):
             raise NotNow("That match is already cancelled.")
         for seat in locked.seats:
             progress.stop_waiting(locked, seat)

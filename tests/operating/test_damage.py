@@ -76,6 +76,7 @@ def assert_shown_as_damaged(match, user, staff):
     assert [row["code"] for row in browser.get(DOWNLOAD).json()["damaged_matches"]] == [match.code]
     answer = Api(user).get(f"/matches/{match.id}")
     assert (answer.status_code, "damaged" in answer.json()["detail"]) == (409, True)
+    assert [row["code"] for row in Api(user).get("/matches").json()["damaged"]] == [match.code]
     listed = staff.get(ADMIN, {"damage": "damaged"})
     assert (list(listed.context["cl"].result_list), "Damaged: " in listed.text) == ([match], True)
 
@@ -167,6 +168,8 @@ def test_a_match_cancelled_after_its_start_but_not_voided_differs_from_its_log(a
     match = start(ann, bob)
     Match.objects.update(status=Status.CANCELLED)
     assert "the log does not fold to its stored status" in audit.differences(fresh(match))
+    operator.void(match_id=match.id)
+    assert audit.differences(fresh(match)) == []
 
 
 def test_a_mended_match_plays_on_once_it_is_checked(ann, bob, staff):

@@ -9,4 +9,4 @@ pytestmark = pytest.mark.once
 @pytest.mark.usefixtures("production_database")  # For its skip where a server is not installed.
 def test_nothing_is_lost_or_doubled_through_each_kind_of_fault(tmp_path):
     with Postgres() as postgres:
-        assert "13 matches" in FaultRun(tmp_path, postgres, matches=12, laps=1).run()
+        assert "14 matches" in FaultRun(tmp_path, postgres, matches=12, laps=1, clock_step=True).run()

@@ -60,6 +60,7 @@ PLAIN_WHILE_RUNNING = {
 DEEP = {
     "bad move": lambda match: match.moves.filter(number=1).update(entry={"kind": "?"}),
     "bad events": lambda match: match.moves.update(events=7),
+    "a move missing": lambda match: match.moves.filter(number=1).delete(),
     "a move too many": add_a_move,
     "round of a move": lambda match: match.moves.filter(number=1).update(round=9),
     "decision of a move": lambda match: match.moves.filter(number=1).update(decision=""),
