@@ -1,9 +1,7 @@
-"""What every app's views ask of a request."""
+"""Who made a request."""
 
 from allauth.account.adapter import get_adapter
-from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect
-from django_htmx.http import HttpResponseClientRedirect
+from django.http import HttpRequest
 
 from accounts.models import User
 
@@ -21,18 +19,3 @@ def reader(request: HttpRequest) -> User | None:
 def client_address(request: HttpRequest) -> str:
     """As allauth's own limits see it: X-Forwarded-For counts only as far as OUTPOST_PROXIES says."""
     return str(get_adapter().get_client_ip(request))
-
-
-def number_in(form: QueryDict, name: str) -> int:
-    """Anything but a whole number is taken as 0."""
-    text = str(form.get(name, "")).strip()
-    return int(text) if text.isdecimal() and len(text) < 16 else 0
-
-
-def is_htmx(request: HttpRequest) -> bool:
-    return "HX-Request" in request.headers
-
-
-def go_to(request: HttpRequest, url: str) -> HttpResponse:
-    """A redirect that leaves the page, where htmx would follow a plain one and swap in its answer."""
-    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)

@@ -2,11 +2,11 @@ from uuid import UUID
 
 from ninja import Router
 
+from accounts.api_auth import PUBLIC, PlayerRequest, ReaderRequest, reader
 from coach import reviews
 from coach.reviews import Progress
-from games.api.auth import PUBLIC, PlayerRequest, ReaderRequest, reader
+from core.refusals import NotFound
 from games.reading import access, seen
-from games.refusals import NotFound
 
 router = Router(tags=["reviews"])
 

@@ -13,11 +13,11 @@ from accounts.models import User
 from coach import analysis
 from coach.analysis import Report
 from coach.models import Review
-from games import limits
+from core import limits
+from core.refusals import NotNow
 from games.models import Status
 from games.reading.export import export
 from games.reading.seen import SeenMatch
-from games.refusals import NotNow
 from games.rules.codec import Codec
 
 logger = logging.getLogger(__name__)

@@ -5,17 +5,18 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from accounts.http import SignedInRequest, number_in, reader
+from accounts.http import SignedInRequest, reader
 from accounts.resume import resumes_after_sign_up
 from coach import reviews
 from coach.analysis import SHOWN, Report
 from coach.lessons import LESSONS
+from core.charts import Series, line_chart
+from core.http import number_in
 from games.reading import access, seen
 from games.reading.replay import Replay
 from games.reading.seen import SeenMatch
 from games.services import practice
 from games.web.boards import BOARDS
-from games.web.charts import Series, line_chart
 
 
 @never_cache

@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.models import Token, User
-from games import live
+from core import live
 from games.services import lobby
 
 

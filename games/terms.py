@@ -4,10 +4,10 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from core.refusals import Illegal
 from games.models import Match
 from games.models.match import is_live
 from games.rules import GAMES, rules_for
-from games.rules.errors import Illegal
 
 DAY = 24 * 3600
 SHORTEST_CLOCK = 5

@@ -3,10 +3,9 @@
 from ninja import Query, Router
 from pydantic import Field
 
-from games.api.auth import PUBLIC, PlayerRequest, ReaderRequest, reader
-from games.api.paging import Paging
-from games.api.schemas import Page
-from games.refusals import NotFound
+from accounts.api_auth import PUBLIC, PlayerRequest, ReaderRequest, reader
+from core.api import Page, Paging
+from core.refusals import NotFound
 from leaderboards import ledger
 from leaderboards.rankings import Leaderboard, Standing
 

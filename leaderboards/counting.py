@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from core.refusals import Illegal
 from games.models import Match, Seat
 from games.rules import habits
 from games.rules.base import Result
-from games.rules.errors import Illegal
 from leaderboards import seasons, skill
 from leaderboards.models import RIVALS_TO_RANK, Change, Competitor, Crowd, Entry, Habits, Rating
 

@@ -8,11 +8,11 @@ from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
 from django.utils.translation import gettext, ngettext
 
 from accounts.models import User
+from core.charts import Chart, Series, line_chart
 from games.models import Seat, Status
 from games.rules import GAMES
 from games.web.boards import BOARDS
 from games.web.boards.base import Shares
-from games.web.charts import Chart, Series, line_chart
 from leaderboards.models import Change, Habits
 from leaderboards.rankings import Leaderboard, Standing
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from accounts.models import User
-from games.refusals import NotFound
+from core.refusals import NotFound
 from games.rules import GAMES
 from games.rules.words import listing
 from leaderboards import seasons

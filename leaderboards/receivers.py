@@ -5,8 +5,8 @@ from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
 from accounts.models import User
-from games.announcements import ended, seats_removed, started, voided
 from games.models import Match, Status
+from games.services.announcements import ended, seats_removed, started, voided
 from leaderboards import ledger
 from leaderboards.models import Change, Competitor, Entry
 

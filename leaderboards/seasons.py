@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from django.utils import timezone
 
-from games.refusals import NotFound
+from core.refusals import NotFound
 
 ALL_TIME = ""
 

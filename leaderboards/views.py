@@ -6,12 +6,12 @@ from django.utils import timezone
 
 from accounts.http import reader
 from accounts.models import User
+from core.paging import paginate
+from core.refusals import NotFound
 from games.reading import lists, seen
 from games.reading.reliability import reliability
-from games.refusals import NotFound
 from games.rules import GAMES
 from games.web.boards import BOARDS
-from games.web.paging import paginate
 from leaderboards import profiles, seasons
 from leaderboards.models import Entry, Habits
 from leaderboards.rankings import Leaderboard

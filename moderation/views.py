@@ -5,9 +5,10 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.http import SignedInRequest, number_in
+from accounts.http import SignedInRequest
 from accounts.models import User
-from games import limits
+from core import limits
+from core.http import number_in
 from games.models import ChatMessage
 from moderation import notices
 from moderation.models import Report

@@ -7,9 +7,8 @@ from uuid import UUID
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from games.api.auth import PlayerRequest
-from games.api.paging import Paging
-from games.api.schemas import Body, Page
+from accounts.api_auth import PlayerRequest
+from core.api import Body, Page, Paging
 from notifications import telling
 from notifications.models import Notice
 from notifications.transports import inbox

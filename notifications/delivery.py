@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from games import live
+from core import live
 from notifications import dispatch, telling
 from notifications.models import Delivery, Notice, Preferences
 from notifications.transports.base import Message, Sender, Undelivered

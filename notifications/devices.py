@@ -10,8 +10,7 @@ from django.utils.translation import gettext as _
 from pywebpush import WebPusher, WebPushException
 
 from accounts.models import User
-from games.refusals import NotFound
-from games.rules.errors import Illegal
+from core.refusals import Illegal, NotFound
 from notifications.models import Device
 from notifications.transports import http, push
 

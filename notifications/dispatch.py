@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.models import User
-from games import limits, live, rows
+from core import limits, live, rows
+from core.refusals import NotNow
 from games.models import Seat
-from games.refusals import NotNow
 from games.services import heartbeats
 from notifications import kinds, reminders
 from notifications.kinds import KINDS, Kind, Wording

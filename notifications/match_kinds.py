@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
-from games import wording
+from core import times
 from games.models import Invitation, Seat
 from games.reading.seen import SeenMatch
 from games.rules.words import some_of
@@ -55,7 +55,7 @@ def _round(notice: Notice, match: SeenMatch) -> str:
 
 @_kind("invitation", gettext_lazy("Invitation"), still_current=IS_STILL_INVITED)
 def _invitation(notice: Notice, match: SeenMatch) -> str:
-    pace = f"{wording.duration(match.terms.turn_seconds)} a {match.rules.round_name}"
+    pace = f"{times.duration(match.terms.turn_seconds)} a {match.rules.round_name}"
     return f"You are invited to {'a rated match' if match.terms.rated else 'play'}, with {pace}."
 
 
@@ -95,7 +95,7 @@ def _reminder(notice: Notice, match: SeenMatch) -> str:
     if not match.decision.is_untouched:
         then = "Your saved draft is played if you do nothing."
     elif match.reserve_to_come:
-        then = f"After that, your reserve of {wording.span(match.reserve_to_come)} starts."
+        then = f"After that, your reserve of {times.span(match.reserve_to_come)} starts."
     else:
         then = "Another miss forfeits the match." if match.you.misses else "You have nothing planned yet."
     what = "Your reserve" if match.you.is_on_reserve else "Time"

@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.security import access_ended
-from games import live, rows
-from games.announcements import Announcement, announced, looked
+from core import live, rows
 from games.models import Match
+from games.services.announcements import Announcement, announced, looked
 from notifications import devices, dispatch
 from notifications.models import TURN_KINDS, Notice, Preferences, new_key
 

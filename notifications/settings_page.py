@@ -11,9 +11,8 @@ from django.views.decorators.cache import never_cache
 
 from accounts import mail
 from accounts.http import SignedInRequest
-from games.refusals import REFUSALS, status_of
-from games.rules.codec import parse_json
-from games.rules.errors import Illegal
+from core.json_text import parse_json
+from core.refusals import Illegal, Refusal
 from notifications import devices, dispatch, kinds, reminders, telling
 from notifications.models import Delivery, Preferences, new_key
 from notifications.transports import SENDERS, TRANSPORTS, push, webhook
@@ -89,9 +88,9 @@ def notice_settings(request: SignedInRequest) -> HttpResponse:
         try:
             messages.success(request, action(request, preferences))
             return redirect("notice_settings")
-        except REFUSALS as refusal:
+        except Refusal as refusal:
             messages.error(request, str(refusal))
-            status = status_of(refusal)
+            status = refusal.status
     recent = Delivery.objects.filter(notice__user=user).select_related("notice__message__author")
     deliveries = list(recent.order_by("-pk")[:SHOWN])
     told = telling.tell([delivery.notice for delivery in deliveries], user)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from games import wording
+from core import times
 from games.reading import seen
 from games.reading.seen import SeenMatch
 from notifications.kinds import KINDS, Wording
@@ -44,5 +44,5 @@ def _tell(notice: Notice, match: SeenMatch | None) -> Told:
     else:
         words = kind.word(notice, match)
     due = words.deadline_at
-    deadline = _("Your deadline is %(when)s.") % {"when": wording.instant(due)} if due else ""
+    deadline = _("Your deadline is %(when)s.") % {"when": times.instant(due)} if due else ""
     return Told(notice, str(kind.label), words.about, words.text, words.path, due, deadline)

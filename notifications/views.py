@@ -8,9 +8,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from accounts.http import SignedInRequest, is_htmx, reader
-from games.rules.codec import parse_json
-from games.web.paging import paginate
+from accounts.http import SignedInRequest, reader
+from core.http import is_htmx
+from core.json_text import parse_json
+from core.paging import paginate
 from notifications import devices, telling
 from notifications.models import Preferences
 from notifications.transports import calendar, inbox

@@ -15,13 +15,13 @@ from ninja.parser import Parser
 from ninja.renderers import BaseRenderer
 from pydantic_core import to_json
 
+from accounts.api_auth import PLAYER
 from coach import api as coach
+from core.api import Problem, problem
+from core.json_text import parse_json
+from core.refusals import Illegal, NotFound, Refusal, database_down
 from games.api import routes as matches
-from games.api.auth import PLAYER
-from games.api.schemas import Problem
-from games.refusals import DATABASE_DOWN, REFUSALS, TooMany, status_of
-from games.rules.codec import explain, parse_json
-from games.rules.errors import Illegal
+from games.rules.codec import explain
 from leaderboards import api as leaderboards
 from notifications import api as notifications
 
@@ -69,13 +69,21 @@ api.add_router("/leaderboards", leaderboards.router)
 api.add_router("/notifications", notifications.router)
 
 
-def problem(status: int, detail: str) -> JsonResponse:
-    return JsonResponse({"detail": detail}, status=status)
+class _NoToken(Refusal):
+    status = 401
+
+
+class _WrongMethod(Refusal):
+    status = 405
+
+
+class _TooLarge(Refusal):
+    status = 413
 
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> JsonResponse:
-    return problem(404, "There is no such route or id.")
+    return problem(NotFound("There is no such route or id.", code="no_such_route"))
 
 
 def explain_wrong_methods(respond: View) -> View:
@@ -85,27 +93,25 @@ def explain_wrong_methods(respond: View) -> View:
         response = respond(request)
         if response.status_code != 405 or not request.path.startswith("/api/"):
             return response
-        answer = problem(405, f"This route takes {response['Allow']}, not {request.method}.")
+        answer = problem(
+            _WrongMethod(f"This route takes {response['Allow']}, not {request.method}.", code="wrong_method")
+        )
         answer["Allow"] = response["Allow"]
         return answer
 
     return middleware
 
 
-def refused(request: HttpRequest, refusal: Any) -> JsonResponse:
-    response = problem(status_of(refusal), str(refusal))
-    if isinstance(refusal, TooMany):
-        response["Retry-After"] = refusal.retry_after
-    return response
-
-
-for kind in REFUSALS:
-    api.add_exception_handler(kind, refused)
+@api.exception_handler(Refusal)
+def refused(request: HttpRequest, refusal: Refusal) -> JsonResponse:
+    return problem(refusal)
 
 
 @api.exception_handler(AuthenticationError)
 def not_signed_in(request: HttpRequest, error: AuthenticationError) -> JsonResponse:
-    response = problem(401, "This needs a valid token, sent as Authorization: Bearer TOKEN.")
+    response = problem(
+        _NoToken("This needs a valid token, sent as Authorization: Bearer TOKEN.", code="no_token")
+    )
     response["WWW-Authenticate"] = "Bearer"
     return response
 
@@ -114,27 +120,28 @@ def not_signed_in(request: HttpRequest, error: AuthenticationError) -> JsonRespo
 def malformed(request: HttpRequest, error: ValidationError) -> JsonResponse:
     first: Any = error.errors[0]
     where = [part for part in first["loc"] if part not in ("body", "query", "path")] or ["The body"]
-    return problem(422, explain({**first, "loc": where}))  # type: ignore[typeddict-item]
+    return problem(Illegal(explain({**first, "loc": where}), code="malformed"))  # type: ignore[typeddict-item]
 
 
 @api.exception_handler(HttpError)
 def unreadable(request: HttpRequest, error: HttpError) -> JsonResponse:
     """Ninja wraps whatever the parser raises in a 400 that drops the cause."""
     if isinstance(error.__cause__, Illegal):
-        return refused(request, error.__cause__)
-    return problem(error.status_code, str(error))
+        return problem(error.__cause__)
+    response = problem(Illegal(str(error), code="malformed"))
+    response.status_code = error.status_code
+    return response
 
 
 @api.exception_handler(RequestDataTooBig)
 def too_large(request: HttpRequest, error: RequestDataTooBig) -> JsonResponse:
-    return problem(
-        413, f"The body is too large: the limit is {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."
-    )
+    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    return problem(_TooLarge(f"The body is too large: the limit is {limit:,} bytes.", code="too_large"))
 
 
-def database_down(request: HttpRequest, error: Any) -> JsonResponse:
-    return problem(503, DATABASE_DOWN)
+def unavailable(request: HttpRequest, error: Any) -> JsonResponse:
+    return problem(database_down())
 
 
 for failure in (InterfaceError, OperationalError):
-    api.add_exception_handler(failure, database_down)
+    api.add_exception_handler(failure, unavailable)

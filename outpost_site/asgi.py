@@ -10,8 +10,9 @@ from servestatic import ServeStaticASGI
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
 django_application = get_asgi_application()
 
-from games.api.sockets import MatchSocket, SiteSocket, Socket  # noqa: E402
-from outpost_site import assets  # noqa: E402
+from accounts.sockets.base import SiteSocket, Socket  # noqa: E402
+from games.api.sockets import MatchSocket  # noqa: E402
+from operations import assets  # noqa: E402
 
 http = ServeStaticASGI(
     cast(Any, django_application), root=assets.prepared_folder(), prefix=settings.STATIC_URL

@@ -13,7 +13,7 @@ from redis import Redis
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
 django.setup()
 
-from outpost_site import steady_time  # noqa: E402
+from operations import steady_time  # noqa: E402
 from outpost_site.jobs import JOBS  # noqa: E402
 
 TICKS_KEPT = 3

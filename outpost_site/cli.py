@@ -11,7 +11,7 @@ from django.core.management import execute_from_command_line
 from django.db import OperationalError, ProgrammingError
 
 from games.rules import referee
-from outpost_site import verify
+from operations import verify
 
 USAGE = """Usage: outpost COMMAND. Add --help to a command for its options.
 

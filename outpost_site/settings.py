@@ -7,8 +7,8 @@ from typing import Any
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from outpost_site import addresses, variables
-from outpost_site import environment as env
+from operations.configuration import addresses, variables
+from operations.configuration import environment as env
 
 django_stubs_ext.monkeypatch()
 
@@ -26,6 +26,7 @@ RATE_LIMITS = variables.switch("OUTPOST_RATE_LIMITS", default=True)
 
 INSTALLED_APPS = [
     "outpost_site",
+    "operations",
     "moderation",
     "coach",
     "leaderboards",
@@ -45,8 +46,8 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
-    "outpost_site.proxies.accept_probes",
-    "outpost_site.proxies.allow_fewer_proxies",
+    "operations.proxies.accept_probes",
+    "operations.proxies.allow_fewer_proxies",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -56,11 +57,11 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "outpost_site.unavailable.DatabaseDownMiddleware",
+    "operations.unavailable.DatabaseDownMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "accounts.zones.ZoneMiddleware",
     "outpost_site.api.explain_wrong_methods",
-    "games.web.refusals.RefusalMiddleware",
+    "core.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "outpost_site.urls"
 ASGI_APPLICATION = "outpost_site.asgi.application"
@@ -83,6 +84,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.i18n",
                 "django.templatetags.static",
+                "core.tags",
                 "games.web.tags",
                 "games.web.boards.outpost18.tags",
                 "coach.tags",
@@ -95,7 +97,7 @@ TEMPLATES = [
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
 LANGUAGE_CODE = "en"
-USE_I18N = False
+USE_I18N = True
 TIME_ZONE = "UTC"
 
 # Storage and messaging
@@ -118,7 +120,7 @@ if REDIS_URL:
         "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2, "socket_timeout": 5}]},
     }
     CACHES["default"] = {
-        "BACKEND": "outpost_site.cache.ForgivingRedisCache",
+        "BACKEND": "core.cache.ForgivingRedisCache",
         "LOCATION": REDIS_URL,
         "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
     }

@@ -1,19 +1,19 @@
 from django.urls import include, path, re_path
 
-from outpost_site import leaving
+from operations import player_data
+from operations.health import healthz, metrics
 from outpost_site.api import api, no_such_route
 from outpost_site.api_docs import api_docs
-from outpost_site.health import healthz, metrics
 
-handler500 = "outpost_site.unavailable.server_error"
+handler500 = "operations.unavailable.server_error"
 
 urlpatterns = [
     path("", include("games.web.urls")),
     path("", include("accounts.urls")),
     path("", include("leaderboards.urls")),
     path("", include("notifications.urls")),
-    path("settings/data/", leaving.your_data, name="your_data"),
-    path("settings/data/download/", leaving.download, name="download_data"),
+    path("settings/data/", player_data.your_data, name="your_data"),
+    path("settings/data/download/", player_data.download, name="download_data"),
     path("", include("moderation.urls")),
     path("", include("coach.urls")),
     path("api/v1/docs", api_docs, name="api_docs"),

@@ -6,11 +6,11 @@ from uuid import UUID
 from ninja import Query, Router
 from ninja.errors import AuthenticationError
 
+from accounts.api_auth import PUBLIC, PlayerRequest, ReaderRequest, reader
 from accounts.http import client_address
-from games import limits
-from games.api.auth import PUBLIC, PlayerRequest, ReaderRequest, reader
-from games.api.paging import Paging
-from games.api.schemas import Actions, Invite, Join, MatchOut, MatchPage, MoveOut, NewBot, NewMatch, Page, Say
+from core import limits
+from core.api import Page, Paging
+from games.api.schemas import Actions, Invite, Join, MatchOut, MatchPage, MoveOut, NewBot, NewMatch, Say
 from games.models import Move, Status
 from games.reading import access, history, lists, seen
 from games.reading.export import export

@@ -1,22 +1,17 @@
 """What the API takes and gives."""
 
 from datetime import datetime
-from typing import Any, Generic, TypeVar
+from typing import Any
 from uuid import UUID
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
+from core.api import Body, Page
 from games.models import Status
 from games.reading.history import SeenMove
 from games.reading.seen import DamagedMatch, SeenMatch, SeenMatches
 from games.rules.base import Result
 from games.terms import Terms
-
-T = TypeVar("T")
-
-
-class Body(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid")
 
 
 class NewMatch(Terms):
@@ -43,15 +38,6 @@ class Say(Body):
 class Actions(Body):
     decision: str
     actions: list[Any] = Field(examples=[[{"type": "allocate", "soldiers": [36, 11, 0, 21]}]])
-
-
-class Problem(BaseModel):
-    detail: str
-
-
-class Page(BaseModel, Generic[T]):
-    items: list[T]
-    next: str | None
 
 
 class SeatOut(BaseModel):

@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.models.match import Match
@@ -11,6 +12,13 @@ from games.rules.dice import Dice
 
 READY_FOR = timedelta(minutes=5)
 MISSES_TO_FORFEIT = 2
+# Why a deadline is later than its clock alone would make it.
+DEADLINE_REASONS = {
+    "sleep": _("It was moved past your sleep hours."),
+    "away": _("Your clock is stopped while you are away."),
+    "extension": _("It was extended by whoever runs this site."),
+    "outage": _("It was extended by the time that the site was down."),
+}
 
 
 class Seat(models.Model):
@@ -30,7 +38,7 @@ class Seat(models.Model):
     draft = models.JSONField(default=list)
     bot_due_at = models.DateTimeField(null=True)
 
-    # The clock. `deadline_at` and its reasons follow from the rest: see `games.timekeeping`.
+    # The clock. `deadline_at` and its reasons follow from the rest: see `games.services.timekeeping`.
     clock_started_at = models.DateTimeField(null=True)
     is_on_reserve = models.BooleanField(default=False)
     reserve_seconds = models.PositiveIntegerField(default=0)

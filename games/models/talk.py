@@ -9,6 +9,8 @@ class ChatMessage(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="chat")
     author = models.ForeignKey(User, models.CASCADE, related_name="chat_messages")
     text = models.TextField()
+    # Chosen by the sender's page, so that a line which is sent again is stored once.
+    key = models.CharField(max_length=30, blank=True)
     sent_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -21,6 +23,10 @@ class Note(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="+")
     user = models.ForeignKey(User, models.CASCADE, related_name="notes")
     text = models.TextField()
+    revision = models.PositiveIntegerField(default=0)
+    # The tab that made the last change, and that change's number among the tab's own.
+    writer = models.CharField(max_length=30, blank=True)
+    sequence = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "match"], name="one_note_a_match")]

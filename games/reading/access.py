@@ -8,10 +8,10 @@ from django.http import HttpRequest
 
 from accounts.http import client_address
 from accounts.models import User
-from games import limits
+from core import limits
+from core.refusals import NotFound
 from games.models import Match
 from games.models.match import CODE_LENGTH
-from games.refusals import NotFound
 
 IN_A_LINK = re.compile(r"/m/([^/?#\s]+)", re.IGNORECASE)
 CODE = re.compile(f"[A-Z0-9]{{{CODE_LENGTH}}}")

@@ -1,9 +1,10 @@
 from uuid import UUID
 
+from core.refusals import NotNow
 from games.models import Match, Status
 from games.models.seat import table_of
 from games.reading import seen, soundness
-from games.refusals import Damaged, NotNow
+from games.refusals import Damaged
 from games.rules import log
 from games.rules.record import FORMAT, Record, RecordedMove, RecordedResult, RecordedSeat
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from core.refusals import NotFound
 from games.models import CardState, Move, Round
 from games.reading.seen import SeenMatch
 from games.reading.soundness import loading
-from games.refusals import NotFound
 from games.rules import log
 from games.rules.base import AnyRules, CardPlace, Viewer
 

@@ -6,14 +6,15 @@ from typing import Any
 from uuid import UUID
 
 from accounts.models import User
-from games import limits
+from core import limits
+from core.refusals import NotAllowed, NotFound, NotNow
 from games.models import Match, Move, Status, Upload
 from games.models.seat import table_of
 from games.reading import seen, soundness, timelines
 from games.reading.history import RECENT_MOVES, SeenMove, SeenRound, see_move
 from games.reading.seen import SeenMatch, SeenSeat
 from games.reading.timelines import Timeline
-from games.refusals import Damaged, NotAllowed, NotFound, NotNow
+from games.refusals import Damaged
 from games.rules import log
 from games.rules.base import EVERYTHING, SPECTATOR, Viewer
 from games.rules.record import RECORDS, Record

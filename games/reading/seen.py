@@ -11,10 +11,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from games import rows
+from core import rows
+from core.refusals import NotFound
 from games.models import Match, Seat, Status
 from games.reading import soundness
-from games.refusals import Damaged, NotFound
+from games.refusals import Damaged
 from games.rules import GAMES, rules_for
 from games.rules.base import SPECTATOR, AnyRules, Preview, Result, Viewer
 from games.rules.dice import hash_seed

@@ -11,9 +11,9 @@ from django.db import Error
 
 from accounts.sleep import Sleep
 from games.models import Match, Seat, Status
+from games.models.seat import DEADLINE_REASONS
 from games.refusals import Damaged
 from games.rules.codec import Codec
-from games.wording import DEADLINE_REASONS
 
 SLEEP: Codec[Sleep | None] = Codec(Sleep | None, "sleep")
 STATUSES = frozenset(Status.values)

@@ -2,9 +2,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from accounts.models import User
+from core.refusals import NotAllowed
 from games.models import ChatMessage
 from games.reading.seen import SeenMatch
-from games.refusals import NotAllowed
 
 SHOWN = 100
 

@@ -1,7 +1,7 @@
 """The rules of every game, as pure functions over immutable values. They know no server and no clock."""
 
+from core.refusals import Illegal
 from games.rules.base import AnyRules
-from games.rules.errors import Illegal
 from games.rules.outpost.game import Outpost
 from games.rules.outpost18.cards import CARDS
 from games.rules.outpost18.game import Outpost18

@@ -1,13 +1,16 @@
 """The edge between JSON and the rules' typed values."""
 
-import json
 from typing import Any, Generic, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails, SchemaValidator
 
-from games.rules import json_limits
-from games.rules.errors import Illegal
+from core import json_limits
+from core.json_text import parse_json, quote
+from core.refusals import Illegal
+
+# `parse_json` and `quote` were released under this module's name.
+__all__ = ["EXACT", "MAX_DEPTH", "Codec", "T", "explain", "parse_json", "quote"]
 
 T = TypeVar("T")
 
@@ -78,24 +81,3 @@ def explain(error: ErrorDetails, name: str = "") -> str:
         instead = f", not {quote(error['input'])}" if "input" in error else ""
         return f"{path} {problem.format(instead=instead, **error.get('ctx', {}))}."
     return f"{path}: {error['msg'].removeprefix('Value error, ').rstrip('.')}."
-
-
-def quote(value: object) -> str:
-    """Untrusted input, made short and printable enough to repeat in a message."""
-    if isinstance(value, dict | list):
-        return "an object" if isinstance(value, dict) else "a list"
-    text = json.dumps(value, default=str)
-    return text if len(text) <= 40 else f"{text[:39]}…"
-
-
-def parse_json(text: str | bytes, **options: Any) -> Any:
-    """Bytes may be UTF-8 or UTF-16, with or without a byte-order mark."""
-    try:
-        if isinstance(text, bytes):
-            text = text.decode(json.detect_encoding(text), "surrogatepass")
-        json_limits.check(text)
-        return json.loads(text, **options)
-    except RecursionError:  # Brackets that are never closed get past the check of depth.
-        raise Illegal(json_limits.TOO_DEEP) from None
-    except ValueError as error:
-        raise Illegal(f"This is not valid JSON: {str(error).partition(';')[0]}.") from None

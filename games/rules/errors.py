@@ -1,2 +1,5 @@
-class Illegal(Exception):
-    """Input that is malformed or against the rules. The message is written for the player."""
+"""The released address of `Illegal`."""
+
+from core.refusals import Illegal
+
+__all__ = ["Illegal"]

@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictInt, with_config
 
+from core.json_text import quote
+from core.refusals import Illegal
 from games.rules.base import AnyRules, Leaving, Step, Table
-from games.rules.codec import EXACT, Codec, quote
-from games.rules.errors import Illegal
+from games.rules.codec import EXACT, Codec
 
 
 @with_config(EXACT)

@@ -12,11 +12,12 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import AwareDatetime, Field, StrictBool, StrictInt, with_config
 
+from core.json_text import parse_json, quote
+from core.refusals import Illegal
 from games.rules import log, rules_for
 from games.rules.base import AnyRules, Result, Table
-from games.rules.codec import EXACT, Codec, parse_json, quote
+from games.rules.codec import EXACT, Codec
 from games.rules.dice import Dice, hash_seed
-from games.rules.errors import Illegal
 
 FORMAT: Final = 1
 MAX_BYTES = 5_000_000

@@ -5,9 +5,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
+from core.json_text import parse_json
+from core.refusals import Illegal
 from games.rules import rules_for
-from games.rules.codec import parse_json
-from games.rules.errors import Illegal
 
 MAX_LINE_BYTES = 256_000
 

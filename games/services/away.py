@@ -10,9 +10,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from core.refusals import Illegal, NotNow
 from games.models import Absence, Seat, Status
-from games.refusals import NotNow
-from games.rules.errors import Illegal
 from games.services import clocks
 from games.services.holding import hold
 from games.services.lock import Locked, lock

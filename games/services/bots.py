@@ -11,10 +11,10 @@ from typing import Any
 from django.db.models import Min
 from django.utils import timezone
 
+from core.refusals import NotNow
 from games.bots import BOTS
 from games.bots.base import Sight
 from games.models import Seat
-from games.refusals import NotNow
 from games.rules.base import Viewer
 from games.services import play
 

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from games import timekeeping
 from games.models import Absence, Seat
 from games.reading import soundness
-from games.services import heartbeats
+from games.services import heartbeats, timekeeping
 from games.services.lock import Locked
-from games.timekeeping import Pause
+from games.services.timekeeping import Pause
 
 # A bot has a deadline only so that one which keeps crashing cannot stall a match.
 BOT_CLOCK = timedelta(minutes=5)

@@ -15,7 +15,7 @@ from games.refusals import Damaged
 from games.rules import log
 from games.services import audit, clocks, forfeits, heartbeats, lobby, progress, storage
 from games.services.lock import Locked, lock, lock_all
-from games.timekeeping import Pause
+from games.services.timekeeping import Pause
 
 logger = logging.getLogger(__name__)
 

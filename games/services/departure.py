@@ -6,8 +6,8 @@ from uuid import UUID
 from django.db import InterfaceError, OperationalError
 
 from accounts.models import User
+from core.refusals import Illegal
 from games.models import Status
-from games.rules.errors import Illegal
 from games.services import forfeits, lobby
 from games.services.holding import hold
 from games.services.lock import Locked, lock

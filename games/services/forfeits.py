@@ -1,11 +1,11 @@
 """How a seat leaves a running match: by resigning, by a second miss in a row, or by a ban or a deletion."""
 
-from games.announcements import seats_removed
 from games.models import Match, Status
 from games.models.seat import MISSES_TO_FORFEIT, Seat
 from games.rules import log
 from games.rules.base import Leaving
 from games.services import progress
+from games.services.announcements import seats_removed
 from games.services.lock import Locked
 
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from games.models import Heartbeat, Outage
 from games.services import clock_steps, storage
-from games.timekeeping import Pause
+from games.services.timekeeping import Pause
 
 logger = logging.getLogger(__name__)
 

@@ -2,19 +2,18 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import Q
 
 from accounts.models import User
-from games import limits, live
+from core import limits, live
+from core.json_text import quote
+from core.refusals import Illegal, NotAllowed, NotFound, NotNow
 from games.bots import BOTS
 from games.models import Invitation, Match, Seat, Status
 from games.models.match import new_code
-from games.refusals import NotAllowed, NotFound, NotNow
-from games.rules.codec import quote
-from games.rules.errors import Illegal
 from games.services import progress
 from games.services.lock import Locked, lock
 from games.terms import DAY, Terms
@@ -24,10 +23,19 @@ MAX_SALT = 64
 
 @transaction.atomic
 def create(
-    *, host: User, terms: Terms, salt: str = "", rivals: Sequence[str] = (), bots: Sequence[str] = ()
+    *,
+    host: User,
+    terms: Terms,
+    salt: str = "",
+    rivals: Sequence[str] = (),
+    bots: Sequence[str] = (),
+    match_id: UUID | None = None,
 ) -> Match:
-    """`bots` are levels. A room that they fill and start is never open, so the limit on those spares it."""
-    match = new_room(host=host, terms=terms, salt=salt)
+    """`bots` are levels. A room that they fill and start is never open, so the limit on those spares it.
+
+    A caller that chooses the `match_id` can be sure that asking twice does not open two rooms.
+    """
+    match = new_room(host=host, terms=terms, salt=salt, match_id=match_id)
     for name in rivals:
         invite(match_id=match.id, host=host, name=name)
     for level in bots:
@@ -37,10 +45,10 @@ def create(
     return match
 
 
-def new_room(*, host: User, terms: Terms, salt: str = "") -> Match:
+def new_room(*, host: User, terms: Terms, salt: str = "", match_id: UUID | None = None) -> Match:
     """A room with its host seated, for a caller that starts it or checks the limit on open rooms."""
     limits.NEW_ROOMS.spend(host.pk)
-    match = Match(host=host)
+    match = Match(id=match_id or uuid4(), host=host)
     terms.apply_to(match)
     while Match.objects.filter(code=match.code).exists():
         match.code = new_code()

@@ -10,15 +10,16 @@ from django.db import Error, connection, models, transaction
 from django.utils import timezone
 
 from accounts.models import User
-from games import live, rows
-from games.announcements import Announcement, Kind, announced, ended, started
-from games.live import Hint
+from core import live, rows
+from core.live import Hint
+from core.refusals import NotAllowed, NotFound, Refusal
 from games.models import ChatMessage, Match, Seat, Status
 from games.models.seat import table_of
 from games.reading import seen, soundness
-from games.refusals import REFUSALS, Damaged, NotAllowed, NotFound
+from games.refusals import Damaged
 from games.rules.base import Table
 from games.services import audit, storage
+from games.services.announcements import Announcement, Kind, announced, ended, started
 
 
 class Locked:
@@ -152,7 +153,7 @@ def _finding_the_cause(match_id: UUID) -> Iterator[None]:
     """After an unexpected failure, ask whether the database or the match is at fault."""
     try:
         yield
-    except REFUSALS:
+    except Refusal:
         raise
     except Exception as error:
         if isinstance(error, Error) and storage.is_to_blame(error):

@@ -7,11 +7,11 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.models import User
-from games import live
-from games.announcements import voided
+from core import live
+from core.refusals import NotAllowed, NotNow
 from games.models import ChatMessage, Match, Status
-from games.refusals import NotAllowed, NotNow
 from games.services import clocks, departure, lobby, progress
+from games.services.announcements import voided
 from games.services.holding import hold
 from games.services.lock import lock
 

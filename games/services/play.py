@@ -4,11 +4,10 @@ from typing import Any
 from uuid import UUID
 
 from accounts.models import User
-from games import limits, metrics
+from core import limits, live, metrics
+from core.refusals import Illegal, NotNow
 from games.models import Move, Seat, Status
-from games.refusals import NotNow
 from games.rules import log
-from games.rules.errors import Illegal
 from games.services import away, forfeits, progress
 from games.services.lock import Locked, lock
 
@@ -26,6 +25,7 @@ def save_draft(*, match_id: UUID, user: User, decision: str, actions: Any) -> No
             raise NotNow(_why_not(locked, seat, _answer_to(locked, seat, decision)))
         rules.preview(locked.state, seat.index, draft)
         seat.draft = rules.actions.dump(draft)
+        live.publish(live.Hint(live.seat_group(match_id, user.pk), "mine"))
 
 
 def lock_in(*, match_id: UUID, player: User | Seat, decision: str, actions: Any) -> bool:

@@ -5,10 +5,9 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import User
+from core.refusals import Illegal, NotNow
 from games.models import Match
-from games.refusals import NotNow
 from games.rules.base import AnyRules
-from games.rules.errors import Illegal
 from games.services import lobby, progress
 from games.services.lock import lock
 from games.terms import DAY, Terms

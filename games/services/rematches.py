@@ -3,10 +3,10 @@
 from uuid import UUID
 
 from accounts.models import User
+from core.refusals import NotNow
 from games.bots import BOTS
 from games.models import Match, Status
 from games.reading import lists
-from games.refusals import NotNow
 from games.services import lobby
 from games.services.lock import Locked, lock
 from games.terms import Terms

@@ -14,7 +14,7 @@ from django.db.models import F
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from games import rows
+from core import rows
 from games.models import Heartbeat, Match, Move, Round
 
 logger = logging.getLogger(__name__)

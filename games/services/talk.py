@@ -4,12 +4,12 @@ import re
 from uuid import UUID
 
 from accounts.models import User
-from games import limits, live
+from core import limits, live
+from core.refusals import Illegal
+from core.text import clean_text
 from games.models import ChatMessage, Note
-from games.rules.errors import Illegal
 from games.services import mentions
 from games.services.lock import lock
-from games.text import clean_text
 
 MESSAGE_LIMIT = 1_000
 NOTE_LIMIT = 10_000

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from accounts.models import User
-from games import limits
+from core import limits
 from games.models import Upload
 from games.rules import record
 

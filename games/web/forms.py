@@ -9,7 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
 
 from accounts.models import User
-from games import wording
+from core import times
 from games.rules import GAMES
 from games.terms import DAY, LONGEST_CLOCK, Terms
 from games.web.boards import BOARDS
@@ -45,7 +45,7 @@ class RoomForm(forms.Form):
     )
     turn_seconds = forms.TypedChoiceField(
         label="Time for each move",
-        choices=[(seconds, wording.duration(seconds)) for seconds in PRESETS],
+        choices=[(seconds, times.duration(seconds)) for seconds in PRESETS],
         coerce=int,
         widget=forms.RadioSelect,
         initial=DAY,
@@ -105,7 +105,7 @@ class RoomForm(forms.Form):
         if seconds is None and not self.cleaned_data.get("turn_seconds"):
             raise forms.ValidationError("Choose a clock, or type one.")
         if seconds is not None and not SHORTEST_CLOCK <= seconds <= LONGEST_CLOCK:
-            limits = f"{wording.duration(SHORTEST_CLOCK)} to {wording.duration(LONGEST_CLOCK)}"
+            limits = f"{times.duration(SHORTEST_CLOCK)} to {times.duration(LONGEST_CLOCK)}"
             raise forms.ValidationError(f"The clock must be from {limits}.")
         return seconds
 
@@ -168,4 +168,4 @@ class AwayForm(forms.Form):
 
 
 def _typed(seconds: int | None) -> str:
-    return wording.duration(seconds) if seconds else "0"
+    return times.duration(seconds) if seconds else "0"

@@ -9,10 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts.http import SignedInRequest, go_to, is_htmx, number_in
+from accounts.http import SignedInRequest
 from accounts.resume import resumes_after_sign_up
+from core.http import go_to, is_htmx, number_in
+from core.refusals import Refusal
 from games.reading import access, seen
-from games.refusals import REFUSALS
 from games.services import lobby, play, rematches, talk
 from games.web import match_page
 from games.web.boards import BOARDS
@@ -30,7 +31,7 @@ def on_the_page(action: Action) -> View:
         try:
             if response := action(request, match_id):
                 return response
-        except REFUSALS as refusal:
+        except Refusal as refusal:
             return match_page.draw(request, match_id, refusal=refusal)
         return match_page.draw(request, match_id) if is_htmx(request) else redirect("match", code)
 

@@ -10,15 +10,17 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 
-from accounts.http import go_to, is_htmx, reader
+from accounts.http import reader
 from accounts.models import User
-from games import wording
-from games.announcements import looked
+from core import times
+from core.http import go_to, is_htmx
+from core.refusals import NotFound
 from games.models import Match, Status
 from games.reading import access, history, lists, seen, talk
 from games.reading.seen import DamagedMatch, SeenMatch
-from games.refusals import Damaged, NotFound, status_of
+from games.refusals import Damaged
 from games.services import audit
+from games.services.announcements import looked
 from games.web.boards import BOARDS
 from games.web.boards.base import Board, Scene
 
@@ -92,7 +94,7 @@ def _draw(
     else:
         context |= _board(match, board, typed=request.POST if refusal or "doubt" in extra else None)
     template = "games/_match.html" if is_htmx(request) else "games/match.html"
-    response = render(request, template, context, status=status_of(refusal) if refusal else 200)
+    response = render(request, template, context, status=refusal.status if refusal else 200)
     add_never_cache_headers(response)
     return response
 
@@ -136,5 +138,5 @@ def _for_a_player(match: SeenMatch, user: User) -> dict[str, Any]:
 def _if_time_runs_out(match: SeenMatch, board: Board) -> str:
     played = board.if_time_runs_out(match)
     if match.reserve_to_come:
-        return f"your reserve of {wording.span(match.reserve_to_come)} starts; then {played}"
+        return f"your reserve of {times.span(match.reserve_to_come)} starts; then {played}"
     return played

@@ -10,8 +10,8 @@ from django.views.decorators.cache import never_cache
 
 from accounts.http import SignedInRequest, reader
 from accounts.resume import resumes_after_sign_up
+from core.refusals import NotAllowed, NotFound, Refusal
 from games.reading import access, lists, seen
-from games.refusals import REFUSALS, NotAllowed, NotFound
 from games.services import lobby
 from games.terms import Terms
 from games.web.boards import BOARDS
@@ -105,6 +105,6 @@ def _room_form(
     try:
         if form.is_valid():
             return redirect(save(form.terms()))
-    except REFUSALS as refusal:
+    except Refusal as refusal:
         form.add_error(None, str(refusal))
     return render(request, "games/room_form.html", {"form": form, **context})

@@ -9,23 +9,23 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from accounts.http import SignedInRequest, client_address, is_htmx, number_in, reader
-from games import limits
+from accounts.http import SignedInRequest, client_address, reader
+from core import limits
+from core.charts import Series, line_chart
+from core.http import is_htmx, number_in
+from core.paging import paginate
+from core.refusals import Illegal, Refusal
 from games.reading import access, lists, seen
 from games.reading.export import export
 from games.reading.replay import Replay
 from games.reading.seen import SeenMatch
-from games.refusals import REFUSALS, status_of
 from games.rules import record
 from games.rules.base import EVERYTHING, SPECTATOR, Viewer
-from games.rules.errors import Illegal
 from games.rules.words import listing
 from games.services import uploads
 from games.web.boards import BOARDS
 from games.web.boards.base import Scene
-from games.web.charts import Series, line_chart
 from games.web.forms import ReplayFilterForm
-from games.web.paging import paginate
 
 CHART_POINTS = 250
 
@@ -66,8 +66,8 @@ def upload(request: SignedInRequest) -> HttpResponse:
         if not (files := request.FILES.getlist("file")):
             raise Illegal("Choose a file first.")
         kept = uploads.keep(user=request.user, data=files[0].read(record.MAX_BYTES + 1))
-    except REFUSALS as refusal:
-        return render(request, "games/upload.html", {"problem": refusal}, status=status_of(refusal))
+    except Refusal as refusal:
+        return render(request, "games/upload.html", {"problem": refusal}, status=refusal.status)
     return redirect("watch_upload", kept.id)
 
 

@@ -1,32 +1,26 @@
 """Template tags and filters, available in every template."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from typing import Any
 
 from django import template
-from django.templatetags.static import static
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.html import format_html
 
 from accounts.models import User
-from games import wording
+from accounts.person_menu import BUTTON, SHEET, PersonMenus
+from games.models.seat import DEADLINE_REASONS
 from games.reading import lists
 from games.reading.seen import SeenSeat
 from games.reading.talk import SeenMessage
-from games.rules.words import listing, some_of
-from games.web.people import BUTTON, SHEET, PersonMenus
+from games.rules.words import some_of
 
 register = template.Library()
-register.filter("duration", wording.duration)
-register.filter("span", wording.span)
-register.filter("instant", wording.instant)
 
 
 @register.filter
 def deadline_reasons(reasons: Iterable[str]) -> str:
-    return listing([wording.DEADLINE_REASONS[reason] for reason in reasons])
+    return " ".join(str(DEADLINE_REASONS[reason]) for reason in reasons)
 
 
 @register.filter
@@ -40,22 +34,6 @@ def posts_to(context: template.Context, action: str) -> str:
     return format_html(
         'method="post" action="{0}" hx-post="{0}"', reverse(action, args=[context["match"].code])
     )
-
-
-@register.simple_tag
-def art(sheet: str, name: str, css: str = "") -> str:
-    return format_html(
-        '<svg class="{} {}" aria-hidden="true"><use href="{}#{}"/></svg>',
-        sheet,
-        css,
-        static(f"art/{sheet}.svg"),
-        name,
-    )
-
-
-@register.simple_tag
-def icon(name: str) -> str:
-    return art("icons", name)
 
 
 @register.simple_tag
@@ -104,42 +82,6 @@ def _person_menus(context: template.Context) -> PersonMenus:
     return menus
 
 
-@register.simple_tag(takes_context=True)
-def with_query(context: template.Context, name: str, value: object) -> str:
-    """This page's address with one parameter changed."""
-    query = context["request"].GET.copy()
-    query[name] = value
-    return f"?{query.urlencode()}"
-
-
-@register.simple_tag
-def bar(part: int, whole: int, css: str = "") -> str:
-    """Drawn in SVG, as the content security policy allows no inline style to give a width."""
-    share = f"{min(100, 100 * part / whole) if whole else 0:.1f}"
-    return format_html(
-        '<svg class="bar {}" aria-hidden="true"><rect width="{}%" height="100%" rx="4"/></svg>', css, share
-    )
-
-
-@register.simple_tag
-def moment(at: datetime) -> str:
-    zone = timezone.get_current_timezone_name()
-    return format_html('<time datetime="{}" title="{}">{}</time>', at.isoformat(), zone, wording.moment(at))
-
-
-@register.simple_tag
-def countdown(at: datetime) -> str:
-    left = wording.time_left(at - timezone.now())
-    return format_html('<time datetime="{}" data-countdown>{}</time>', at.isoformat(), left)
-
-
 @register.inclusion_tag("games/_your_move.html")
 def your_move_pill(user: User) -> dict[str, Any]:
     return {"count": lists.decisions_due(user).count()}
-
-
-@register.simple_tag(takes_context=True)
-def tab(context: template.Context, view: str, label: str, *args: str) -> str:
-    url = reverse(view, args=args)
-    current = "page" if context["request"].path == url else "false"
-    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)

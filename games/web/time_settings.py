@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from accounts.forms import SleepForm
 from accounts.http import SignedInRequest
+from core.refusals import Refusal
 from games.reading.reliability import reliability
-from games.refusals import REFUSALS
 from games.services import away
 from games.web.forms import AwayForm
 
@@ -32,7 +32,7 @@ def time_settings(request: SignedInRequest) -> HttpResponse:
         try:
             away.go(user=user, length=timedelta(seconds=away_form.cleaned_data["length"]))
             done = "You are away. Your clocks have stopped in the long matches that allow it."
-        except REFUSALS as refusal:
+        except Refusal as refusal:
             away_form.add_error("length", str(refusal))
     if done:
         messages.success(request, done)

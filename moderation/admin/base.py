@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games.refusals import REFUSALS
+from core.refusals import Refusal
 
 site = admin.AdminSite()
 site.site_header = site.site_title = "Outpost admin"
@@ -69,7 +69,7 @@ class Guarded(admin.ModelAdmin[Any]):
         for row in rows:
             try:
                 act(row)
-            except REFUSALS as refusal:
+            except Refusal as refusal:
                 self.message_user(request, f"{row}: {refusal}", messages.ERROR)
             else:
                 self.record(request, row, done)

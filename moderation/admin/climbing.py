@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
+from core.paging import paginate
 from games.models import Match
 from games.services import operator
-from games.web.paging import paginate
 from leaderboards import climbing
 from moderation.admin.base import confirmation, site
 

@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from games import wording
+from core import times
 from games.models import Match, Outage, Status
 from games.reading import seen
 from games.services import audit, operator
@@ -85,7 +85,7 @@ class MatchAdmin(Guarded):
         self.each(request, matches, "voided.", lambda match: operator.void(match_id=match.id))
 
     def _extend(self, request: HttpRequest, matches: QuerySet[Match], by: timedelta) -> None:
-        done = f"extended by {wording.span(by.total_seconds())}."
+        done = f"extended by {times.span(by.total_seconds())}."
         self.each(request, matches, done, lambda match: operator.extend(match_id=match.id, by=by))
 
 

@@ -1,5 +1,5 @@
 from accounts.models import User
-from games import live
+from core import live
 from notifications.kinds import KINDS
 from notifications.models import Notice, NoticeQuerySet, Preferences
 from notifications.transports.base import Transport

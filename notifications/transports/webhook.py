@@ -8,7 +8,7 @@ import requests
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from games.rules.errors import Illegal
+from core.refusals import Illegal
 from notifications.models import Preferences
 from notifications.transports import http
 from notifications.transports.base import Item, Message, Sender, Undelivered

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
+from core.refusals import Illegal
 from games.models import Match
 from games.reading.export import export
 from games.reading.replay import Replay
 from games.rules import GAMES, record
-from games.rules.errors import Illegal
 from games.services import audit, play
 from leaderboards import profiles
 from leaderboards.models import Entry

@@ -9,7 +9,7 @@ from games.models import Match
 from games.services import play
 from leaderboards import climbing, ledger
 from leaderboards.models import Rating
-from outpost_site.leaving import delete_account
+from operations.player_data import delete_account
 from tests.support.matches import allocate, browser_of, finish, play_on, start
 
 PAGE = "/admin/accounts/user/climbing/"

@@ -6,7 +6,7 @@ from games.models import Match
 from games.services import operator
 from leaderboards import ledger
 from leaderboards.models import Entry, Rating
-from outpost_site.leaving import delete_account
+from operations.player_data import delete_account
 from tests.support.matches import Api, finish
 
 MENDING = import_module("leaderboards.migrations.0004_mend_the_ledger")

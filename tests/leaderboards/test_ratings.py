@@ -8,7 +8,7 @@ from django.db import OperationalError
 from games.services import deadlines, operator, play
 from leaderboards import counting, ledger
 from leaderboards.models import Change, Entry, Rating
-from outpost_site.leaving import delete_account
+from operations.player_data import delete_account
 from tests.support.matches import allocate, allocation, browser_of, duel, finish, fresh, move, seat, start
 from tests.support.races import together
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from py_vapid import Vapid
 
-from games.rules.errors import Illegal
+from core.refusals import Illegal
 from games.services import talk
 from games.terms import DAY
 from notifications.models import Delivery, Preferences

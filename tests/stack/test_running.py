@@ -131,5 +131,5 @@ def test_the_version_is_ours(tmp_path):
 
 
 def test_help_names_every_command_of_ours(tmp_path):
-    ours = [name for name, app in get_commands().items() if app == "outpost_site"]
+    ours = [name for name, app in get_commands().items() if app in ("outpost_site", "operations")]
     assert set(re.findall(r"\w+", outpost(tmp_path).stdout)) >= {*ours, "verify", "referee"}

@@ -8,7 +8,7 @@ import psycopg
 import pytest
 import redis
 
-from outpost_site.postgresql.base import FIRST_WAIT_SECONDS
+from core.postgresql.base import FIRST_WAIT_SECONDS
 from tests.support.network import PgBouncer, TlsRedis
 from tests.support.servers import OUTPOST, Beat, Postgres, Redis, Web, Worker, clean_environment, wait_for
 from tests.support.site import Site

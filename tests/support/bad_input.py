@@ -14,9 +14,9 @@ from random import Random
 
 from django.core.management import CommandError
 
+from core.refusals import Illegal
 from games.rules import record, referee
-from games.rules.errors import Illegal
-from outpost_site import backup_file
+from operations import backup_file
 from tests.support.long_matches import compact
 
 ROOT = Path(__file__).parents[2]

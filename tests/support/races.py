@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.db import connection
 
-from games.refusals import NotNow
+from core.refusals import NotNow
 
 
 def together(*calls):

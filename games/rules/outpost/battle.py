@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from games.rules.errors import Illegal
+from core.refusals import Illegal
 from games.rules.outpost.rewards import REWARDS, RewardId
 
 MAX_ARMY = 1_000_000_000

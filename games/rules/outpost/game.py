@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictInt
 
+from core.refusals import Illegal
 from games.rules.base import LEAVINGS, Leaving, Preview, Result, Rules, Step, Table, Viewer
 from games.rules.codec import Codec
-from games.rules.errors import Illegal
 from games.rules.outpost.battle import MAX_ARMY, Orders, check_orders, fight, spread
 from games.rules.outpost.rewards import WEIGHTS, RewardId
 from games.rules.outpost.values import (

@@ -7,10 +7,11 @@ from typing import Any
 
 from pydantic import with_config
 
+from core.json_text import quote
+from core.refusals import Illegal
 from games.rules.base import LEAVINGS, CardPlace, Leaving, Preview, Result, Rules, Step, Table, Viewer
-from games.rules.codec import EXACT, Codec, quote
+from games.rules.codec import EXACT, Codec
 from games.rules.dice import Dice
-from games.rules.errors import Illegal
 from games.rules.outpost18 import figures, turn
 from games.rules.outpost18.actions import Action, Discard, EndTurn
 from games.rules.outpost18.cards import Cards

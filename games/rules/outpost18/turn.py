@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from games.rules.codec import quote
-from games.rules.errors import Illegal
+from core.json_text import quote
+from core.refusals import Illegal
 from games.rules.outpost18 import figures
 from games.rules.outpost18.actions import Action, Attack, Destroy, Discard, EndTurn, Play
 from games.rules.outpost18.cards import CORE, Cards, Strike, name_of

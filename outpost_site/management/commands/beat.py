@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from outpost_site import startup
+from operations import startup
 from outpost_site.celery import run_scheduler
 
 

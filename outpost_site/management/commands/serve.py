@@ -11,10 +11,11 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from notifications import site_values
-from outpost_site import environment, startup
+from operations import startup
+from operations.configuration import environment
+from operations.oversize import limit_bodies
 from outpost_site.asgi import application
 from outpost_site.jobs import JOBS, WEB_HEARTBEAT
-from outpost_site.oversize import limit_bodies
 
 SOCKET_MESSAGE_BYTES = 64 * 1024
 

@@ -9,7 +9,7 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.db import connection
 
-from outpost_site import startup
+from operations import startup
 from outpost_site.celery import app, run_scheduler
 from outpost_site.jobs import JOBS, SWEEP
 

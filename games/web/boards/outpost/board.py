@@ -10,9 +10,10 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from core.charts import Chart, Series, line_chart
+from core.refusals import Illegal
 from games.reading.history import SeenRound
 from games.reading.seen import SeenMatch, SeenSeat
-from games.rules.errors import Illegal
 from games.rules.outpost.battle import fight
 from games.rules.outpost.rewards import REWARDS, WEIGHTS, RewardId
 from games.rules.outpost.values import (
@@ -28,7 +29,6 @@ from games.rules.outpost.values import (
 from games.rules.words import listing
 from games.web.boards.base import Board, Scene, Share, Shares
 from games.web.boards.outpost.reveal import Region, place_name, region_at, reveal
-from games.web.charts import Chart, Series, line_chart
 
 DEFAULTS = Options()
 # 1200, or 1,200 as the page itself writes it. "1,2" and "1.200" may be fractions, so they are refused.

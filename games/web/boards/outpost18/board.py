@@ -9,10 +9,9 @@ from typing import Any, cast
 
 from django.http import QueryDict
 
+from core.json_text import parse_json
+from core.refusals import Illegal, NotNow
 from games.reading.seen import SeenMatch, SeenSeat
-from games.refusals import NotNow
-from games.rules.codec import parse_json
-from games.rules.errors import Illegal
 from games.rules.outpost18.actions import Action, Destroy, Discard, EndTurn, Play
 from games.rules.outpost18.cards import CORE, CORE_SHIELDS, name_of
 from games.rules.outpost18.events import Event

@@ -1,0 +1,1 @@
+"""What every socket shares, and the socket that serves a browser tab."""

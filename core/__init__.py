@@ -1,0 +1,1 @@
+"""Tools with no game in them. Every other package may use these, and they use no other."""

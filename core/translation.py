@@ -1,0 +1,22 @@
+"""Wording a `Sentence` or a refusal in the current language."""
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext, ngettext
+
+from core.refusals import Refusal
+from core.sentences import Sentence
+
+
+def translate(value: object) -> str:
+    """Whole numbers are grouped in thousands, and anything else is written as it is."""
+    if isinstance(value, Refusal):
+        return translate(value.sentence)
+    if isinstance(value, Sentence):
+        return value.fill(_translated_text(value), translate)
+    return number_format(value, force_grouping=True) if type(value) is int else str(value)
+
+
+def _translated_text(sentence: Sentence) -> str:
+    if sentence.plural:
+        return ngettext(sentence.text, sentence.plural, sentence.values["count"])  # type: ignore[arg-type]
+    return gettext(sentence.text) if sentence.text else ""

@@ -1,0 +1,135 @@
+"""All the data in one file, which restores into either kind of database.
+
+It is gzipped JSON lines: a header naming the migrations that were applied, then for each table a line naming
+its columns and a line for each row, then the SHA-256 of all that. Restoring builds the schema of those
+migrations, loads the rows, and migrates on, so a backup opens in every later version.
+"""
+
+import gzip
+import hashlib
+import json
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import groupby, islice
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError, call_command
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from core.json_text import quote
+from operations.backup_file import FORMAT
+
+
+def write(path: Path) -> int:
+    """Returns the number of rows. The file appears whole or not at all, and only its owner can read it."""
+    path = path.resolve()
+    if path.exists() and not (path.is_file() and _may_be_replaced(path)):
+        raise CommandError(f"{path} exists and is no backup. Name a new file to write the backup to.")
+    digest, count = hashlib.sha256(), 0
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, "backup")
+        draft.touch(mode=0o600)
+        with gzip.open(draft, "wb", compresslevel=3) as file, _one_moment():
+            for item in _contents():
+                line = json.dumps(item, default=str).encode() + b"\n"
+                digest.update(line)
+                file.write(line)
+                count += isinstance(item, tuple)
+            file.write(json.dumps({"sha256": digest.hexdigest()}).encode())
+        draft.replace(path)
+    return count
+
+
+def _may_be_replaced(path: Path) -> bool:
+    with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as file:
+        return not path.stat().st_size or b'"outpost-backup-' in file.readline(100_000)
+    return False
+
+
+def restore(path: Path, migrations: list[tuple[str, str]]) -> None:
+    executor = MigrationExecutor(connection)
+    if unknown := [key for key in migrations if key not in executor.loader.graph.nodes]:
+        raise CommandError(f"This backup is from a newer Outpost ({'.'.join(unknown[0])}). Upgrade first.")
+    _require_empty()
+    executor.migrate([(app, None) for app in executor.loader.migrated_apps])
+    executor = MigrationExecutor(connection)
+    executor.migrate(_newest(migrations))
+    tables = {model._meta.db_table: model for model in _models(executor, migrations)}
+    with gzip.open(path) as file, transaction.atomic():
+        head: dict[str, Any] = {}
+        for is_row, items in groupby(map(json.loads, file), key=lambda item: isinstance(item, list)):
+            if not is_row:
+                *_, head = items
+                continue
+            try:
+                _load(tables[head["table"]], head["columns"], items)
+            except (KeyError, TypeError, ValueError, ValidationError, DataError, IntegrityError) as error:
+                raise CommandError(
+                    f"{path} has rows that do not fit the table {quote(head['table'])} "
+                    f"({type(error).__name__}: {quote(str(error))}). Nothing was loaded."
+                ) from None
+        with connection.cursor() as cursor:
+            for sql in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
+                cursor.execute(sql)
+    call_command("migrate", verbosity=0, interactive=False)
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """A snapshot that holds up no writer."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ"
+        )
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _contents() -> Iterator[Any]:
+    executor = MigrationExecutor(connection)
+    if not (migrations := sorted(executor.loader.applied_migrations)):
+        raise CommandError(
+            "This database is empty. Are DATABASE_URL and OUTPOST_DATA_DIR set as for the site?"
+        )
+    yield {"format": FORMAT, "migrations": migrations}
+    for model in _models(executor, migrations):
+        columns = [field.attname for field in model._meta.concrete_fields]
+        yield {"table": model._meta.db_table, "columns": columns}
+        rows = model._base_manager.order_by("pk").values_list("pk", *columns)
+        after: dict[str, Any] = {}
+        while chunk := list(rows.filter(**after)[:2000]):
+            yield from (row[1:] for row in chunk)
+            after = {"pk__gt": chunk[-1][0]}
+
+
+def _models(executor: MigrationExecutor, migrations: list[tuple[str, str]]) -> list[type[models.Model]]:
+    return list(executor.loader.project_state(_newest(migrations)).apps.get_models(include_auto_created=True))
+
+
+def _newest(migrations: list[tuple[str, str]]) -> list[Any]:
+    return list(dict(sorted(migrations)).items())
+
+
+def _require_empty() -> None:
+    with connection.cursor() as cursor:
+        for table in {"accounts_user", "games_match"} & set(connection.introspection.table_names()):
+            cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
+            if cursor.fetchone():
+                raise CommandError("This database already has players or matches. Restore into an empty one.")
+
+
+def _load(model: type[models.Model], columns: list[str], rows: Iterator[list[Any]]) -> None:
+    fields = {field.attname: field for field in model._meta.concrete_fields}
+    while chunk := list(islice(rows, 500)):
+        model._base_manager.bulk_create(
+            model(**{name: fields[name].to_python(value) for name, value in zip(columns, row, strict=True)})
+            for row in chunk
+        )

@@ -1,0 +1,70 @@
+from argparse import ArgumentParser
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.db import transaction
+from tqdm import trange
+
+from accounts.models import SAMPLE_PREFIX, User
+from games.bots import BOTS
+from games.models import Match, Seat
+from games.rules import GAMES, rules_for
+from games.services import bots, lobby
+from games.terms import Terms
+from leaderboards import ledger
+from operations import startup
+
+NAMES = (
+    "ash",
+    "birch",
+    "cedar",
+    "dogwood",
+    "elm",
+    "fir",
+    "ginkgo",
+    "hazel",
+    "ivy",
+    "juniper",
+    "larch",
+    "maple",
+)
+
+
+class Command(BaseCommand):
+    help = "Fill an empty site with labelled sample players and matches that they really play."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--size", type=int, default=60, help="how many matches (default: 60)")
+
+    def handle(self, *args: str, size: int, **options: Any) -> str:
+        if not 1 <= size <= 100_000:
+            raise CommandError("The size must be from 1 to 100,000.")
+        startup.migrate()
+        if Match.objects.exists() or User.objects.filter(is_superuser=False).exists():
+            raise CommandError("The demo is only for an empty site. Try it with another OUTPOST_DATA_DIR.")
+        random = Random(size)
+        players = [User.objects.create_user(_name(number)) for number in range(max(8, size // 6))]
+        # Differing strengths make a leaderboard worth looking at. The slowest level is left out.
+        levels = {player.pk: random.choice(list(BOTS["outpost"])[:2]) for player in players}
+        for number in trange(size, unit="match", desc="Playing"):
+            _play_a_match(list(GAMES)[number % len(GAMES)], players, levels, random)
+            ledger.count_new_results()
+        return f"Added {len(players)} sample players and {size} matches. `outpost serve` shows them."
+
+
+def _name(number: int) -> str:
+    lap, at = divmod(number, len(NAMES))
+    return f"{SAMPLE_PREFIX}{NAMES[at]}{lap + 1 if lap else ''}"
+
+
+@transaction.atomic
+def _play_a_match(game: str, players: list[User], levels: Mapping[Any, str], random: Random) -> None:
+    seats = min(random.choice([2, 2, 3, 4, 6]), rules_for(game).seat_counts[-1])
+    host, *guests = random.sample(players, seats)
+    match = lobby.create(host=host, terms=Terms(game=game, seats=seats, rated=True, auto_start=True))
+    for guest in guests:
+        lobby.join(match_id=match.id, user=guest)
+    while seat := Seat.objects.filter(match=match.id).exclude(decision="").select_related("match").first():
+        bots.play_for(seat, levels[seat.user_id], random)

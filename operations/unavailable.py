@@ -1,0 +1,60 @@
+"""The answer to any request while the database is down: 503, and the reason."""
+
+import logging
+import sys
+from collections.abc import Callable
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
+from django.views import defaults
+from django_htmx.http import trigger_client_event
+
+from core import api, refusals
+
+logger = logging.getLogger(__name__)
+
+DATABASE_FAILURES = (InterfaceError, OperationalError)
+RETRY_SECONDS = 5
+
+
+class DatabaseDownMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        # Later middleware reads the user, and Django offers `process_exception` only the errors of views.
+        try:
+            bool(request.user)
+        except DATABASE_FAILURES as error:
+            return database_down(request, error)
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return database_down(request, exception) if isinstance(exception, DATABASE_FAILURES) else None
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django's last resort. The database can also fail while a session is saved or a 404 page is drawn."""
+    error = sys.exception()
+    if isinstance(error, DATABASE_FAILURES):
+        return database_down(request, error)
+    return defaults.server_error(request)
+
+
+def database_down(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("A request could not use the database: %s", str(error).partition("\n")[0])
+    response = api.problem(refusals.database_down()) if request.path.startswith("/api/") else _page()
+    response["Retry-After"] = RETRY_SECONDS
+    add_never_cache_headers(response)
+    return response
+
+
+def _page() -> HttpResponse:
+    """It is drawn without the request, whose user and messages are in the database."""
+    response = HttpResponse(render_to_string("503.html"), status=503)
+    # htmx draws no answer with this status, so the page that asked shows the reason itself.
+    reason = _("The database is not answering. Try again in a moment.")
+    return trigger_client_event(response, "unavailable", {"reason": reason})
