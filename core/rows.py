@@ -14,6 +14,13 @@ from django.db.models import Model
 Statement = tuple[str, list[Any]]
 
 
+def execute(sql: str, params: Sequence[Any] | None = None) -> list[tuple[Any, ...]]:
+    """Run one statement, and give its rows if it has any."""
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall() if cursor.description else []
+
+
 def select(models: tuple[type[Model], ...], rest: str, params: Sequence[Any]) -> Iterator[list[Any]]:
     """For each row of `SELECT <all their columns> <rest>`, an instance of each model, or None if unjoined."""
     connection = connections[DEFAULT_DB_ALIAS]

@@ -11,18 +11,18 @@ import json
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
-from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from core.json_text import quote
+from operations import sql
 from operations.backup_file import FORMAT
 
 
@@ -35,7 +35,7 @@ def write(path: Path) -> int:
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, "backup")
         draft.touch(mode=0o600)
-        with gzip.open(draft, "wb", compresslevel=3) as file, _one_moment():
+        with gzip.open(draft, "wb", compresslevel=3) as file, sql.snapshot():
             for item in _contents():
                 line = json.dumps(item, default=str).encode() + b"\n"
                 digest.update(line)
@@ -74,23 +74,8 @@ def restore(path: Path, migrations: list[tuple[str, str]]) -> None:
                     f"{path} has rows that do not fit the table {quote(head['table'])} "
                     f"({type(error).__name__}: {quote(str(error))}). Nothing was loaded."
                 ) from None
-        with connection.cursor() as cursor:
-            for sql in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
-                cursor.execute(sql)
+        sql.reset_sequences(list(tables.values()))
     call_command("migrate", verbosity=0, interactive=False)
-
-
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    """A snapshot that holds up no writer."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ"
-        )
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 def _contents() -> Iterator[Any]:
@@ -119,11 +104,8 @@ def _newest(migrations: list[tuple[str, str]]) -> list[Any]:
 
 
 def _require_empty() -> None:
-    with connection.cursor() as cursor:
-        for table in {"accounts_user", "games_match"} & set(connection.introspection.table_names()):
-            cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
-            if cursor.fetchone():
-                raise CommandError("This database already has players or matches. Restore into an empty one.")
+    if sql.has_rows("accounts_user") or sql.has_rows("games_match"):
+        raise CommandError("This database already has players or matches. Restore into an empty one.")
 
 
 def _load(model: type[models.Model], columns: list[str], rows: Iterator[list[Any]]) -> None:

@@ -22,6 +22,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from games.services import heartbeats
 from notifications import site_values
+from operations import sql
 from operations.configuration import variables
 
 TIMEOUT = 5
@@ -75,7 +76,7 @@ def _database() -> Finding:
     try:
         executor = MigrationExecutor(connection)
         missing = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        is_read_only = not is_sqlite and _postgres_is_read_only()
+        is_read_only = sql.is_read_only()
     except Error as error:
         mend = (
             f"Check that {name} is Outpost's database and its disk has room, or restore a backup."
@@ -89,12 +90,6 @@ def _database() -> Finding:
     if missing:
         return Finding("FAULT", f"It lacks {len(missing)} of this version's migrations.", migrate)
     return Finding("ok", f"{connection.display_name} answers, and is up to date.")
-
-
-def _postgres_is_read_only() -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute("SHOW transaction_read_only")
-        return bool(cursor.fetchone() == ("on",))
 
 
 def _redis() -> Finding:

@@ -11,9 +11,8 @@ from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 
 from notifications import site_values
+from operations import sql
 from operations.configuration import environment
-
-MIGRATION_LOCK = 18_000_001
 
 
 def migrate() -> None:
@@ -48,19 +47,14 @@ def _file_lock() -> Iterator[None]:
 
 @contextmanager
 def _advisory_lock() -> Iterator[None]:
-    """The lock belongs to a transaction, because behind PgBouncer a session's lock outlives its client."""
     # Outside the pool, which would wait out its time and hide the cause.
     try:
         direct = psycopg.connect(**connection.get_connection_params())
     except psycopg.Error as error:
         raise _unreachable(error) from None
     with closing(direct):
-        # A process that waited inside a transaction would hold one of PgBouncer's connections,
-        # and enough of them would leave none for the process that is migrating.
-        while direct.execute("SELECT pg_try_advisory_xact_lock(%s)", [MIGRATION_LOCK]).fetchone() != (True,):
-            direct.rollback()
+        while not sql.try_migration_lock(direct):
             time.sleep(0.1)
-        direct.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         yield
 
 

@@ -11,9 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from core import rows
 from core.refusals import NotFound
-from games.models import Match, Seat, Status
+from games.models import Match, Seat, Status, sql
 from games.reading import soundness
 from games.refusals import Damaged
 from games.rules import GAMES, rules_for
@@ -173,7 +172,7 @@ class SeenMatches(list[SeenMatch]):
 
 
 def read(match_id: UUID, reader: User | None) -> SeenMatch:
-    for match, seats in _tables([match_id]):
+    for match, seats in sql.read_with_seats([match_id]):
         try:
             return see(match, seats, reader)
         except Damaged as damage:
@@ -185,7 +184,7 @@ def read(match_id: UUID, reader: User | None) -> SeenMatch:
 def read_many(match_ids: Iterable[UUID], reader: User | None) -> SeenMatches:
     """In the order given. One that is damaged is set apart, so that it does not take a whole list with it."""
     matches = SeenMatches()
-    for match, seats in _tables(match_ids):
+    for match, seats in sql.read_with_seats(match_ids):
         try:
             matches.append(see(match, seats, reader))
         except Damaged as damage:
@@ -194,7 +193,7 @@ def read_many(match_ids: Iterable[UUID], reader: User | None) -> SeenMatches:
 
 
 def read_damaged(match_id: UUID, damage: Damaged) -> DamagedMatch:
-    [(match, seats)] = _tables([match_id])
+    [(match, seats)] = sql.read_with_seats([match_id])
     return _see_damaged(match, seats, damage)
 
 
@@ -202,23 +201,6 @@ def _see_damaged(match: Match, seats: Sequence[Seat], damage: Damaged) -> Damage
     is_void = match.status == Status.CANCELLED and match.ending == "voided"
     names = tuple(seat.name for seat in seats)
     return DamagedMatch(match.id, match.code, match.game, names, is_void, damage.cause)
-
-
-def _tables(match_ids: Iterable[UUID]) -> list[tuple[Match, list[Seat]]]:
-    """One statement reads each match with its seats, so that they always agree."""
-    tables: dict[UUID, list[Seat]] = {match_id: [] for match_id in match_ids}
-    if not tables:
-        return []
-    rest = f"""FROM games_match LEFT JOIN games_seat ON games_match.id = match_id
-        LEFT JOIN accounts_user ON accounts_user.id = user_id
-        WHERE games_match.id IN ({rows.marks(tables)}) ORDER BY number, joined"""
-    matches: dict[UUID, Match] = {}
-    for seat, match, user in rows.select((Seat, Match, User), rest, [key.hex for key in tables]):
-        matches[match.pk] = match
-        if seat:
-            seat.match, seat.user = match, user
-            tables[match.pk].append(seat)
-    return [(matches[key], seats) for key, seats in tables.items() if key in matches]
 
 
 def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:

@@ -6,14 +6,14 @@ from functools import cached_property, partial
 from typing import Any
 from uuid import UUID
 
-from django.db import Error, connection, models, transaction
+from django.db import Error, models, transaction
 from django.utils import timezone
 
 from accounts.models import User
 from core import live, rows
 from core.live import Hint
 from core.refusals import NotAllowed, NotFound, Refusal
-from games.models import ChatMessage, Match, Seat, Status
+from games.models import ChatMessage, Match, Seat, Status, sql
 from games.models.seat import table_of
 from games.reading import seen, soundness
 from games.refusals import Damaged
@@ -138,11 +138,8 @@ class Locked:
 
 @contextmanager
 def lock(match_id: UUID) -> Iterator[Locked]:
-    # With NO KEY, others can still add rows that refer to the match. SQLite locks the whole database.
-    for_update = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
     with _finding_the_cause(match_id), transaction.atomic():
-        found = rows.select((Match,), f"FROM games_match WHERE id = %s {for_update}", [match_id.hex])
-        if not (locked := lock_all(match for [match] in found)):
+        if not (locked := lock_all(sql.lock_matches([match_id]))):
             raise NotFound("There is no such match.")
         yield locked[0]
         locked[0].save()
@@ -165,11 +162,4 @@ def _finding_the_cause(match_id: UUID) -> Iterator[None]:
 
 def lock_all(for_update: Iterable[Match]) -> list[Locked]:
     """The seats are read after the locks are won, by a statement of their own, so that they are current."""
-    matches = {match.pk: match for match in for_update}
-    seats: dict[UUID, list[Seat]] = {match_id: [] for match_id in matches}
-    where = f"""FROM games_seat LEFT JOIN accounts_user ON accounts_user.id = user_id
-        WHERE match_id IN ({rows.marks(matches)}) ORDER BY number, joined"""
-    for seat, user in rows.select((Seat, User), where, [key.hex for key in matches]):
-        seat.match, seat.user = matches[seat.match_id], user
-        seats[seat.match_id].append(seat)
-    return [Locked(match, seats[match_id]) for match_id, match in matches.items()]
+    return [Locked(match, seats) for match, seats in sql.with_seats(for_update)]
