@@ -25,5 +25,9 @@ def main(arguments: list[str]) -> None:
         print(f"Result ({match.result.reason}): {', '.join(f'{place}. {name}' for place, name in standings)}")
     else:
         print("Result: abandoned")
+    if match.seating is not None:
+        print(f"The seating was fixed, not drawn: {', '.join(seat.name for seat in match.seats)}")
+    if unsalted := [seat.name for seat in match.seats if not seat.salt]:
+        print(f"Gave no salt: {', '.join(unsalted)}")
     print(f"Seed hash: {match.seed_hash}")
     print("The deal was fair only if this is the hash that the room showed before the match.")

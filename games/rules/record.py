@@ -20,6 +20,8 @@ from games.rules.codec import EXACT, Codec
 from games.rules.dice import Dice, hash_seed
 
 FORMAT: Final = 1
+# Format 2 adds `seating`. Only a match that needs it is written so, since older readers refuse it.
+FIXED_SEATING_FORMAT: Final = 2
 MAX_BYTES = 5_000_000
 # The format has about 60. Each new key stays in memory while the file is parsed.
 MAX_DIFFERENT_KEYS = 1_000
@@ -34,6 +36,7 @@ class RecordedSeat:
     bot: StrictBool
     # The place in the order of joining, from 0.
     joined: StrictInt
+    # Empty for a seat that gave none.
     salt: Annotated[str, Printable]
 
 
@@ -55,7 +58,7 @@ class RecordedResult:
 @with_config(EXACT)
 @dataclass(frozen=True, slots=True)
 class Record:
-    format: Literal[1]
+    format: Literal[1, 2]
     game: str
     rules_version: StrictInt
     options: dict[str, Any]
@@ -68,6 +71,8 @@ class Record:
     moves: tuple[RecordedMove, ...]
     result: RecordedResult | None
     origin: dict[str, Any] | None = None
+    # For each seat, its player's place in the order of joining, if that was fixed and not drawn.
+    seating: Annotated[tuple[StrictInt, ...] | None, Field(exclude_if=lambda seating: seating is None)] = None
 
     @property
     def rules(self) -> AnyRules:
@@ -93,10 +98,14 @@ def read(data: bytes) -> Record:
     parsed = parse_json(data, object_pairs_hook=partial(_make_object, keys_so_far=set()))
     if not isinstance(parsed, dict) or "format" not in parsed:
         raise Illegal("This is not an exported match: it has no format number.")
-    if not _same(parsed["format"], FORMAT):
+    if not any(_same(parsed["format"], known) for known in (FORMAT, FIXED_SEATING_FORMAT)):
         raise Illegal(
-            f"The file has format {quote(parsed['format'])}, and this version reads format {FORMAT}."
+            "The file has format %(format)s, and this version reads formats 1 and 2.",
+            code="unknown_format",
+            format=quote(parsed["format"]),
         )
+    if parsed["format"] == FORMAT and "seating" in parsed:
+        raise Illegal("seating: a file of format 1 has no such field.", code="wrong_seating")
     record = RECORDS.load(parsed)
     verify(record)
     return record
@@ -108,10 +117,9 @@ def verify(record: Record) -> None:
         raise Illegal("seed: it does not have the hash given in seed_hash.")
     if len(record.seats) not in rules.seat_counts:
         raise Illegal(f"seats: {rules.name} cannot be played by {len(record.seats)}.")
-    table = record.table
-    if record.origin is None and [seat.joined for seat in record.seats] != table.dice.seating():
-        raise Illegal("seats: this is not the order that the seed and the salts give.")
+    _verify_seating(record)
 
+    table = record.table
     step = log.opening(rules, rules.options.load(record.options), table)
     _expect("opening", record.opening, rules.events.dump(step.events))
     is_abandoned = False
@@ -129,6 +137,19 @@ def verify(record: Record) -> None:
     if not (result or is_abandoned):
         raise Illegal(f"moves: the match is not over after the last of the {len(record.moves)} moves.")
     _expect("result", _plain(record.result), _plain(result))
+
+
+def _verify_seating(record: Record) -> None:
+    found = [seat.joined for seat in record.seats]
+    if record.format == FORMAT:
+        if record.origin is None and found != record.table.dice.seating():
+            raise Illegal(
+                "seats: this is not the order that the seed and the salts give.", code="wrong_seating"
+            )
+    elif record.seating is None or sorted(record.seating) != list(range(len(found))):
+        raise Illegal("seating: a file of format 2 must list each player once here.", code="wrong_seating")
+    elif found != list(record.seating):
+        raise Illegal("seats: this is not the order that the fixed seating gives.", code="wrong_seating")
 
 
 def _plain(result: Result | RecordedResult | None) -> Any:

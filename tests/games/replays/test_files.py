@@ -79,7 +79,7 @@ def test_a_file_of_format_1_is_the_same_however_it_is_saved(game, encoding):
         ("outpost", lambda m: m["moves"].append(m["moves"][-1]), "The game is over"),
         ("outpost", lambda m: m["result"].update(places=[1, 1, 1]), r"result.places\[\d\]"),
         ("outpost", lambda m: m.update(result=None), "result: the file has null"),
-        ("outpost", lambda m: m.update(format=2), "has format 2"),
+        ("outpost", lambda m: m.update(format=3), "has format 3"),
         ("outpost", lambda m: m.update(rules_version=9), "version 9 of the rules"),
         ("outpost", lambda m: m.pop("moves"), "moves is missing"),
         ("outpost18", lambda m: m["opening"][0]["deck"].reverse(), r"opening\[0\].deck\[0\]"),
