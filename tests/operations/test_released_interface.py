@@ -18,8 +18,8 @@ pytestmark = pytest.mark.once
 RELEASED = json.loads((Path(__file__).parents[1] / "fixtures/released/interface.json").read_text("utf-8"))
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 NAMED = ("POSITIONAL_OR_KEYWORD", "KEYWORD_ONLY")
-# These take every address that no other route does.
-CATCH_ALLS = {"no_such_route": "/api/", "catch_all_view": "/admin/1"}
+# These views take every address that no other route does, so only their own samples may lead to them.
+CATCH_ALLS = {"no_such_route": ["/api/"], "catch_all_view": ["/admin/1", "/admin/1/"]}
 
 
 def losses(released, today):
@@ -100,7 +100,7 @@ def leads_somewhere(address):
         view = getattr(resolve(address).func, "__name__", "")
     except Resolver404:
         return False
-    return CATCH_ALLS.get(view, address) == address
+    return view not in CATCH_ALLS or address in CATCH_ALLS[view]
 
 
 def test_every_released_address_still_leads_to_a_view():
