@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from accounts import verification
 from accounts.models import SignupLink, User
@@ -24,9 +25,9 @@ NEEDLESS_MESSAGES = (
 class Adapter(DefaultAccountAdapter):
     error_messages = {
         **DefaultAccountAdapter.error_messages,
-        "username_taken": "That name is taken.",
-        "username_password_mismatch": "That name and password do not match.",
-        "email_password_mismatch": "That address and password do not match.",
+        "username_taken": _("That name is taken."),
+        "username_password_mismatch": _("That name and password do not match."),
+        "email_password_mismatch": _("That address and password do not match."),
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
@@ -40,7 +41,9 @@ class Adapter(DefaultAccountAdapter):
 
     def clean_email(self, email: str) -> str:
         if len(email) > LONGEST_ADDRESS:
-            raise ValidationError(f"An address has at most {LONGEST_ADDRESS} characters.")
+            raise ValidationError(
+                _("An address has at most %(most)s characters."), params={"most": LONGEST_ADDRESS}
+            )
         return email
 
     def new_user(self, request: HttpRequest) -> User:

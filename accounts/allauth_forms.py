@@ -6,17 +6,24 @@ from typing import Any, ClassVar
 from allauth.account import forms as allauth
 from django import forms
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts import mail
 from accounts.models import User
 
-NEW_PASSWORD = {"password1": ("New password", "At least 8 characters."), "password2": ("Once more", "")}
+Words = Mapping[str, tuple[StrOrPromise, StrOrPromise]]
+
+NEW_PASSWORD: Words = {
+    "password1": (_("New password"), _("At least 8 characters.")),
+    "password2": (_("Once more"), ""),
+}
 
 
 class InOurWords(forms.Form):
     """`words` has each field's label and help, in the order shown."""
 
-    words: ClassVar[Mapping[str, tuple[str, str]]]
+    words: ClassVar[Words]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -29,9 +36,9 @@ class InOurWords(forms.Form):
 
 class SignupForm(InOurWords, allauth.SignupForm):  # type: ignore[misc]
     words = {
-        "username": ("Name", "What other players see. You can change it later."),
-        "password1": ("Password", "At least 8 characters."),
-        "email": ("E-mail (optional)", "For reminders, and to reset your password."),
+        "username": (_("Name"), _("What other players see. You can change it later.")),
+        "password1": (_("Password"), _("At least 8 characters.")),
+        "email": (_("E-mail (optional)"), _("For reminders, and to reset your password.")),
     }
 
     def clean_username(self) -> str:
@@ -41,19 +48,19 @@ class SignupForm(InOurWords, allauth.SignupForm):  # type: ignore[misc]
 
 
 class LoginForm(InOurWords, allauth.LoginForm):
-    words = {"login": ("Name or e-mail", ""), "password": ("Password", "")}
+    words = {"login": (_("Name or e-mail"), ""), "password": (_("Password"), "")}
 
 
 class ReauthenticateForm(InOurWords, allauth.ReauthenticateForm):
-    words = {"password": ("Password", "")}
+    words = {"password": (_("Password"), "")}
 
 
 class AddEmailForm(InOurWords, allauth.AddEmailForm):
-    words = {"email": ("New address", "")}
+    words = {"email": (_("New address"), "")}
 
 
 class ChangePasswordForm(InOurWords, allauth.ChangePasswordForm):
-    words = {"oldpassword": ("Current password", ""), **NEW_PASSWORD}
+    words = {"oldpassword": (_("Current password"), ""), **NEW_PASSWORD}
 
 
 class SetPasswordForm(InOurWords, allauth.SetPasswordForm):
@@ -61,7 +68,7 @@ class SetPasswordForm(InOurWords, allauth.SetPasswordForm):
 
 
 class ResetPasswordForm(InOurWords, allauth.ResetPasswordForm):
-    words = {"email": ("E-mail", "")}
+    words = {"email": (_("E-mail"), "")}
 
     def save(self, request: HttpRequest, **kwargs: Any) -> str:
         """Allauth would also write to an unverified address, which may be a stranger's."""

@@ -1,12 +1,13 @@
-from datetime import timedelta
 from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.sleep import LONGEST_SLEEP, Sleep
 from accounts.zones import zone_names
+from core import times
 
 REGIONS = (
     "Africa/",
@@ -22,12 +23,13 @@ REGIONS = (
 
 
 class ProfileForm(forms.ModelForm[User]):
-    time_zone = forms.ChoiceField(help_text="Deadlines are shown in this zone.")
+    time_zone = forms.ChoiceField(label=_("Time zone"), help_text=_("Deadlines are shown in this zone."))
 
     class Meta:
         model = User
         fields = ["username", "time_zone"]
-        help_texts = {"username": "Your seats and your history follow a new name."}
+        labels = {"username": _("Name")}
+        help_texts = {"username": _("Your seats and your history follow a new name.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -52,7 +54,7 @@ class SleepForm(forms.ModelForm[User]):
     class Meta:
         model = User
         fields = ["sleep_start", "sleep_end"]
-        labels = {"sleep_start": "From", "sleep_end": "Until"}
+        labels = {"sleep_start": _("From"), "sleep_end": _("Until")}
         widgets = dict.fromkeys(fields, forms.TimeInput({"type": "time"}, format="%H:%M"))
 
     def clean(self) -> None:
@@ -60,7 +62,7 @@ class SleepForm(forms.ModelForm[User]):
         if self.errors or (start is None and end is None):
             return
         if start is None or end is None or start == end:
-            raise forms.ValidationError("Give two different times, or leave both blank.")
+            raise forms.ValidationError(_("Give two different times, or leave both blank."))
         if (length := Sleep(start, end, "UTC").length) > LONGEST_SLEEP:
-            most, (hours, minutes) = LONGEST_SLEEP // timedelta(hours=1), divmod(length.seconds // 60, 60)
-            raise forms.ValidationError(f"Sleep can last {most} hours. That is {hours} h {minutes} min.")
+            lengths = {"longest": times.duration(LONGEST_SLEEP.seconds), "length": times.time_left(length)}
+            raise forms.ValidationError(_("Sleep can last %(longest)s. That is %(length)s."), params=lengths)

@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts.models import AccountMail, User
+from core.direction import isolated
 
 RESET_IT = _("Reset my password")
 IF_NOT_YOU = _(
@@ -124,11 +125,11 @@ def write(mail: AccountMail, *, site: str) -> EmailMultiAlternatives | None:
     parts = {
         "kind": kind,
         "name": mail.user.username,
-        "text": str(kind.text) % {"detail": mail.detail},
+        "text": str(kind.text) % {"detail": isolated(mail.detail)},
         "link": site + path,
     }
     message = EmailMultiAlternatives(
-        f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}{kind.heading}",
+        _("Outpost: %(heading)s") % {"heading": kind.heading},
         render_to_string("accounts/mail.txt", parts),
         to=[mail.to],
         headers={"Auto-Submitted": "auto-generated"},

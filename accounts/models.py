@@ -9,7 +9,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.sleep import Sleep
@@ -18,8 +18,10 @@ from accounts.zones import find_zone
 # ASCII only: SQLite folds no other letters, and look-alike letters would let one player pose as another.
 NAME_RULE = RegexValidator(
     r"\A[A-Za-z0-9][A-Za-z0-9_.-]{1,29}\Z",
-    "A name is 2 to 30 letters (A to Z), digits, dots, hyphens or underscores, "
-    "and starts with a letter or digit.",
+    _(
+        "A name is 2 to 30 letters (A to Z), digits, dots, hyphens or underscores, "
+        "and starts with a letter or digit."
+    ),
 )
 NAME_VALIDATORS = [NAME_RULE]
 # How `outpost demo` labels its players.
@@ -78,7 +80,7 @@ class User(AbstractBaseUser, PermissionsMixin):
             models.UniqueConstraint(
                 Lower("username"),
                 name="name_unique_in_any_case",
-                violation_error_message="That name is taken.",
+                violation_error_message=_("That name is taken."),
             )
         ]
         indexes = [models.Index(names.as_read_in_sql("username"), name="name_as_read")]

@@ -3,6 +3,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from accounts import mail, tokens
@@ -12,7 +13,7 @@ MOST_TOKENS = 20
 
 
 class TokenForm(forms.Form):
-    label = forms.CharField(label="What it is for", max_length=60)
+    label = forms.CharField(label=_("What it is for"), max_length=60, widget=forms.TextInput({"dir": "auto"}))
 
 
 def _is_making_a_token(request: SignedInRequest) -> bool:
@@ -31,7 +32,7 @@ def manage_tokens(request: SignedInRequest) -> HttpResponse:
         return redirect("tokens")
     form, fresh = TokenForm(request.POST or None), None
     if form.is_valid() and own.count() >= MOST_TOKENS:
-        form.add_error(None, f"You can have {MOST_TOKENS} tokens. Revoke one first.")
+        form.add_error(None, _("You can have %(most)s tokens. Revoke one first.") % {"most": MOST_TOKENS})
     if form.is_valid():
         label = form.cleaned_data["label"]
         # The token is shown in this answer only, because a redirect would have to store it somewhere.

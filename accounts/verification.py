@@ -17,6 +17,7 @@ from django.utils.translation import ngettext
 
 from accounts import mail
 from accounts.models import AccountMail
+from core.direction import isolated
 
 # The wait is for each address, whichever account asks, so that nobody can flood a stranger's mailbox.
 BETWEEN_LINKS = timedelta(minutes=3)
@@ -37,11 +38,11 @@ def send_link(request: HttpRequest, address: EmailAddress) -> None:
             "Ask again in %(minutes)d minutes.",
             minutes,
         )
-        messages.warning(request, refusal % {"address": address.email, "minutes": minutes})
+        messages.warning(request, refusal % {"address": isolated(address.email), "minutes": minutes})
         return
     mail.queue(address.user, "verify", to=address.email)
     news = _("We are sending a link to %(address)s. Open it to verify the address.")
-    messages.info(request, news % {"address": address.email})
+    messages.info(request, news % {"address": isolated(address.email)})
 
 
 def follow_link(request: HttpRequest, key: str) -> Any:

@@ -23,7 +23,7 @@ def profile_settings(request: SignedInRequest) -> HttpResponse:
         player.save(update_fields=["username", "time_zone"])
         if player.username != request.user.username:
             mail.warn(player, "renamed", request.user.username)
-        messages.success(request, "Saved.")
+        messages.success(request, _("Saved."))
         return redirect("settings")
     return render(request, "accounts/settings.html", {"form": form})
 
@@ -34,9 +34,9 @@ def blocked_players(request: SignedInRequest) -> HttpResponse:
     if request.method == "POST":
         player = User.objects.named(name)
         if player is None:
-            problem = "No player has that name."
+            problem = _("No player has that name.")
         elif player == request.user:
-            problem = "You cannot block yourself."
+            problem = _("You cannot block yourself.")
         else:
             _block_or_unblock(request, player)
             back = request.POST.get("next", "")

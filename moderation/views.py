@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 
 from accounts.http import SignedInRequest
 from accounts.models import User
@@ -16,13 +17,15 @@ from notifications import dispatch
 
 
 class ReportForm(forms.Form):
-    player = forms.CharField(max_length=40)
-    text = forms.CharField(label="What happened", max_length=2000, widget=forms.Textarea({"rows": 4}))
+    player = forms.CharField(label=_("Player"), max_length=40)
+    text = forms.CharField(
+        label=_("What happened"), max_length=2000, widget=forms.Textarea({"rows": 4, "dir": "auto"})
+    )
 
     def clean_player(self) -> User:
         if player := User.objects.named(self.cleaned_data["player"]):
             return player
-        raise forms.ValidationError("No player has that name.")
+        raise forms.ValidationError(_("No player has that name."))
 
 
 @login_required
@@ -41,7 +44,7 @@ def reports(request: SignedInRequest) -> HttpResponse:
                 reporter=request.user, quoted=quoted, player_name=player.username, **form.cleaned_data
             )
             dispatch.notify(notices.REPORT, report)
-        messages.success(request, "Thank you. The answer will come to your inbox.")
+        messages.success(request, _("Thank you. The answer will come to your inbox."))
         return redirect("reports")
     context = {
         "form": form,

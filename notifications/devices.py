@@ -6,7 +6,6 @@ from typing import Any
 from django.conf import settings
 from django.contrib.sessions.backends.base import SessionBase
 from django.db import transaction
-from django.utils.translation import gettext as _
 from pywebpush import WebPusher, WebPushException
 
 from accounts.models import User
@@ -36,7 +35,7 @@ def renew(*, user: User, old_endpoint: str, subscription: Any, session: SessionB
     devices = {device.endpoint: device for device in user.devices.all()}
     device = devices.get(endpoint) or devices.get(old_endpoint)
     if device is None:
-        raise NotFound(_("Push is off for this device."))
+        raise NotFound("Push is off for this device.", code="push_off")
     if (device.endpoint, device.keys) != (endpoint, keys):
         Device.objects.filter(endpoint=endpoint).exclude(pk=device.pk).delete()
         Device.objects.filter(pk=device.pk).update(endpoint=endpoint, keys=keys)
@@ -67,7 +66,11 @@ def _read(subscription: Any) -> tuple[str, dict[str, str]]:
             endpoint, push.KNOWN, settings.EXTRA_PUSH_ORIGINS
         )
     except (KeyError, TypeError, ValueError, AttributeError, WebPushException):
-        raise Illegal(_("The browser sent a push subscription that cannot be used.")) from None
+        raise Illegal(
+            "The browser sent a push subscription that cannot be used.", code="bad_push_subscription"
+        ) from None
     if not is_allowed:
-        raise Illegal(_("This browser’s push service is not one that this site sends to."))
+        raise Illegal(
+            "This browser’s push service is not one that this site sends to.", code="unknown_push_service"
+        )
     return endpoint, keys

@@ -11,9 +11,10 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from core import times
+from core.direction import isolated
+from core.translation import some_of
 from games.models import Invitation, Seat
 from games.reading.seen import SeenMatch
-from games.rules.words import some_of
 from notifications import kinds
 from notifications.kinds import Kind, Wording
 from notifications.models import Notice
@@ -27,36 +28,47 @@ HAS_YET_TO_MOVE = Q(
     )
 )
 
-Sentence = Callable[[Notice, SeenMatch], str]
+LONGEST_QUOTE = 140
+
+Writer = Callable[[Notice, SeenMatch], str]
 
 
 def describe(match: SeenMatch) -> str:
-    return f"{match.rules.name} with {some_of([seat.name for seat in match.rivals]) or 'nobody yet'}"
+    if not match.rivals:
+        return _("%(game)s with nobody yet") % {"game": match.rules.name}
+    names = some_of([seat.name for seat in match.rivals])
+    return _("%(game)s with %(names)s") % {"game": match.rules.name, "names": names}
 
 
-def _kind(name: str, label: StrOrPromise, **options: Any) -> Callable[[Sentence], Sentence]:
+def _kind(name: str, label: StrOrPromise, **options: Any) -> Callable[[Writer], Writer]:
     """Registers the function below it as the wording of a kind."""
 
-    def register(sentence: Sentence) -> Sentence:
+    def register(write: Writer) -> Writer:
         def word(notice: Notice, match: SeenMatch | None) -> Wording:
             assert match
             deadline_at = match.you.deadline_at if match.you else None
-            return Wording(describe(match), sentence(notice, match), match.url, deadline_at)
+            return Wording(describe(match), write(notice, match), match.url, deadline_at)
 
         kinds.register(Kind(name=name, label=label, word=word, **options))
-        return sentence
+        return write
 
     return register
 
 
-def _round(notice: Notice, match: SeenMatch) -> str:
-    return f"{match.rules.round_name} {notice.round}"
+def _by_round_name(notice: Notice, match: SeenMatch, *, rounds: str, turns: str) -> str:
+    """Chooses the sentence for a game of rounds or for a game of turns, and fills in its `%(number)s`."""
+    return (turns if match.rules.round_name == "turn" else rounds) % {"number": notice.round}
 
 
 @_kind("invitation", gettext_lazy("Invitation"), still_current=IS_STILL_INVITED)
 def _invitation(notice: Notice, match: SeenMatch) -> str:
-    pace = f"{times.duration(match.terms.turn_seconds)} a {match.rules.round_name}"
-    return f"You are invited to {'a rated match' if match.terms.rated else 'play'}, with {pace}."
+    if match.rules.round_name == "turn":
+        rated = _("You are invited to a rated match, with %(time)s a turn.")
+        unrated = _("You are invited to play, with %(time)s a turn.")
+    else:
+        rated = _("You are invited to a rated match, with %(time)s a round.")
+        unrated = _("You are invited to play, with %(time)s a round.")
+    return (rated if match.terms.rated else unrated) % {"time": times.duration(match.terms.turn_seconds)}
 
 
 @_kind("declined", gettext_lazy("Challenge declined"))
@@ -85,28 +97,61 @@ def _started(notice: Notice, match: SeenMatch) -> str:
 
 @_kind("your_move", gettext_lazy("Your move"), still_current=HAS_YET_TO_MOVE, per_move=True)
 def _your_move(notice: Notice, match: SeenMatch) -> str:
-    return f"It is your move in {_round(notice, match)}."
+    return _by_round_name(
+        notice,
+        match,
+        rounds=_("It is your move in round %(number)s."),
+        turns=_("It is your move in turn %(number)s."),
+    )
 
 
 @_kind("reminder", gettext_lazy("Reminder"), still_current=HAS_YET_TO_MOVE, per_move=True)
 def _reminder(notice: Notice, match: SeenMatch) -> str:
     if not (match.decision and match.you and match.round == notice.round):
-        return f"Time was running out in {_round(notice, match)}."
-    if not match.decision.is_untouched:
-        then = "Your saved draft is played if you do nothing."
-    elif match.reserve_to_come:
-        then = f"After that, your reserve of {times.span(match.reserve_to_come)} starts."
+        return _by_round_name(
+            notice,
+            match,
+            rounds=_("Time was running out in round %(number)s."),
+            turns=_("Time was running out in turn %(number)s."),
+        )
+    if match.you.is_on_reserve:
+        warning = _by_round_name(
+            notice,
+            match,
+            rounds=_("Your reserve is running out in round %(number)s."),
+            turns=_("Your reserve is running out in turn %(number)s."),
+        )
     else:
-        then = "Another miss forfeits the match." if match.you.misses else "You have nothing planned yet."
-    what = "Your reserve" if match.you.is_on_reserve else "Time"
-    return f"{what} is running out in {_round(notice, match)}. {then}"
+        warning = _by_round_name(
+            notice,
+            match,
+            rounds=_("Time is running out in round %(number)s."),
+            turns=_("Time is running out in turn %(number)s."),
+        )
+    return f"{warning} {_if_time_runs_out(match)}"
+
+
+def _if_time_runs_out(match: SeenMatch) -> str:
+    assert match.decision
+    assert match.you
+    if not match.decision.is_untouched:
+        return _("Your saved draft is played if you do nothing.")
+    if match.reserve_to_come:
+        return _("After that, your reserve of %(time)s starts.") % {"time": times.span(match.reserve_to_come)}
+    return _("Another miss forfeits the match.") if match.you.misses else _("You have nothing planned yet.")
 
 
 @_kind("missed", gettext_lazy("Missed deadline"), per_move=True)
 def _missed(notice: Notice, match: SeenMatch) -> str:
     is_last_chance = match.you and match.you.misses == 1 and not match.ended_at
-    warning = " Miss the next one too and you forfeit." if is_last_chance else ""
-    return f"You missed the deadline in {_round(notice, match)}.{warning}"
+    missed = _by_round_name(
+        notice,
+        match,
+        rounds=_("You missed the deadline in round %(number)s."),
+        turns=_("You missed the deadline in turn %(number)s."),
+    )
+    warning = _("Miss the next one too and you forfeit.")
+    return f"{missed} {warning}" if is_last_chance else missed
 
 
 @_kind("eliminated", gettext_lazy("Eliminated"))
@@ -117,16 +162,16 @@ def _eliminated(notice: Notice, match: SeenMatch) -> str:
 @_kind("finished", gettext_lazy("Match over"))
 def _finished(notice: Notice, match: SeenMatch) -> str:
     if not (match.result and match.you and match.you.place):
-        how = "voided by whoever runs this site" if match.ending else "abandoned"
-        return f"The match was {how}, with no result."
+        if match.ending:
+            return _("The match was voided by whoever runs this site, with no result.")
+        return _("The match was abandoned, with no result.")
     if match.is_draw:
-        outcome = "It is a draw."
+        outcome = _("It is a draw.")
+    elif match.you.place == 1:
+        outcome = _("You won!")
     else:
-        outcome = (
-            "You won!"
-            if match.you.place == 1
-            else f"You came {ordinal(match.you.place)} of {len(match.seats)}."
-        )
+        values = {"place": ordinal(match.you.place), "players": len(match.seats)}
+        outcome = _("You came %(place)s of %(players)s.") % values
     return f"{outcome} {match.how_it_ended}"
 
 
@@ -134,4 +179,6 @@ def _finished(notice: Notice, match: SeenMatch) -> str:
 def _mention(notice: Notice, match: SeenMatch) -> str:
     assert notice.message
     text = " ".join(notice.message.text.split())
-    return f"{notice.message.author} wrote: “{text if len(text) <= 140 else text[:139] + '…'}”"
+    if len(text) > LONGEST_QUOTE:
+        text = text[: LONGEST_QUOTE - 1] + "…"
+    return _("%(name)s wrote: “%(text)s”") % {"name": notice.message.author, "text": isolated(text)}

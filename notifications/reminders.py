@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
 from games.models import Seat
 from notifications.models import Preferences
 
@@ -13,19 +16,19 @@ BEFORE_BED = timedelta(minutes=30)
 class Lead:
     """A share of any clock, or a fixed time on a long one."""
 
-    label: str
+    label: StrOrPromise
     share: float = 0
     fixed: timedelta = timedelta()
 
 
 LEADS = {
-    "half": Lead("Half the clock left", share=0.5),
-    "quarter": Lead("A quarter left", share=0.25),
-    "day": Lead("1 day before", fixed=timedelta(days=1)),
-    "6_hours": Lead("6 hours before", fixed=timedelta(hours=6)),
-    "3_hours": Lead("3 hours before", fixed=timedelta(hours=3)),
-    "hour": Lead("1 hour before", fixed=timedelta(hours=1)),
-    "15_minutes": Lead("15 minutes before", fixed=timedelta(minutes=15)),
+    "half": Lead(_("Half the clock left"), share=0.5),
+    "quarter": Lead(_("A quarter left"), share=0.25),
+    "day": Lead(_("1 day before"), fixed=timedelta(days=1)),
+    "6_hours": Lead(_("6 hours before"), fixed=timedelta(hours=6)),
+    "3_hours": Lead(_("3 hours before"), fixed=timedelta(hours=3)),
+    "hour": Lead(_("1 hour before"), fixed=timedelta(hours=1)),
+    "15_minutes": Lead(_("15 minutes before"), fixed=timedelta(minutes=15)),
 }
 USUAL_LEADS = ["quarter", "hour"]
 

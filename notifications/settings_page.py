@@ -7,12 +7,14 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from accounts import mail
 from accounts.http import SignedInRequest
 from core.json_text import parse_json
 from core.refusals import Illegal, Refusal
+from core.translation import translate
 from notifications import devices, dispatch, kinds, reminders, telling
 from notifications.models import Delivery, Preferences, new_key
 from notifications.transports import SENDERS, TRANSPORTS, push, webhook
@@ -33,7 +35,7 @@ def _save_choices(request: SignedInRequest, preferences: Preferences) -> str:
     preferences.leads = [name for name in reminders.LEADS if name in request.POST.getlist("leads")]
     preferences.save(update_fields=["muted", "chosen", "unsubscribed", "leads"])
     dispatch.reschedule_reminders(user=request.user)
-    return "Saved."
+    return _("Saved.")
 
 
 def _save_webhook(request: SignedInRequest, preferences: Preferences) -> str:
@@ -43,31 +45,31 @@ def _save_webhook(request: SignedInRequest, preferences: Preferences) -> str:
     preferences.save(update_fields=["webhook_url"])
     if url:
         mail.warn(request.user, "webhook_set")
-    return "The webhook is saved. Send it a test." if url else "The webhook is removed."
+    return _("The webhook is saved. Send it a test.") if url else _("The webhook is removed.")
 
 
 def _add_device(request: SignedInRequest, preferences: Preferences) -> str:
     subscription = parse_json(request.POST.get("subscription", ""))
     devices.add(user=request.user, subscription=subscription, session=request.session)
-    return "Push is on for this device."
+    return _("Push is on for this device.")
 
 
 def _remove_devices(request: SignedInRequest, preferences: Preferences) -> str:
     request.user.devices.all().delete()
-    return "Push is off on all your devices."
+    return _("Push is off on all your devices.")
 
 
 def _reset_calendar(request: SignedInRequest, preferences: Preferences) -> str:
     preferences.calendar_key = new_key()
     preferences.save(update_fields=["calendar_key"])
-    return "The calendar has a new address, and the old one no longer works."
+    return _("The calendar has a new address, and the old one no longer works.")
 
 
 def _send_test(request: SignedInRequest, preferences: Preferences) -> str:
     if (transport := request.POST.get("transport", "")) not in TRANSPORTS:
-        raise Illegal("Choose what to test.")
+        raise Illegal("Choose what to test.", code="unknown_transport")
     dispatch.send_test(user=request.user, transport=transport)
-    return "A test is on its way. The list at the end of this page shows how it went."
+    return _("A test is on its way. The list at the end of this page shows how it went.")
 
 
 ACTIONS: dict[str, Callable[[SignedInRequest, Preferences], str]] = {
@@ -89,7 +91,7 @@ def notice_settings(request: SignedInRequest) -> HttpResponse:
             messages.success(request, action(request, preferences))
             return redirect("notice_settings")
         except Refusal as refusal:
-            messages.error(request, str(refusal))
+            messages.error(request, translate(refusal))
             status = refusal.status
     recent = Delivery.objects.filter(notice__user=user).select_related("notice__message__author")
     deliveries = list(recent.order_by("-pk")[:SHOWN])

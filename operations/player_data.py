@@ -10,6 +10,7 @@ from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 
 from accounts.http import SignedInRequest
 from accounts.models import User
@@ -23,7 +24,9 @@ from notifications.models import Delivery, Preferences
 
 class DeleteForm(forms.Form):
     password = forms.CharField(
-        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+        label=_("Your password"),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
 
 
@@ -34,9 +37,9 @@ def your_data(request: SignedInRequest) -> HttpResponse:
         if user.check_password(form.cleaned_data["password"]):
             delete_account(user)
             auth.logout(request)
-            messages.success(request, "Your account is deleted.")
+            messages.success(request, _("Your account is deleted."))
             return redirect("home")
-        form.add_error("password", "That is not your password.")
+        form.add_error("password", _("That is not your password."))
     running = user.seats.filter(match__status="running", is_out=False).count()
     return render(request, "accounts/your_data.html", {"form": form, "running": running})
 

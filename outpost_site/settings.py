@@ -84,6 +84,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.i18n",
                 "django.templatetags.static",
+                "core.direction",
                 "core.tags",
                 "games.web.tags",
                 "games.web.boards.outpost18.tags",

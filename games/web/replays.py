@@ -1,27 +1,31 @@
 """Browsing, watching, downloading and uploading replays."""
 
 import math
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.cache import never_cache
 
 from accounts.http import SignedInRequest, client_address, reader
 from core import limits
 from core.charts import Series, line_chart
+from core.direction import isolated
 from core.http import is_htmx, number_in
 from core.paging import paginate
 from core.refusals import Illegal, Refusal
+from core.translation import listing, translate
 from games.reading import access, lists, seen
 from games.reading.export import export
 from games.reading.replay import Replay
 from games.reading.seen import SeenMatch
 from games.rules import record
 from games.rules.base import EVERYTHING, SPECTATOR, Viewer
-from games.rules.words import listing
 from games.services import uploads
 from games.web.boards import BOARDS
 from games.web.boards.base import Scene
@@ -46,7 +50,10 @@ def watch(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def watch_upload(request: HttpRequest, upload_id: UUID) -> HttpResponse:
-    return _draw(request, Replay.of_upload(upload_id, asker=_asker(request)), is_upload=True)
+    replay = Replay.of_upload(upload_id, asker=_asker(request))
+    # A file's names may be in any script, and they go into many sentences.
+    seats = tuple(replace(seat, name=isolated(seat.name)) for seat in replay.match.seats)
+    return _draw(request, replace(replay, match=replace(replay.match, seats=seats)), is_upload=True)
 
 
 def download(request: HttpRequest, code: str) -> HttpResponse:
@@ -64,10 +71,10 @@ def upload(request: SignedInRequest) -> HttpResponse:
         return render(request, "games/upload.html")
     try:
         if not (files := request.FILES.getlist("file")):
-            raise Illegal("Choose a file first.")
+            raise Illegal("Choose a file first.", code="no_file")
         kept = uploads.keep(user=request.user, data=files[0].read(record.MAX_BYTES + 1))
     except Refusal as refusal:
-        return render(request, "games/upload.html", {"problem": refusal}, status=refusal.status)
+        return render(request, "games/upload.html", {"problem": translate(refusal)}, status=refusal.status)
     return redirect("watch_upload", kept.id)
 
 
@@ -87,7 +94,8 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
     stride = math.ceil(len(scores) / CHART_POINTS)
     points = [*scores[:-1:stride], scores[-1]]
     series = [Series(seat.letter, seat.number, [row[seat.number] for row in points]) for seat in whole.seats]
-    last = f"{whole.rules.round_name.capitalize()} {replay.first_round + len(scores) - 2}"
+    last = _("Turn %(number)s") if whole.rules.round_name == "turn" else _("Round %(number)s")
+    last %= {"number": replay.first_round + len(scores) - 2}
     rounds = replay.rounds(step)
     context = {
         "match": moment,
@@ -107,11 +115,11 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
         "eyes": eyes,
         "levels": board.levels,
         "all_eyes": {key: _label(viewer, whole) for key, viewer in viewers.items()},
-        "narration": board.narrate(moves[-1], moment.seats) if moves else ["The match begins."],
+        "narration": board.narrate(moves[-1], moment.seats) if moves else [_("The match begins.")],
         "chart": line_chart(
             series,
             description=board.score_name,
-            first="Start",
+            first=pgettext("the beginning of a match", "Start"),
             last=last if len(scores) > 1 else "",
             marked=math.ceil(len(rounds) / stride),
         ),
@@ -126,13 +134,23 @@ def _key(viewer: Viewer) -> str:
 
 def _label(viewer: Viewer, match: SeenMatch) -> str:
     if viewer.seat is not None:
-        return f"What {match.seats[viewer.seat].name} knew"
-    return "Everything" if viewer == EVERYTHING else "What spectators saw"
+        return _("What %(name)s knew") % {"name": match.seats[viewer.seat].name}
+    return _("Everything") if viewer == EVERYTHING else _("What spectators saw")
 
 
 def _summary(end: SeenMatch) -> str:
-    when = f"in {end.rules.round_name} {end.round}"
-    if not end.result:
-        return f"Abandoned {when}." if end.ended_at else f"Being played, {when}."
-    winners = "Drawn" if end.is_draw else f"Won by {listing([seat.name for seat in end.winners])}"
-    return f"{winners} {when}. {end.how_it_ended}"
+    has_turns = end.rules.round_name == "turn"
+    if end.result and end.is_draw:
+        summary = _("Drawn in turn %(number)s.") if has_turns else _("Drawn in round %(number)s.")
+    elif end.result and has_turns:
+        summary = _("Won by %(names)s in turn %(number)s.")
+    elif end.result:
+        summary = _("Won by %(names)s in round %(number)s.")
+    elif end.ended_at:
+        summary = _("Abandoned in turn %(number)s.") if has_turns else _("Abandoned in round %(number)s.")
+    elif has_turns:
+        summary = _("Being played, in turn %(number)s.")
+    else:
+        summary = _("Being played, in round %(number)s.")
+    summary %= {"names": listing([seat.name for seat in end.winners]), "number": end.round}
+    return f"{summary} {end.how_it_ended}".strip()

@@ -7,10 +7,12 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.forms import SleepForm
 from accounts.http import SignedInRequest
 from core.refusals import Refusal
+from core.translation import translate
 from games.reading.reliability import reliability
 from games.services import away
 from games.web.forms import AwayForm
@@ -24,16 +26,16 @@ def time_settings(request: SignedInRequest) -> HttpResponse:
     done = ""
     if sleep_form.is_valid():
         user.save(update_fields=["sleep_start", "sleep_end"])
-        done = "Saved. Deadlines that are already running stay where they are."
+        done = _("Saved. Deadlines that are already running stay where they are.")
     elif asked == "back":
         away.come_back(user=user)
-        done = "Welcome back. Your clocks are running again."
+        done = _("Welcome back. Your clocks are running again.")
     elif away_form.is_valid():
         try:
             away.go(user=user, length=timedelta(seconds=away_form.cleaned_data["length"]))
-            done = "You are away. Your clocks have stopped in the long matches that allow it."
+            done = _("You are away. Your clocks have stopped in the long matches that allow it.")
         except Refusal as refusal:
-            away_form.add_error("length", str(refusal))
+            away_form.add_error("length", translate(refusal))
     if done:
         messages.success(request, done)
         return redirect("time_settings")

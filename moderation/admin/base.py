@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from core.direction import isolated
 from core.refusals import Refusal
 
 site = admin.AdminSite()
@@ -70,11 +71,11 @@ class Guarded(admin.ModelAdmin[Any]):
             try:
                 act(row)
             except Refusal as refusal:
-                self.message_user(request, f"{row}: {refusal}", messages.ERROR)
+                self.message_user(request, f"{isolated(str(row))}: {refusal}", messages.ERROR)
             else:
                 self.record(request, row, done)
 
     def record(self, request: HttpRequest, row: Any, done: str) -> None:
         """Write what was done into the admin's log, and tell the operator."""
         self.log_change(request, row, done)
-        self.message_user(request, f"{row}: {done}")
+        self.message_user(request, f"{isolated(str(row))}: {done}")

@@ -2,10 +2,14 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
 from django.http import HttpRequest
+from django.template.defaultfilters import linebreaksbr
+from django.utils.html import format_html
 
+from core.direction import bdi
 from games.models import ChatMessage
 from games.services import operator
 from moderation import notices
@@ -16,9 +20,13 @@ from notifications import dispatch
 
 @admin.register(ChatMessage, site=site)
 class ChatAdmin(Guarded):
-    list_display = fields = readonly_fields = ("sent_at", "author", "text")
+    list_display = fields = readonly_fields = ("sent_at", "author", "message")
     search_fields = ("text", "=author__username", "=match__code")
     actions = ("remove",)
+
+    @admin.display(description="text", ordering="text")
+    def message(self, said: ChatMessage) -> str:
+        return bdi(said.text)
 
     @admin.action(description="Remove from the chat", permissions=["change"])
     def remove(self, request: HttpRequest, said: QuerySet[ChatMessage]) -> None:
@@ -27,10 +35,25 @@ class ChatAdmin(Guarded):
 
 @admin.register(Report, site=site)
 class ReportAdmin(Guarded):
-    list_display = ("made_at", "reporter", "player_name", "text", "answer")
-    readonly_fields = ("made_at", "reporter", "player", "player_name", "quoted", "text")
+    list_display = ("made_at", "reporter", "player_name", "what_happened", "our_answer")
+    readonly_fields = ("made_at", "reporter", "player", "player_name", "quoted_message", "what_happened")
     fields = (*readonly_fields, "answer")
     list_filter = (("answer", admin.EmptyFieldListFilter),)
+    formfield_overrides = {TextField: {"widget": forms.Textarea({"dir": "auto", "class": "vLargeTextField"})}}
+
+    @admin.display(description="quoted")
+    def quoted_message(self, report: Report) -> str:
+        """The copy starts with its author's name, which must not decide the message's direction."""
+        author, separator, text = report.quoted.partition(": ")
+        return format_html("{}{}{}", bdi(author), separator, bdi(text))
+
+    @admin.display(ordering="text")
+    def what_happened(self, report: Report) -> str:
+        return linebreaksbr(bdi(report.text))
+
+    @admin.display(description="answer", ordering="answer")
+    def our_answer(self, report: Report) -> str:
+        return bdi(report.answer)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup == "answer__isempty"

@@ -5,6 +5,10 @@ from datetime import timedelta
 from itertools import groupby
 from typing import ClassVar
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django_stubs_ext import StrOrPromise
+
 from notifications import site_values
 from notifications.models import Preferences
 from notifications.telling import Told
@@ -45,8 +49,16 @@ class Message:
     @property
     def subject(self) -> str:
         first, others = self.items[0], len(self.items) - 1
-        more = f", and {others} more {'match' if others == 1 else 'matches'}" if others else ""
-        return f"{first.label}: {first.about}{more}"
+        values = {"kind": first.label, "about": first.about, "count": others}
+        if not others:
+            # Translators: This is a message's subject, as in "Your move: Outpost with Ann".
+            return _("%(kind)s: %(about)s") % values
+        subject = ngettext(
+            "%(kind)s: %(about)s, and %(count)s more match",
+            "%(kind)s: %(about)s, and %(count)s more matches",
+            others,
+        )
+        return subject % values
 
 
 class Undelivered(Exception):
@@ -62,7 +74,7 @@ class Transport:
     """A way to hear of notices. The inbox and the calendar are fetched; the rest are `Sender`s."""
 
     id: str
-    label: str
+    label: StrOrPromise
     # The only kinds that it can carry, if it cannot carry all.
     only_kinds: Sequence[str] = ()
 

@@ -3,16 +3,18 @@
 from datetime import datetime, timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 from icalendar import Alarm, Calendar, Event
 
 from games.reading import lists, seen
+from games.reading.seen import SeenMatch
 from notifications import reminders, site_values
 from notifications.match_kinds import describe
 from notifications.models import TURN_KINDS, Delivery, Preferences
 from notifications.transports.base import Transport
 
 # "Your move" puts the deadlines in it, and "Reminder" gives them alarms.
-CALENDAR = Transport("calendar", "Calendar", TURN_KINDS)
+CALENDAR = Transport("calendar", _("Calendar"), TURN_KINDS)
 
 
 def feed(preferences: Preferences) -> bytes:
@@ -32,7 +34,7 @@ def feed(preferences: Preferences) -> bytes:
     for match in seen.read_many(seats, user):
         seat = seats[match.id]
         assert seat.deadline_at
-        summary = f"Deadline: {describe(match)}, {match.rules.round_name} {match.round}"
+        summary = _summary(match)
         event = _event(f"{match.id}-{match.round}", summary, seat.deadline_at, site + match.url)
         event.add("sequence", match.version)
         if preferences.wants("calendar", "reminder"):
@@ -44,9 +46,21 @@ def feed(preferences: Preferences) -> bytes:
     since = timezone.now() - timedelta(days=2)
     if test := Delivery.objects.filter(notice__user=user, transport="calendar", changed_at__gt=since).last():
         calendar.add_component(
-            _event(f"test-{test.pk}", "A test from Outpost", test.changed_at + timedelta(hours=1), f"{site}/")
+            _event(
+                f"test-{test.pk}",
+                str(_("A test from Outpost")),
+                test.changed_at + timedelta(hours=1),
+                f"{site}/",
+            )
         )
     return bytes(calendar.to_ical())
+
+
+def _summary(match: SeenMatch) -> str:
+    values = {"match": describe(match), "number": match.round}
+    if match.rules.round_name == "turn":
+        return _("Deadline: %(match)s, turn %(number)s") % values
+    return _("Deadline: %(match)s, round %(number)s") % values
 
 
 def _event(key: str, summary: str, at: datetime, link: str) -> Event:

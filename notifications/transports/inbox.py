@@ -1,10 +1,12 @@
+from django.utils.translation import gettext_lazy as _
+
 from accounts.models import User
 from core import live
 from notifications.kinds import KINDS
 from notifications.models import Notice, NoticeQuerySet, Preferences
 from notifications.transports.base import Transport
 
-INBOX = Transport("inbox", "Inbox")
+INBOX = Transport("inbox", _("Inbox"))
 
 
 def notices(user: User) -> NoticeQuerySet:

@@ -7,6 +7,7 @@ from typing import Any
 import requests
 from django.conf import settings
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from core.refusals import Illegal
 from notifications.models import Preferences
@@ -23,7 +24,8 @@ def check_address(url: str) -> None:
     if len(url) > 500 or not http.is_allowed(url, KNOWN, settings.EXTRA_WEBHOOK_ORIGINS):
         raise Illegal(
             "A webhook’s address starts with https://discord.com/api/webhooks/ or https://hooks.slack.com/. "
-            "Whoever runs this site can allow other hosts."
+            "Whoever runs this site can allow other hosts.",
+            code="bad_webhook_address",
         )
 
 
@@ -76,7 +78,12 @@ def _for_slack(message: Message) -> dict[str, Any]:
 def _fit(message: Message, write: Callable[[Item], str]) -> str:
     parts = [write(item) for item in message.items]
     for shown in range(len(parts), 0, -1):
-        more = [f"…and {len(parts) - shown} more in your inbox."] if shown < len(parts) else []
+        more = [_more_in_the_inbox(len(parts) - shown)] if shown < len(parts) else []
         if len(text := "\n\n".join(parts[:shown] + more)) <= LIMIT:
             return text
     return f"{parts[0][: LIMIT - 1]}…"
+
+
+def _more_in_the_inbox(count: int) -> str:
+    more = ngettext("…and %(count)s more in your inbox.", "…and %(count)s more in your inbox.", count)
+    return more % {"count": count}
