@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from games.bots import BRAINS
 from games.bots.base import Sight
+from games.narration import NARRATORS
 from games.rules import log
 from games.rules.base import EVERYTHING, AnyRules, Viewer
 from games.rules.record import Record
-from games.web.boards import BOARDS
 
 SHOWN = 3
 # Below this, the coach cannot tell two moves apart.
@@ -125,14 +125,14 @@ def _judge(rules: AnyRules, state: Any, step: int, entry: log.Decided, seen: lis
     found = BRAINS[rules.game].assess(Sight(rules, entry.seat, view, seen), played, Random(step))
     if found is None or found.best - found.played < NOISE:
         return None
-    board = BOARDS[rules.game]
+    narrator = NARRATORS[rules.game]
     return Moment(
         step=step,
         round=rules.round(state),
         seat=entry.seat,
-        played=board.describe_move(view, played),
+        played=narrator.describe_move(view, played),
         played_chance=float(found.played),
-        better=board.describe_move(view, found.better),
+        better=narrator.describe_move(view, found.better),
         better_actions=rules.actions.dump(tuple(found.better)),
         better_chance=float(found.best),
         reason=found.reason,

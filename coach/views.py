@@ -12,11 +12,11 @@ from coach.analysis import SHOWN, Report
 from coach.lessons import LESSONS
 from core.charts import Series, line_chart
 from core.http import number_in
+from games.bots import BOTS
 from games.reading import access, seen
 from games.reading.replay import Replay
 from games.reading.seen import SeenMatch
 from games.services import practice
-from games.web.boards import BOARDS
 
 
 @never_cache
@@ -82,7 +82,7 @@ def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
     last = f"{match.rules.round_name.capitalize()} {match.round}"
     return {
         "chosen": seat,
-        "levels": BOARDS[match.rules.game].levels,
+        "levels": list(BOTS[match.rules.game]),
         "chart": line_chart(
             series, description="Each player’s chance to win, in percent", first="Start", last=last
         ),

@@ -11,8 +11,8 @@ from accounts.models import User
 from core.charts import Chart, Series, line_chart
 from games.models import Seat, Status
 from games.rules import GAMES
-from games.web.boards import BOARDS
-from games.web.boards.base import Shares
+from games.statistics import STATISTICS
+from games.statistics.base import Shares
 from leaderboards.models import Change, Habits
 from leaderboards.rankings import Leaderboard, Standing
 
@@ -62,7 +62,7 @@ def _career(player: User, reader: User | None, game: str, counts: Counter[str]) 
         chart=_chart(ratings[0].competitor_id, with_private=reader == player) if ratings else None,
         record=Counter({outcome: counts[outcome] for outcome in ("won", "drawn", "lost")}),
         streak=_streak(player, reader, game),
-        habits=[shares for shares in BOARDS[game].habits(counts) if any(row.of for row in shares.rows)],
+        habits=[shares for shares in STATISTICS[game].habits(counts) if any(row.of for row in shares.rows)],
     )
 
 

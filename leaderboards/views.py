@@ -11,7 +11,7 @@ from core.refusals import NotFound
 from games.reading import lists, seen
 from games.reading.reliability import reliability
 from games.rules import GAMES
-from games.web.boards import BOARDS
+from games.statistics import STATISTICS
 from leaderboards import profiles, seasons
 from leaderboards.models import Entry, Habits
 from leaderboards.rankings import Leaderboard
@@ -73,8 +73,8 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
 def statistics(request: HttpRequest) -> HttpResponse:
     counts = {row.game: Counter(row.counts) for row in Habits.objects.filter(user=None)}
     games = [
-        (GAMES[game], found["matches"], board.statistics(found))
-        for game, board in BOARDS.items()
+        (GAMES[game], found["matches"], tables.site_wide(found))
+        for game, tables in STATISTICS.items()
         for found in [counts.get(game, Counter())]
     ]
     return render(request, "leaderboards/statistics.html", {"games": games, "game_names": GAMES})

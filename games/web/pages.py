@@ -14,7 +14,7 @@ from core.refusals import NotAllowed, NotFound, Refusal
 from games.reading import access, lists, seen
 from games.services import lobby
 from games.terms import Terms
-from games.web.boards import BOARDS
+from games.web.boards import BOARDS, RULES_PAGES
 from games.web.forms import RoomForm
 
 
@@ -96,7 +96,7 @@ def rules(request: HttpRequest, game: str) -> HttpResponse:
     if game not in BOARDS:
         raise Http404
     board = BOARDS[game]
-    return render(request, board.template("rules"), {"board": board, **board.teach()})
+    return render(request, board.template("rules"), {"board": board, **RULES_PAGES[game]()})
 
 
 def _room_form(

@@ -20,6 +20,7 @@ from core.http import is_htmx, number_in
 from core.paging import paginate
 from core.refusals import Illegal, Refusal
 from core.translation import listing, translate
+from games.narration import NARRATORS
 from games.reading import access, lists, seen
 from games.reading.export import export
 from games.reading.replay import Replay
@@ -96,7 +97,7 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
     series = [Series(seat.letter, seat.number, [row[seat.number] for row in points]) for seat in whole.seats]
     last = _("Turn %(number)s") if whole.rules.round_name == "turn" else _("Round %(number)s")
     last %= {"number": replay.first_round + len(scores) - 2}
-    rounds = replay.rounds(step)
+    rounds, narrator = replay.rounds(step), NARRATORS[board.game]
     context = {
         "match": moment,
         "whole": whole,
@@ -115,10 +116,10 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
         "eyes": eyes,
         "levels": board.levels,
         "all_eyes": {key: _label(viewer, whole) for key, viewer in viewers.items()},
-        "narration": board.narrate(moves[-1], moment.seats) if moves else [_("The match begins.")],
+        "narration": narrator.narrate(moves[-1], moment.seats) if moves else [_("The match begins.")],
         "chart": line_chart(
             series,
-            description=board.score_name,
+            description=narrator.score_name,
             first=pgettext("the beginning of a match", "Start"),
             last=last if len(scores) > 1 else "",
             marked=math.ceil(len(rounds) / stride),

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from core.sentences import Sentence, sentence
+
 RewardId = Literal["plus20", "plus50", "times1_5", "times0_8_plus20", "refund"]
 
 
@@ -16,10 +18,18 @@ class Reward:
     refund: bool = False
 
     @property
-    def label(self) -> str:
+    def name(self) -> Sentence | str:
+        """Only the refund has a word to translate. The others are figures, such as "×0.8 +20"."""
+        if self.refund:
+            return sentence("Refund ½")
         times = f"×{float(self.times):g}" if self.times != 1 else ""
         plus = f"+{self.plus}" if self.plus else ""
-        return "Refund ½" if self.refund else f"{times} {plus}".strip()
+        return f"{times} {plus}".strip()
+
+    @property
+    def label(self) -> str:
+        """The name in English."""
+        return str(self.name)
 
     def applied_to(self, survivors: int) -> int:
         return survivors * self.times.numerator // self.times.denominator + self.plus

@@ -1,20 +1,19 @@
-"""What the pages need from each game. Its templates are in templates/games/<game>/."""
+"""What a match's page needs from each game: drawing the board, and reading its forms."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from django import forms
 from django.http import QueryDict
+from django_stubs_ext import StrOrPromise
 
 from games.bots import BOTS
 from games.reading.history import SeenMove, SeenRound
-from games.reading.seen import SeenMatch, SeenSeat
+from games.reading.seen import SeenMatch
 from games.rules import rules_for
 from games.rules.base import AnyRules, CardPlace
-from games.rules.words import listing
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,32 +29,9 @@ class Scene:
     is_replay: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Share:
-    """`part` out of a sample of size `of`."""
-
-    label: str
-    part: float
-    of: int
-
-    @property
-    def percent(self) -> int:
-        return round(100 * self.part / self.of) if self.of else 0
-
-
-@dataclass(frozen=True, slots=True)
-class Shares:
-    heading: str
-    # What the sample counts, in the plural.
-    unit: str
-    rows: Sequence[Share]
-
-
 class Board(ABC):
     game: ClassVar[str]
-    tagline: ClassVar[str]
-    # What `Rules.scores` measures.
-    score_name: ClassVar[str]
+    tagline: ClassVar[StrOrPromise]
     # Whether the live board narrates recent moves, which then have to be read.
     shows_moves: ClassVar[bool] = True
     # Cleans to the game's options.
@@ -81,10 +57,6 @@ class Board(ABC):
         return {}
 
     @abstractmethod
-    def teach(self) -> dict[str, Any]:
-        """The context of rules.html."""
-
-    @abstractmethod
     def read(self, match: SeenMatch, form: QueryDict, *, as_draft: bool) -> Any:
         """The actions that a submitted form stands for, as JSON."""
 
@@ -96,32 +68,6 @@ class Board(ABC):
     def if_time_runs_out(self, match: SeenMatch) -> str:
         """What the time-out rule would play for the reader."""
 
-    @abstractmethod
-    def tell(self, events: Sequence[Any], seats: Sequence[SeenSeat]) -> Iterable[str]:
-        """One move's events in sentences."""
-
-    @abstractmethod
-    def describe_move(self, view: Any, actions: Sequence[Any]) -> str:
-        """A whole decision in words, given the view that it was made in."""
-
-    @abstractmethod
-    def habits(self, counts: Counter[str]) -> list[Shares]:
-        """A player's counts from `games.rules.habits`, for their profile."""
-
-    def statistics(self, counts: Counter[str]) -> list[Shares]:
-        """The whole site's counts."""
-        return self.habits(counts)
-
     def describe_options(self, options: Any) -> list[str]:
+        """A short label for each of the game's options."""
         return []
-
-    def narrate(self, move: SeenMove, seats: Sequence[SeenSeat]) -> list[str]:
-        who = listing([seats[seat].label for seat in move.seats])
-        preface = {
-            "timeout": f"{who} ran out of time, so the rest was played automatically.",
-            "miss": f"{who} missed the deadline.",
-            "resignation": f"{who} resigned.",
-            "forfeit": f"{who} forfeited.",
-            "abandoned": "Nobody was playing any more, so the match was abandoned.",
-        }.get(move.kind)
-        return [line for line in (preface, *self.tell(move.events, seats)) if line]

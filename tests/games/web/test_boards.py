@@ -5,11 +5,11 @@ import re
 
 import pytest
 
+from games.narration.outpost18 import headline
 from games.reading.history import SeenMove
 from games.reading.seen import SeenSeat
 from games.rules import GAMES
 from games.rules.outpost18.events import Attacked, Destroyed, Played
-from games.web.boards.outpost18.narration import headline
 from tests.support.matches import allocate, browser_of, duel, fresh, look, play_on, seat, start
 
 
@@ -110,7 +110,7 @@ def test_the_rivals_turn_is_summed_up_in_its_order():
     attacks = [Attacked(0, card, (2,), 0, (), None, None) for card in ("ionblazer", "helix")]
     turn = SeenMove(1, 1, "move", (0,), (Played(0, "ionblazer", "ship"), *attacks, Destroyed(0, "junkrig")))
     assert headline(SeenSeat(0, "Bob", is_you=False), [turn]) == (
-        "Bob launched Ionblazer as a ship, attacked with Ionblazer and Helix and destroyed Junkrig."
+        "Bob launched Ionblazer as a ship. Bob attacked with Ionblazer and Helix. Bob destroyed Junkrig."
     )
 
 

@@ -1,85 +1,115 @@
-"""Regions and finished rounds, put into words and arithmetic."""
+"""Regions and finished rounds, as the board shows them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+
+from core.translation import translate
+from games.narration.outpost_regions import region_name, terrain
 from games.reading.seen import SeenSeat
 from games.rules.outpost.battle import Battle, Tally
 from games.rules.outpost.rewards import REWARDS, Reward, RewardId
 from games.rules.outpost.values import Fought
 
-# In the order of the drawings in terrain.svg.
-LANDFORMS = ("Ridge", "Flats", "Pass", "Quarry", "Marsh", "Dunes", "Mesa", "Valley", "Ford", "Crater")
-EPITHETS = (
-    "Iron",
-    "Salt",
-    "North",
-    "Old",
-    "Black",
-    "Glass",
-    "Red",
-    "Fog",
-    "Deep",
-    "Ash",
-    "Far",
-    "Pale",
-    "Wolf",
-)
-
 
 @dataclass(frozen=True, slots=True)
 class Region:
     name: str
+    # The id of its drawing in art/terrain.svg.
     terrain: str
     reward: Reward
-
-    @property
-    def label(self) -> str:
-        return self.reward.label
+    # The name of its reward.
+    label: str
 
     @property
     def effect(self) -> str:
-        return "Half your losses return" if self.reward.refund else f"Survivors {self.label}"
+        if self.reward.refund:
+            return _("Half your losses return")
+        return _("Survivors %(reward)s") % {"reward": self.label}
 
 
-def place_name(round_number: int, at: int) -> str:
-    """Names are only scenery, so they follow from the round and need no dice."""
-    return (
-        f"{EPITHETS[(at + (round_number - 1) * 5) % len(EPITHETS)]} {LANDFORMS[_landform(round_number, at)]}"
-    )
+def region_at(round_number: int, at: int, reward_id: RewardId) -> Region:
+    name, reward = translate(region_name(round_number, at)), REWARDS[reward_id]
+    return Region(name, f"t{terrain(round_number, at)}", reward, translate(reward.name))
 
 
-def region_at(round_number: int, at: int, reward: RewardId) -> Region:
-    return Region(place_name(round_number, at), f"t{_landform(round_number, at)}", REWARDS[reward])
+@dataclass(frozen=True, slots=True)
+class Force:
+    seat: SeenSeat
+    soldiers: int
+
+    @property
+    def told(self) -> str:
+        """What a screen reader says in place of the badge and the bar."""
+        text = _("You sent %(soldiers)s.") if self.seat.is_you else _("%(name)s sent %(soldiers)s.")
+        return text % {"name": self.seat.name, "soldiers": translate(self.soldiers)}
 
 
 @dataclass(frozen=True, slots=True)
 class ShownBattle:
     region: Region
-    forces: list[tuple[SeenSeat, int]]
+    forces: list[Force]
     largest: int
     winner: SeenSeat | None
-    arithmetic: str
+    survivors: int
     rewarded: int
     your_loss: int
+
+    @property
+    def outcome(self) -> str:
+        if self.winner is None:
+            return _("Tied at the top: nobody died, no reward") if self.largest else _("Nobody came")
+        lost = self.largest - self.survivors
+        if lost and self.winner.is_you:
+            text = _("You won: %(sent)s − %(lost)s = %(survivors)s, %(reward)s")
+        elif lost:
+            text = _("%(name)s won: %(sent)s − %(lost)s = %(survivors)s, %(reward)s")
+        elif self.winner.is_you:
+            text = _("You won: %(sent)s unopposed, %(reward)s")
+        else:
+            text = _("%(name)s won: %(sent)s unopposed, %(reward)s")
+        return text % {
+            "name": self.winner.name,
+            "sent": translate(self.largest),
+            "lost": translate(lost),
+            "survivors": translate(self.survivors),
+            "reward": self.region.label,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class ShownTally:
+    seat: SeenSeat
+    tally: Tally
+
+    @property
+    def arithmetic(self) -> str:
+        """The terms that add up to the new army."""
+        tally = self.tally
+        terms = [_("%(soldiers)s at home") % {"soldiers": translate(tally.home)}]
+        if tally.tied:
+            terms.append(_("%(soldiers)s from ties") % {"soldiers": translate(tally.tied)})
+        terms.append(_("%(soldiers)s from wins") % {"soldiers": translate(tally.rewarded)})
+        if tally.refunded:
+            refund = {"soldiers": translate(tally.refunded), "lost": translate(tally.losses)}
+            terms.append(_("%(soldiers)s refunded of %(lost)s lost") % refund)
+        return " + ".join(terms)
 
 
 @dataclass(frozen=True, slots=True)
 class Reveal:
     round: int
     battles: list[ShownBattle]
-    tallies: list[tuple[SeenSeat, Tally]]
+    tallies: list[ShownTally]
     yours: Tally | None
-
-    @property
-    def summary(self) -> str:
-        changes = (f"{seat.label} went from {t.before:,} to {t.after:,}" for seat, t in self.tallies)
-        return f"Round {self.round} was fought. {'. '.join(changes)}."
 
 
 def reveal(fought: Fought, seats: Sequence[SeenSeat]) -> Reveal:
-    tallies = [(seat, tally) for seat, tally in zip(seats, fought.tallies, strict=True) if tally.before]
-    present = [seat for seat, _ in tallies]
+    tallies = [
+        ShownTally(seat, tally) for seat, tally in zip(seats, fought.tallies, strict=True) if tally.before
+    ]
+    present = [shown.seat for shown in tallies]
     return Reveal(
         round=fought.round,
         battles=[
@@ -87,28 +117,18 @@ def reveal(fought: Fought, seats: Sequence[SeenSeat]) -> Reveal:
             for at, battle in enumerate(fought.battles)
         ],
         tallies=tallies,
-        yours=next((tally for seat, tally in tallies if seat.is_you), None),
+        yours=next((shown.tally for shown in tallies if shown.seat.is_you), None),
     )
 
 
 def _battle(region: Region, battle: Battle, present: Sequence[SeenSeat]) -> ShownBattle:
-    largest = max(battle.forces)
-    if battle.winner is None:
-        arithmetic = "Tied at the top: nobody died, no reward" if largest else "Nobody came"
-    else:
-        lost = battle.losses(battle.winner)
-        survivors = f"{largest:,} − {lost:,} = {battle.survivors:,}" if lost else f"{largest:,} unopposed"
-        arithmetic = f"{survivors}, {'with a refund' if region.reward.refund else region.label}"
+    losers = [seat for seat in present if seat.number != battle.winner]
     return ShownBattle(
         region=region,
-        forces=[(seat, battle.forces[seat.number]) for seat in present],
-        largest=largest,
+        forces=[Force(seat, battle.forces[seat.number]) for seat in present],
+        largest=max(battle.forces),
         winner=next((seat for seat in present if seat.number == battle.winner), None),
-        arithmetic=arithmetic,
+        survivors=battle.survivors,
         rewarded=battle.rewarded,
-        your_loss=sum(battle.losses(s.number) for s in present if s.is_you and s.number != battle.winner),
+        your_loss=sum(battle.losses(seat.number) for seat in losers if seat.is_you),
     )
-
-
-def _landform(round_number: int, at: int) -> int:
-    return (at + (round_number - 1) * 3) % len(LANDFORMS)
