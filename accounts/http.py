@@ -4,6 +4,7 @@ from allauth.account.adapter import get_adapter
 from django.http import HttpRequest
 
 from accounts.models import User
+from core.refusals import NotAllowed
 
 
 class SignedInRequest(HttpRequest):
@@ -14,6 +15,13 @@ class SignedInRequest(HttpRequest):
 
 def reader(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
+
+
+def player(request: HttpRequest) -> User:
+    """For a live region that only a signed-in player has."""
+    if user := reader(request):
+        return user
+    raise NotAllowed("Sign in to see this.", code="signed_out")
 
 
 def client_address(request: HttpRequest) -> str:

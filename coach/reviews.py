@@ -13,7 +13,7 @@ from accounts.models import User
 from coach import analysis
 from coach.analysis import Report
 from coach.models import Review
-from core import limits
+from core import limits, live
 from core.refusals import NotNow
 from games.models import Status
 from games.reading.export import export
@@ -34,6 +34,11 @@ REPORTS: Codec[Report] = Codec(Report, "report")
 class Progress:
     percent: int
     report: Report | None
+
+
+def group(match_id: UUID) -> str:
+    """The group of `core.live` that hears of a review's progress."""
+    return f"review.{match_id}"
 
 
 def progress(match: SeenMatch) -> Progress | None:
@@ -86,11 +91,13 @@ def _write(match_id: UUID) -> Iterator[bool]:
         for done in analysis.review(export(match_id)):
             if isinstance(done, Report):
                 row.update(report=REPORTS.dump(done), percent=100, due_at=None, asked_by=None)
+                live.publish(live.Hint(group(match_id), "mine"))
                 return
             percent, now = int(99 * done), timezone.now()
             if percent >= shown + 5 or now - renewed_at > LEASE / 4:
                 shown, renewed_at = percent, now
                 row.update(percent=percent, due_at=now + LEASE)
+                live.publish(live.Hint(group(match_id), "mine"))
             yield True
     except Exception:
         logger.exception("Could not review match %s; it is set aside", match_id)

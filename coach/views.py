@@ -1,17 +1,20 @@
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 
 from accounts.http import SignedInRequest, reader
 from accounts.resume import resumes_after_sign_up
 from coach import reviews
 from coach.analysis import SHOWN, Report
 from coach.lessons import LESSONS
+from coach.models import Review
+from core import regions
 from core.charts import Series, line_chart
 from core.http import number_in
+from core.regions import Region, Stamp, Watch
 from games.bots import BOTS
 from games.reading import access, seen
 from games.reading.replay import Replay
@@ -19,14 +22,40 @@ from games.reading.seen import SeenMatch
 from games.services import practice
 
 
-@never_cache
 def show_review(request: HttpRequest, code: str) -> HttpResponse:
-    match = seen.read(access.by_code(request, code), reader(request))
+    key = f"{access.by_code(request, code)} {request.GET.get('seat', '')[:3]}"
+    return render(request, "coach/review.html", REVIEW.context(request, key))
+
+
+def _match_id(key: str) -> UUID:
+    """A review's key is its match's id and the seat that was chosen, if any."""
+    return UUID(key.partition(" ")[0])
+
+
+def _review_stamps(watches: Sequence[Watch]) -> list[Stamp]:
+    asked = Review.objects.filter(match__in=[_match_id(watch.key) for watch in watches])
+    percents = dict(asked.values_list("match", "percent"))
+    return [(percents.get(_match_id(watch.key)),) for watch in watches]
+
+
+def _read_review(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
+    match = seen.read(_match_id(key), reader(request))
     progress = reviews.progress(match)
     context = {"match": match, "progress": progress}
     if progress and progress.report:
-        context |= _report(match, progress.report, request.GET.get("seat", str(match.viewer.seat)))
-    return render(request, "coach/review.html", context)
+        context |= _report(match, progress.report, key.partition(" ")[2] or str(match.viewer.seat))
+    return context
+
+
+REVIEW = regions.register(
+    Region(
+        "review",
+        "coach/_review.html",
+        lambda watch: [reviews.group(_match_id(watch.key))],
+        _review_stamps,
+        _read_review,
+    )
+)
 
 
 @resumes_after_sign_up

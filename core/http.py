@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django_htmx.http import HttpResponseClientRedirect
 
 
 def number_in(form: QueryDict, name: str) -> int:
@@ -11,10 +10,16 @@ def number_in(form: QueryDict, name: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 16 else 0
 
 
-def is_htmx(request: HttpRequest) -> bool:
+def is_from_script(request: HttpRequest) -> bool:
+    """Whether a page's script sent it and wants only what changes. The header's name is customary."""
     return "HX-Request" in request.headers
 
 
+def wants_no_drawing(request: HttpRequest) -> bool:
+    """Whether a page's script is saving something by itself, and wants an empty answer or JSON."""
+    return is_from_script(request) and request.headers.get("Accept") == "application/json"
+
+
 def go_to(request: HttpRequest, url: str) -> HttpResponse:
-    """A redirect that leaves the page, where htmx would follow a plain one and swap in its answer."""
-    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
+    """A redirect that leaves the page. A script's request would follow a plain one out of sight."""
+    return HttpResponse(headers={"HX-Redirect": url}) if is_from_script(request) else redirect(url)

@@ -60,9 +60,9 @@ def publish(*hints: Hint) -> None:
         transaction.on_commit(partial(HUB.hand_over, hints))
 
 
-def hint(user_id: int, topic: Literal["mine", "chat"] = "mine") -> None:
-    """Tell a player's open pages that their lists and counters, or their chat, are out of date."""
-    publish(Hint(user_group(user_id), topic))
+def hint(user_id: int) -> None:
+    """Tell a player's open pages that their lists and counters may be out of date."""
+    publish(Hint(user_group(user_id), "mine"))
 
 
 class Hub:

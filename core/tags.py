@@ -66,3 +66,9 @@ def tab(context: template.Context, view: str, label: str, *args: str) -> str:
     url = reverse(view, args=args)
     current = "page" if context["request"].path == url else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
+
+
+@register.simple_tag
+def fill(sentence: str, **values: object) -> str:
+    """Puts values into a sentence's {placeholders}, as words.js does with the same sentence later."""
+    return format_html(sentence, **values)

@@ -15,11 +15,9 @@ from accounts.http import SignedInRequest
 from core.json_text import parse_json
 from core.refusals import Illegal, Refusal
 from core.translation import translate
-from notifications import devices, dispatch, kinds, reminders, telling
-from notifications.models import Delivery, Preferences, new_key
+from notifications import devices, dispatch, kinds, reminders
+from notifications.models import Preferences, new_key
 from notifications.transports import SENDERS, TRANSPORTS, push, webhook
-
-SHOWN = 30
 
 
 def _save_choices(request: SignedInRequest, preferences: Preferences) -> str:
@@ -93,9 +91,6 @@ def notice_settings(request: SignedInRequest) -> HttpResponse:
         except Refusal as refusal:
             messages.error(request, translate(refusal))
             status = refusal.status
-    recent = Delivery.objects.filter(notice__user=user).select_related("notice__message__author")
-    deliveries = list(recent.order_by("-pk")[:SHOWN])
-    told = telling.tell([delivery.notice for delivery in deliveries], user)
     context = {
         "transports": TRANSPORTS.values(),
         "rows": [
@@ -115,6 +110,5 @@ def notice_settings(request: SignedInRequest) -> HttpResponse:
         "push_key": push.public_key(),
         "has_webhook": bool(preferences.webhook_url),
         "calendar": reverse("calendar", args=[preferences.calendar_key]),
-        "log": [(one, TRANSPORTS[one.transport], words) for one, words in zip(deliveries, told, strict=True)],
     }
     return render(request, "notifications/settings.html", context, status=status)

@@ -3,6 +3,7 @@ from django.urls import path
 from notifications import settings_page, views
 
 urlpatterns = [
+    path("counters/", views.counters, name="counters"),
     path("inbox/", views.show_inbox, name="inbox"),
     path("settings/notices/", settings_page.notice_settings, name="notice_settings"),
     path("push/renew/", views.renew_push, name="renew_push"),

@@ -9,26 +9,25 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from accounts.http import SignedInRequest, reader
-from core.http import is_htmx
+from core.http import number_in
 from core.json_text import parse_json
-from core.paging import paginate
-from notifications import devices, telling
+from notifications import devices, regions
 from notifications.models import Preferences
 from notifications.transports import calendar, inbox
-
-SHOWN = 60
 
 
 @login_required
 @never_cache
 def show_inbox(request: SignedInRequest) -> HttpResponse:
-    page = paginate(request, inbox.notices(request.user).current(), size=SHOWN)
-    notices = page.items
-    # A live refresh may be of a tab that nobody is looking at.
-    if notices and not is_htmx(request):
+    context = regions.INBOX.context(request, str(max(1, number_in(request.GET, "page"))))
+    # Only opening the page counts as reading: a live update may reach a tab that nobody is looking at.
+    if notices := context["page"].items:
         inbox.mark_read(user=request.user, up_to=notices[0].pk, since=notices[-1].pk)
-    context = {"notices": telling.tell(notices, request.user), "page": page}
     return render(request, "notifications/inbox.html", context)
+
+
+def counters(request: HttpRequest) -> HttpResponse:
+    return render(request, regions.COUNTERS.template, regions.COUNTERS.context(request))
 
 
 @csrf_exempt

@@ -18,7 +18,7 @@ def prepared_folder() -> Path:
     sources = {
         name: Path(storage.path(name))
         for finder in finders.get_finders()
-        for name, storage in finder.list(["ext"])  # django-htmx's extensions, of which we use none.
+        for name, storage in finder.list([])
     }
     digest = hashlib.sha256()
     for name, source in sorted(sources.items()):

@@ -8,9 +8,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
-from django.utils.translation import gettext as _
 from django.views import defaults
-from django_htmx.http import trigger_client_event
 
 from core import api, refusals
 
@@ -54,7 +52,4 @@ def database_down(request: HttpRequest, error: Exception) -> HttpResponse:
 
 def _page() -> HttpResponse:
     """It is drawn without the request, whose user and messages are in the database."""
-    response = HttpResponse(render_to_string("503.html"), status=503)
-    # htmx draws no answer with this status, so the page that asked shows the reason itself.
-    reason = _("The database is not answering. Try again in a moment.")
-    return trigger_client_event(response, "unavailable", {"reason": reason})
+    return HttpResponse(render_to_string("503.html"), status=503)

@@ -1,5 +1,6 @@
 from django.urls import include, path, re_path
 
+from accounts.sockets import tabs
 from operations import player_data
 from operations.health import healthz, metrics
 from outpost_site.api import api, no_such_route
@@ -19,6 +20,7 @@ urlpatterns = [
     path("api/v1/docs", api_docs, name="api_docs"),
     path("api/v1/", api.urls),
     re_path("^api/", no_such_route),
+    path("live/", tabs.poll),
     path("healthz", healthz),
     path("metrics", metrics),
 ]

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -35,7 +36,8 @@ class Socket(AsyncWebsocketConsumer):
 
     channel_layer_alias = ""  # `core.live` holds the process's one channel.
     user: User | None = None
-    heard: tuple[str, ...] = ()
+    is_accepted = False
+    heard: frozenset[str] = frozenset()
     counted_under: tuple[str, ...] = ()
 
     async def dispatch(self, message: dict[str, Any]) -> None:
@@ -46,16 +48,13 @@ class Socket(AsyncWebsocketConsumer):
         self.handshake = Handshake.of(self.scope)
         try:
             groups = await in_thread(self.admit)
-            if self.user:
-                groups.append(live.credentials_group(self.user.pk))
             self.count_in()
         except TURNED_AWAY:
             await self.close()
             return
-        self.trusted_at, self.heard = time.monotonic(), tuple(groups)
+        self.trusted_at, self.is_accepted = time.monotonic(), True
         await self.accept()
-        for group in groups:
-            HUB.listen(group, self.hear)
+        self.listen_to(groups)
         metrics.SOCKETS.inc()
         self.opened()
 
@@ -90,7 +89,19 @@ class Socket(AsyncWebsocketConsumer):
     def choose_groups(self) -> list[str]:
         raise NotFound
 
+    def listen_to(self, groups: Iterable[str]) -> None:
+        """Replaces the groups whose hints it hears. It always hears of its user's credentials."""
+        wanted = frozenset([*groups, *([live.credentials_group(self.user.pk)] if self.user else [])])
+        for group in self.heard - wanted:
+            HUB.forget(group, self.hear)
+        for group in wanted - self.heard:
+            HUB.listen(group, self.hear)
+        self.heard = wanted
+
     def opened(self) -> None:
+        pass
+
+    def closed(self) -> None:
         pass
 
     async def __call__(self, *args: Any) -> None:
@@ -100,13 +111,15 @@ class Socket(AsyncWebsocketConsumer):
             self.count_out()
             for group in self.heard:
                 HUB.forget(group, self.hear)
-            metrics.SOCKETS.dec(bool(self.heard))
+            if self.is_accepted:
+                metrics.SOCKETS.dec()
+                self.closed()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
             message = parse_json(text_data or bytes_data or "")
             if not isinstance(message, dict):
-                raise Illegal("A message must be a JSON object.")
+                raise Illegal("A message must be a JSON object.", code="malformed")
             await self.handle(message.pop("type", None), message)
         except Refusal as refusal:
             await self.refuse(refusal)
@@ -118,7 +131,7 @@ class Socket(AsyncWebsocketConsumer):
 
     async def handle(self, kind: object, message: dict[str, Any]) -> None:
         if kind != "ping":
-            raise Illegal("This socket does not take messages of that type.")
+            raise Illegal("This socket does not take messages of that type.", code="unknown_message")
         await self.say(type="pong", now=timezone.now())
 
     async def say(self, **message: Any) -> None:
@@ -130,7 +143,7 @@ class Socket(AsyncWebsocketConsumer):
         in_background(self.recheck() if hint.topic == "credentials" else self.follow(hint))
 
     async def follow(self, hint: Hint) -> None:
-        await self.say(type="hint", topic=hint.topic)
+        """Acts on a hint to one of the groups that the socket listens to."""
 
     async def recheck(self) -> None:
         self.trusted_at = -float("inf")
@@ -138,14 +151,8 @@ class Socket(AsyncWebsocketConsumer):
 
     async def still_signed_in(self) -> bool:
         if self.user and time.monotonic() - self.trusted_at > TRUST_SECONDS:
-            if await in_thread(self.handshake.user) != self.user:
+            if (user := await in_thread(self.handshake.user)) != self.user:
                 await self.close(SIGNED_OUT)
                 return False
-            self.trusted_at = time.monotonic()
+            self.user, self.trusted_at = user, time.monotonic()
         return True
-
-
-class SiteSocket(Socket):
-    def choose_groups(self) -> list[str]:
-        groups = [live.user_group(self.user.pk)] if self.user else []
-        return [*groups, live.ROOMS] if "rooms" in self.handshake.query else groups

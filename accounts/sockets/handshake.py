@@ -21,9 +21,10 @@ from accounts.models import User
 @dataclass(frozen=True, slots=True)
 class Handshake:
     is_from_this_site: bool
+    host: str
+    cookies: dict[str, str] = field(repr=False)
     query: dict[str, list[str]]
     authorization: str = field(repr=False)
-    session_key: str = field(repr=False)
 
     @classmethod
     def of(cls, scope: Any) -> "Handshake":
@@ -35,17 +36,25 @@ class Handshake:
             is_from_this_site=headers.get("origin") in ours,
             query=parse_qs(scope["query_string"].decode("latin1")),
             authorization=headers.get("authorization", ""),
-            session_key=parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, ""),
+            host=host or "",
+            cookies=parse_cookie(headers.get("cookie", "")),
         )
+
+    def as_request(self) -> HttpRequest:
+        """Enough of a request to draw a page with."""
+        request = HttpRequest()
+        request.META["HTTP_HOST"], request.COOKIES = self.host, self.cookies
+        return request
 
     def user(self) -> User | None:
         """Whom the credentials belong to now. They can be revoked while the socket is open."""
         if self.authorization:
             return tokens.owner(self.authorization)
-        if not self.session_key.isalnum():
+        session_key = self.cookies.get(settings.SESSION_COOKIE_NAME, "")
+        if not session_key.isalnum():
             return None
         request = HttpRequest()
-        request.session = SessionStore(self.session_key)
+        request.session = SessionStore(session_key)
         user = auth.get_user(request)
         return user if isinstance(user, User) else None
 

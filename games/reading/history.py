@@ -53,7 +53,7 @@ def rounds(match: SeenMatch) -> list[SeenRound]:
 def one_round(match: SeenMatch, number: int) -> SeenRound:
     if row := Round.objects.filter(match=match.id, number=min(number, match.round + 1)).first():
         return _see(match, row)
-    raise NotFound(f"That {match.rules.round_name} is not over yet.")
+    raise NotFound("The match has not got that far yet.", code="round_not_over")
 
 
 @loading("rounds")

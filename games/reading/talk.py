@@ -1,9 +1,14 @@
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
 
 from accounts.models import User
+from core.compiled import compiled
 from core.refusals import NotAllowed
-from games.models import ChatMessage
+from games.models import ChatMessage, Note, Seat
 from games.reading.seen import SeenMatch
 
 SHOWN = 100
@@ -17,16 +22,47 @@ class SeenMessage:
     sent_at: datetime
 
 
+@dataclass(frozen=True, slots=True)
+class SeenNote:
+    text: str = ""
+    revision: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Talk:
+    """What one player has of a match's chat and notes."""
+
+    code: str
+    # Each message, with the key that its sender's page gave it.
+    lines: list[tuple[SeenMessage, str]]
+    note: SeenNote
+
+
 def chat(match: SeenMatch, reader: User) -> list[SeenMessage]:
-    """The latest messages, newest first, without those of players whom the reader has blocked."""
-    if not match.you:
-        raise NotAllowed("Only the players can read a table's chat.")
-    messages = ChatMessage.objects.filter(match=match.id).exclude(author__in=reader.blocked.all())
-    return [
-        SeenMessage(message.pk, message.author.username, message.text, message.sent_at)
-        for message in messages.select_related("author").order_by("-pk")[:SHOWN]
-    ]
+    return [message for message, _ in read(match.id, reader).lines]
 
 
-def note(match: SeenMatch, reader: User) -> str:
-    return reader.notes.filter(match=match.id).values_list("text", flat=True).first() or ""
+def read(match_id: UUID, reader: User) -> Talk:
+    if not (codes := _code_of_own_match(match_id, reader.pk)):
+        raise NotAllowed("Only the players can read a table's chat.", code="not_a_player")
+    lines = [(SeenMessage(*fields), key) for *fields, key in _messages(match_id, reader.pk)]
+    notes = _note(match_id, reader.pk)
+    return Talk(codes[0], lines, SeenNote(*notes[0]) if notes else SeenNote())
+
+
+@compiled
+def _messages(match_id: UUID, reader_id: int) -> QuerySet[ChatMessage, Any]:
+    """The latest, newest first, without those of players whom the reader has blocked."""
+    blocked = User.blocked.through.objects.filter(from_user=reader_id).values("to_user")
+    messages = ChatMessage.objects.filter(match=match_id).exclude(author__in=blocked).order_by("-pk")
+    return messages.values_list("id", "author__username", "text", "sent_at", "key")[:SHOWN]
+
+
+@compiled
+def _note(match_id: UUID, reader_id: int) -> QuerySet[Note, Any]:
+    return Note.objects.filter(match=match_id, user=reader_id).values_list("text", "revision")
+
+
+@compiled
+def _code_of_own_match(match_id: UUID, reader_id: int) -> QuerySet[Seat, Any]:
+    return Seat.objects.filter(match=match_id, user=reader_id).values_list("match__code", flat=True)

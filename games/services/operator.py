@@ -78,4 +78,4 @@ def unban(*, user: User) -> None:
 def remove_message(*, message: ChatMessage) -> None:
     ChatMessage.objects.filter(pk=message.pk).delete()
     for user_id in filter(None, message.match.seats.values_list("user", flat=True)):
-        live.hint(user_id, "chat")
+        live.publish(live.Hint(live.seat_group(message.match_id, user_id), "chat"))

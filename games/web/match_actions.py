@@ -1,18 +1,21 @@
 """The buttons of a match's page."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from uuid import UUID
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from accounts.http import SignedInRequest
 from accounts.resume import resumes_after_sign_up
-from core.http import go_to, is_htmx, number_in
+from core.http import go_to, is_from_script, number_in, wants_no_drawing
 from core.refusals import Refusal
+from core.regions import digest
+from core.translation import translate
 from games.reading import access, seen
 from games.services import lobby, play, rematches, talk
 from games.web import match_page
@@ -32,8 +35,14 @@ def on_the_page(action: Action) -> View:
             if response := action(request, match_id):
                 return response
         except Refusal as refusal:
+            if wants_no_drawing(request):
+                return JsonResponse(
+                    {"detail": translate(refusal), "code": refusal.code}, status=refusal.status
+                )
             return match_page.draw(request, match_id, refusal=refusal)
-        return match_page.draw(request, match_id) if is_htmx(request) else redirect("match", code)
+        if wants_no_drawing(request):
+            return HttpResponse(status=204)
+        return match_page.draw(request, match_id) if is_from_script(request) else redirect("match", code)
 
     return view
 
@@ -96,11 +105,16 @@ def start(request: SignedInRequest, match_id: UUID) -> None:
 
 
 @button
-def draft(request: SignedInRequest, match_id: UUID) -> None:
+def draft(request: SignedInRequest, match_id: UUID) -> HttpResponse | None:
     match = seen.read(match_id, request.user)
     actions = BOARDS[match.rules.game].read(match, request.POST, as_draft=True)
     play.save_draft(
         match_id=match_id, user=request.user, decision=request.POST.get("decision", ""), actions=actions
+    )
+    return (
+        HttpResponse(status=204, headers={"Outpost-Draft": digest(actions)})
+        if wants_no_drawing(request)
+        else None
     )
 
 
@@ -129,9 +143,27 @@ def rematch(request: SignedInRequest, match_id: UUID) -> HttpResponse:
 
 @button
 def say(request: SignedInRequest, match_id: UUID) -> None:
-    talk.say(match_id=match_id, user=request.user, text=request.POST.get("text", ""))
+    talk.say(
+        match_id=match_id,
+        user=request.user,
+        text=request.POST.get("text", ""),
+        key=_key_in(request.POST, "key"),
+    )
 
 
 @button
-def note(request: SignedInRequest, match_id: UUID) -> None:
-    talk.save_note(match_id=match_id, user=request.user, text=request.POST.get("note", ""))
+def note(request: SignedInRequest, match_id: UUID) -> HttpResponse | None:
+    form, text = request.POST, request.POST.get("note", "")
+    edit = None
+    if "revision" in form:
+        edit = talk.Edit(number_in(form, "revision"), _key_in(form, "writer"), number_in(form, "sequence"))
+    saved = talk.save_note(match_id=match_id, user=request.user, text=text, edit=edit)
+    if not wants_no_drawing(request):
+        return None
+    return JsonResponse({"text": saved.text, "revision": saved.revision, "is_merged": not saved.writer})
+
+
+def _key_in(form: QueryDict, name: str) -> str:
+    """A random key that a page has made up. Anything else is taken as none."""
+    key = str(form.get(name, ""))
+    return key if re.fullmatch(r"[0-9-]{1,30}", key) else ""

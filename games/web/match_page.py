@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.utils.cache import add_never_cache_headers
 
-from accounts.http import reader
+from accounts.http import player, reader
 from accounts.models import User
-from core import times
-from core.http import go_to, is_htmx
-from core.refusals import NotFound
+from core import live, regions
+from core.http import go_to, is_from_script
+from core.refusals import NotFound, Refusal
+from core.regions import UNWATCHED, Parts, Region, Stamp, Watch
+from core.translation import translate
 from games.models import Match, Status
-from games.reading import access, history, lists, seen, talk
+from games.reading import access, history, lists, seen, stamps, talk
 from games.reading.seen import DamagedMatch, SeenMatch
+from games.reading.stamps import MatchStamp
 from games.refusals import Damaged
 from games.services import audit
 from games.services.announcements import looked
@@ -29,7 +33,9 @@ def show(request: HttpRequest, code: str) -> HttpResponse:
     try:
         match_id = access.by_code(request, code)
     except NotFound as refusal:
-        return render(request, "games/wrong_code.html", {"typed": code, "problem": refusal}, status=404)
+        return render(
+            request, "games/wrong_code.html", {"typed": code, "problem": translate(refusal)}, status=404
+        )
     return draw(request, match_id)
 
 
@@ -38,14 +44,14 @@ def earlier_round(request: HttpRequest, code: str, number: int) -> HttpResponse:
     board = BOARDS[match.rules.game]
     with _blaming_damage(match.id):
         if not (context := board.draw_round(match, history.one_round(match, number))):
-            raise NotFound(f"That {match.rules.round_name} has nothing to show.")
+            raise NotFound("There is nothing to show here.", code="nothing_to_show")
         return render(request, board.template("round"), {"match": match, **context})
 
 
 def draw(
-    request: HttpRequest, match_id: UUID, *, refusal: Exception | None = None, **extra: Any
+    request: HttpRequest, match_id: UUID, *, refusal: Refusal | None = None, **extra: Any
 ) -> HttpResponse:
-    """The whole page, or for htmx the part that changes."""
+    """The whole page, or for a script the region that changes."""
     try:
         with _blaming_damage(match_id):
             return _draw(request, match_id, refusal, extra)
@@ -70,33 +76,42 @@ def _is_damaged(match_id: UUID) -> bool:
 
 
 def _draw_damaged(request: HttpRequest, match: DamagedMatch) -> HttpResponse:
-    if is_htmx(request):  # The board that asked has no place for this page.
+    if is_from_script(request):  # The board that asked has no place for this page.
         return go_to(request, match.url)
-    response = render(request, "games/damaged.html", {"damaged": match}, status=200 if match.is_void else 409)
-    add_never_cache_headers(response)
-    return response
+    return render(request, "games/damaged.html", {"damaged": match}, status=200 if match.is_void else 409)
 
 
 def _draw(
-    request: HttpRequest, match_id: UUID, refusal: Exception | None, extra: dict[str, Any]
+    request: HttpRequest, match_id: UUID, refusal: Refusal | None, extra: dict[str, Any]
 ) -> HttpResponse:
-    match = seen.read(match_id, reader(request))
+    # A refused form is drawn again as it was typed.
+    typed = request.POST if refusal or extra else None
+    region = replace(MATCH, read=partial(_read, typed=typed))
+    context = {**region.context(request, str(match_id)), "problem": refusal and translate(refusal), **extra}
+    if known := request.headers.get("Outpost-Parts"):
+        context["parts"] = Parts(known.split())
+    template = MATCH.template if is_from_script(request) else "games/match.html"
+    return render(request, template, context, status=refusal.status if refusal else 200)
+
+
+def _read(
+    request: HttpRequest, key: str, stamp: MatchStamp, typed: QueryDict | None = None
+) -> dict[str, Any]:
+    user = reader(request)
+    match = seen.read(UUID(key), user)
     board = BOARDS[match.rules.game]
-    context = {"match": match, "tagline": board.tagline, "problem": refusal, **extra}
+    context = {"match": match, "tagline": board.tagline, "others_due": stamp.others_due}
     if match.ending != "voided":  # Its rules may be gone.
         context["options"] = board.describe_options(match.rules.options.load(match.terms.options))
-    if match.you and (user := reader(request)):
-        context |= _for_a_player(match, user)
-        if "Outpost-Unwatched" not in request.headers:
+    if match.you and user:
+        context |= _rematch(match, user)
+        if not request.META.get(UNWATCHED):
             looked.send(SeenMatch, match_id=match.id, user=user)
-    if match.view is None:
-        context |= _room(request, match)
-    else:
-        context |= _board(match, board, typed=request.POST if refusal or "doubt" in extra else None)
-    template = "games/_match.html" if is_htmx(request) else "games/match.html"
-    response = render(request, template, context, status=refusal.status if refusal else 200)
-    add_never_cache_headers(response)
-    return response
+    return context | (_room(request, match) if match.view is None else _board(match, board, typed))
+
+
+def _read_talk(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
+    return {"talk": talk.read(UUID(key), player(request))}
 
 
 def _room(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
@@ -116,27 +131,32 @@ def _board(match: SeenMatch, board: Board, typed: QueryDict | None) -> dict[str,
         "frame": "games/_board.html",
         "board": board.draw(Scene(match, history.rounds(match), moves, final_cards, typed)),
         "board_template": board.template("board"),
-        "if_time_runs_out": match.decision and _if_time_runs_out(match, board),
+        "time_out_template": board.template("_time_out"),
     }
 
 
-def _for_a_player(match: SeenMatch, user: User) -> dict[str, Any]:
-    context = {
-        "chat": talk.chat(match, user),
-        "note": talk.note(match, user),
-        "others_due": lists.decisions_due(user).exclude(match=match.id).count(),
+def _rematch(match: SeenMatch, user: User) -> dict[str, Any]:
+    rooms = seen.read_many([match.rematch_id], user) if match.rematch_id else []
+    if not rooms:
+        return {}
+    return {
+        "rematch": rooms[0],
+        "is_offered_rematch": lists.has_seat_for(rooms[0].id, user),
+        "is_same_rematch": rooms[0].terms == match.terms.for_a_rematch(),
     }
-    for room in seen.read_many([match.rematch_id] if match.rematch_id else [], user):
-        context |= {
-            "rematch": room,
-            "is_offered_rematch": lists.has_seat_for(room.id, user),
-            "is_same_rematch": room.terms == match.terms.for_a_rematch(),
-        }
-    return context
 
 
-def _if_time_runs_out(match: SeenMatch, board: Board) -> str:
-    played = board.if_time_runs_out(match)
-    if match.reserve_to_come:
-        return f"your reserve of {times.span(match.reserve_to_come)} starts; then {played}"
-    return played
+def _seat_groups(watch: Watch) -> list[str]:
+    return [live.seat_group(watch.key, watch.user_id)] if watch.user_id else []
+
+
+def _match_groups(watch: Watch) -> list[str]:
+    return [live.match_group(watch.key), *_seat_groups(watch), *regions.own_groups(watch)]
+
+
+MATCH = regions.register(
+    Region("match", "games/_match.html", _match_groups, stamps.match_stamps, _read, patience=0)
+)
+TALK = regions.register(
+    Region("talk", "games/_talk.html", _seat_groups, stamps.talk_stamps, _read_talk, patience=0)
+)

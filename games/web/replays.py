@@ -16,7 +16,7 @@ from accounts.http import SignedInRequest, client_address, reader
 from core import limits
 from core.charts import Series, line_chart
 from core.direction import isolated
-from core.http import is_htmx, number_in
+from core.http import is_from_script, number_in
 from core.paging import paginate
 from core.refusals import Illegal, Refusal
 from core.translation import listing, translate
@@ -126,7 +126,7 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
         ),
         **extra,
     }
-    return render(request, "games/_replay.html" if is_htmx(request) else "games/replay.html", context)
+    return render(request, "games/_replay.html" if is_from_script(request) else "games/replay.html", context)
 
 
 def _key(viewer: Viewer) -> str:

@@ -1,16 +1,13 @@
 """Template tags and filters, available in every template."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 
-from accounts.models import User
 from accounts.person_menu import BUTTON, SHEET, PersonMenus
 from games.models.seat import DEADLINE_REASONS
-from games.reading import lists
 from games.reading.seen import SeenSeat
 from games.reading.talk import SeenMessage
 from games.rules.words import some_of
@@ -30,9 +27,9 @@ def names(seats: Iterable[SeenSeat]) -> str:
 
 @register.simple_tag(takes_context=True)
 def posts_to(context: template.Context, action: str) -> str:
-    """The attributes of a form on a match's page, which works with or without htmx."""
+    """The attributes of a form on a match's page. With scripts, buttons.js sends it in place."""
     return format_html(
-        'method="post" action="{0}" hx-post="{0}"', reverse(action, args=[context["match"].code])
+        'method="post" action="{}" data-in-place', reverse(action, args=[context["match"].code])
     )
 
 
@@ -80,8 +77,3 @@ def _person_menus(context: template.Context) -> PersonMenus:
         request.person_menus = PersonMenus(request, back)
     menus: PersonMenus = request.person_menus
     return menus
-
-
-@register.inclusion_tag("games/_your_move.html")
-def your_move_pill(user: User) -> dict[str, Any]:
-    return {"count": lists.decisions_due(user).count()}

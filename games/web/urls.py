@@ -1,11 +1,11 @@
 from django.urls import include, path
 
 from games.web import match_actions as actions
-from games.web import match_page, pages, replays, time_settings
+from games.web import match_page, pages, replays, room_pages, time_settings
 
 match_patterns = [
     path("", match_page.show, name="match"),
-    path("settings/", pages.edit_room, name="edit_room"),
+    path("settings/", room_pages.edit_room, name="edit_room"),
     path("rounds/<int:number>/", match_page.earlier_round, name="round"),
     path("replay/", replays.watch, name="replay"),
     path("export/", replays.download, name="export"),
@@ -27,11 +27,10 @@ match_patterns = [
 
 urlpatterns = [
     path("", pages.home, name="home"),
-    path("counters/", pages.counters, name="counters"),
     path("next/", pages.next_match, name="next_match"),
     path("settings/time/", time_settings.time_settings, name="time_settings"),
     path("play/", pages.find_a_match, name="play"),
-    path("play/new/", pages.new_room, name="new_room"),
+    path("play/new/", room_pages.new_room, name="new_room"),
     path("play/code/", pages.enter_code, name="enter_code"),
     path("play/bot/<slug:game>/", pages.play_a_bot, name="play_a_bot"),
     path("replays/", replays.browse, name="replays"),

@@ -46,8 +46,7 @@ def visit(chromium, site):
             "status of 4",
             "ERR_INTERNET_DISCONNECTED",
             "WebSocket",
-            "htmx:sendError",
-            "htmx:afterRequest",
+            "ERR_FAILED",
         )
         if message.type == "error" and not any(words in message.text for words in expected):
             errors.append(message.text)

@@ -1,4 +1,8 @@
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
+
+from tests.support.servers import wait_for
 
 OWN_TEXT = "nodes => nodes.map(node => node.lastChild.textContent)"
 
@@ -19,7 +23,7 @@ def answered(page, act):
     """Do something that posts a form, and wait until the page shows the answer."""
     with page.expect_response(lambda response: response.request.method == "POST"):
         act()
-    expect(page.locator(".htmx-request, [aria-busy=true]")).to_have_count(0)
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
 
 
 def sign_up(page, name):
@@ -64,3 +68,13 @@ def play_a_duel(fighter, other, **options):
         if mover.locator("#result").count():
             return
     raise AssertionError("The duel did not end")
+
+
+@contextmanager
+def held_back(page, pattern):
+    """The first request that fits stays in flight until the block ends."""
+    held = []
+    page.route(pattern, lambda route: held.append(route), times=1)
+    yield
+    wait_for(lambda: page.wait_for_timeout(20) or held, "the request")
+    held[0].continue_()

@@ -130,7 +130,7 @@ def test_a_double_click_acts_once(site, visit):
     button(page, "Remove").hover()
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
-    expect(page.locator(".htmx-request, [aria-busy=true]")).to_have_count(0)
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
     assert len(ann.read(match)["seats"]) == 2
 
 

@@ -56,7 +56,7 @@ def test_a_card_opens_stays_open_through_an_update_and_is_played(site, visit, si
     page.locator(".hand > button").first.click()
     page.evaluate("""() => new Promise((done) => {
         document.addEventListener("redrawn", done);
-        htmx.trigger("#match", "refresh");
+        document.dispatchEvent(new Event("visibilitychange"));
     })""")
     expect(sheets).to_have_count(1)
     answered(page, button(page, "Build as an upgrade").click)

@@ -4,8 +4,8 @@ import pytest
 from asgiref.sync import async_to_sync
 from channels.testing import WebsocketCommunicator
 
-from accounts.sockets.base import SiteSocket
 from accounts.sockets.handshake import network_of
+from accounts.sockets.tabs import TabSocket
 from core import limits
 
 
@@ -18,7 +18,7 @@ def low_caps(monkeypatch):
 def socket_from(address, forwarded=None):
     """It calls the consumer directly, so the address is only a label."""
     headers = [(b"x-forwarded-for", forwarded.encode())] if forwarded else []
-    socket = WebsocketCommunicator(SiteSocket.as_asgi(), "/ws/site/", headers)
+    socket = WebsocketCommunicator(TabSocket.as_asgi(), "/ws/site/", headers)
     socket.scope["client"] = [address, 1]
     return socket
 

@@ -55,10 +55,8 @@ def test_sign_in_csrf_sockets_and_client_addresses_work_behind_the_proxy(tmp_pat
         assert (signed_up.status_code, "Secure" in signed_up.headers["Set-Cookie"]) == (302, True)
         assert browser.post("/play/bot/outpost/").status_code == 403
         board = browser.get(post_form(browser, "/", "/play/bot/outpost/").headers["Location"]).text
-        path, cookie = (
-            re.search(r'data-socket="([^"]+)', board)[1],
-            f"sessionid={browser.cookies['sessionid']}",
-        )
+        match_id = re.search(r'data-live="match:([^:]+)', board)[1]
+        path, cookie = f"/ws/matches/{match_id}/", f"sessionid={browser.cookies['sessionid']}"
         with connect(
             f"wss://localhost:{port}{path}",
             ssl=tls,

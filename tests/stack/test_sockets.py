@@ -108,14 +108,6 @@ def test_a_socket_that_closes_while_it_is_being_answered_logs_no_error(site):
     assert "Traceback" not in site.logs()
 
 
-def test_a_mention_refreshes_the_count_on_the_players_other_pages(site):
-    ann, bob = site.players(2)
-    match = site.start_match([ann, bob])
-    with site.socket("/ws/site/", additional_headers=cookie(bob)) as page:
-        ann.call("POST", f"/matches/{match['id']}/chat", {"text": f"Your move, @{bob.name}"})
-        assert hear(page, lambda message: message["topic"] == "mine")
-
-
 @pytest.mark.once
 def test_a_move_is_taken_after_the_database_has_dropped_its_connections(tmp_path, production_database):
     with Site(tmp_path, production_database) as site:

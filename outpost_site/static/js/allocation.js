@@ -1,41 +1,12 @@
-// Outpost's steppers, sliders and running total. The server judges the numbers.
+// Outpost's steppers, sliders and keys. The server judges the numbers.
+
+import { changed } from "./allocation-draft.js";
+import { amount, army, fields, sent } from "./allocation-form.js";
 
 const HOLD_MS = 400;
 const REPEAT_MS = 60;
 
-const fields = (form) => [...form.querySelectorAll("[name=soldiers]")];
 const fieldBeside = (control) => control.parentElement.querySelector("[name=soldiers]");
-const typed = (field) => field.value.normalize("NFKC").replace(/\s/g, "");
-const isNumber = (field) => /^\+?(\d*|\d{1,3}(,\d{3})+)$/.test(typed(field));
-const amount = (field) => (isNumber(field) ? Number(typed(field).replace(/\D/g, "")) : 0);
-const army = (form) => Number(form.dataset.army);
-const sent = (form) => fields(form).reduce((sum, field) => sum + amount(field), 0);
-const bold = (number) => Object.assign(document.createElement("b"), { textContent: number.toLocaleString("en") });
-
-let unsaved = null;
-let isEdited = false;
-let lastDraft = document.querySelector(".allocation")?.dataset.draft;
-
-function changed(form) {
-  draw(form);
-  isEdited = true;
-  // Typing often passes through too many on its way to the right number, which needs no error.
-  unsaved = sent(form) <= army(form) && fields(form).every(isNumber) ? form : null;
-  if (unsaved) htmx.trigger(form, "planned");
-}
-
-function draw(form) {
-  const left = army(form) - sent(form);
-  for (const field of fields(form)) {
-    field.setAttribute("aria-invalid", !isNumber(field));
-    field.parentElement.querySelector("[type=range]").value = amount(field);
-  }
-  const reserve = form.querySelector(".reserve");
-  reserve.classList.toggle("over", left < 0);
-  reserve.querySelector("rect").setAttribute("width", `${Math.min(100, (100 * sent(form)) / army(form))}%`);
-  const rest = left < 0 ? "too many" : form.dataset.rest;
-  reserve.querySelector("output").replaceChildren(bold(sent(form)), " sent · ", bold(Math.abs(left)), ` ${rest}`);
-}
 
 // Steppers and sliders stop where the reserve runs out.
 function send(field, wanted) {
@@ -81,27 +52,4 @@ on("keydown", "[name=soldiers]", (field, event) => {
   if (by) return send(field, amount(field) + by);
   const all = fields(field.form);
   (all[all.indexOf(field) + 1] ?? field.form.querySelector(".primary")).focus();
-});
-
-on("htmx:beforeRequest", "[data-autosave]", (saver, event) => unsaved || event.preventDefault());
-
-document.addEventListener("redrawn", () => {
-  const form = document.querySelector(".allocation");
-  if (!form) return;
-  const [decision, ...draft] = form.dataset.draft.split(" ");
-  const isSameDecision = lastDraft?.startsWith(decision);
-  if (!isSameDecision || (fields(form).every(isNumber) && fields(form).map(amount).join() === draft.join())) {
-    [unsaved, isEdited] = [null, false];
-  } else if (!isEdited && form.dataset.draft !== lastDraft) {
-    // The draft was changed on another device.
-    fields(form).forEach((field, at) => (field.value = draft[at]));
-    draw(form);
-  }
-  lastDraft = form.dataset.draft;
-});
-document.addEventListener("reconnected", () => unsaved?.isConnected && changed(unsaved));
-
-// A tab that closes within the autosave's delay must not lose the last change.
-addEventListener("pagehide", () => {
-  if (unsaved?.isConnected) navigator.sendBeacon(unsaved.querySelector("[data-autosave]").getAttribute("hx-post"), new FormData(unsaved));
 });

@@ -1,5 +1,7 @@
 // Countdowns, by the server's clock.
 
+import { fill } from "./words.js";
+
 let offset = 0;
 
 export function setServerTime(iso) {
@@ -8,8 +10,8 @@ export function setServerTime(iso) {
 
 function timeLeft(seconds) {
   const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
-  if (days) return `${days} d ${hours} h`;
-  return hours ? `${hours} h ${minutes} min` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+  if (days) return fill(document.body.dataset.daysLeft, { days, hours });
+  return hours ? fill(document.body.dataset.hoursLeft, { hours, minutes }) : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
 export function tick() {

@@ -11,7 +11,7 @@ if (!CSS.supports(`selector(${OPEN})`)) {
     if (newState === "open") open.add(target);
     else open.delete(target);
   }, true);
-  document.addEventListener("htmx:afterSwap", () => {
+  document.addEventListener("redrawn", () => {
     for (const popover of open) {
       if (popover.isConnected) popover.classList.add(OPEN);
       else open.delete(popover);

@@ -6,9 +6,9 @@ const form = document.getElementById("push");
 const problem = document.getElementById("push-problem");
 
 async function turnOn() {
-  if (!isSecureContext) throw new Error("Browsers allow push only on sites served over HTTPS.");
-  if (!hasPush()) throw new Error("This browser has no push. On an iPhone, add the site to the home screen and open it from there.");
-  if ((await Notification.requestPermission()) !== "granted") throw new Error("Notifications are blocked for this site in your browser’s settings.");
+  if (!isSecureContext) throw new Error(form.dataset.insecure);
+  if (!hasPush()) throw new Error(form.dataset.unsupported);
+  if ((await Notification.requestPermission()) !== "granted") throw new Error(form.dataset.blocked);
   await navigator.serviceWorker.register(form.dataset.worker);
   const { pushManager } = await navigator.serviceWorker.ready;
   return subscribe(pushManager, form.dataset.key);

@@ -1,5 +1,9 @@
 // A replay's controls. The slider holds the wanted step, and the server draws it.
 
+import { morph } from "./morph.js";
+import { ask } from "./requests.js";
+import { showTrouble } from "./trouble.js";
+
 const AUTOPLAY_MS = 1400;
 const KEYS = { ArrowLeft: "previous", ArrowRight: "next", Home: "first", End: "last" };
 const [scrub, eyes, autoplay] = ["scrub", "eyes", "autoplay"].map((id) => document.getElementById(id));
@@ -14,8 +18,12 @@ async function show() {
   isLoading = true;
   try {
     while (shown !== wanted()) {
-      shown = wanted();
-      await htmx.ajax("get", shown, { target: "#replay", swap: "morph" });
+      const step = wanted();
+      const answer = await ask(step);
+      showTrouble("replay", answer ? null : "connectionLost");
+      if (!answer) return setPlaying(false);
+      if (!morph(answer.text)) return location.assign(step);
+      shown = step;
     }
     history.replaceState(null, "", shown);
   } finally {

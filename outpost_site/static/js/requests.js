@@ -1,43 +1,49 @@
-// The requests of a match's page take turns, so that their answers arrive in order.
-//
-// htmx's own queue stalls when an answer removes a waiting form, and would fire it much later.
+// Asking the server for something without leaving the page.
 
-const waiting = [];
-const listeners = [];
-let current = null;
+import { showTrouble } from "./trouble.js";
 
-export const isIdle = () => !current;
-export const whenAnswered = (listener) => listeners.push(listener);
+const TIMEOUT_MS = 15_000;
+// A request that outlives its tab may carry at most 64 kB.
+const LASTING_BYTES = 60_000;
 
-function next() {
-  while (!current && waiting.length) {
-    const request = waiting.shift();
-    current = request;
-    if (request.form.isConnected) request.send(true);
-    if (!request.isSent) current = null;
-  }
-  document.getElementById("main").ariaBusy = Boolean(current?.isClick);
+export const cookie = (name) => document.cookie.match(`(?:^|; )${name}=([^;]*)`)?.[1];
+
+// The fields of a form, with those of the button that was pressed.
+export function fieldsOf(form, button) {
+  const fields = new URLSearchParams(new FormData(form));
+  if (button?.name) fields.append(button.name, button.value);
+  return fields;
 }
 
-document.addEventListener("htmx:confirm", (event) => {
-  const { target, elt, issueRequest, triggeringEvent } = event.detail;
-  if (target?.id !== "match") return;
-  event.preventDefault();
-  const isClick = triggeringEvent?.type === "submit";
-  // A click made before the last one was answered was aimed at a board that is about to change.
-  if (isClick && [current, ...waiting].some((request) => request?.isClick)) return;
-  if (!isClick && waiting.some((request) => request.form === elt)) return;
-  waiting.push({ form: elt, send: issueRequest, isClick });
-  next();
-});
+// Gives { status, ok, text, headers, redirect }, or null if it is not known whether the server acted.
+export async function ask(url, fields, headers = {}) {
+  const options = { headers: { "HX-Request": "true", ...headers }, signal: AbortSignal.timeout(TIMEOUT_MS) };
+  if (fields) {
+    const body = new URLSearchParams(fields);
+    body.set("csrfmiddlewaretoken", cookie("csrftoken"));
+    Object.assign(options, { method: "POST", body, keepalive: body.toString().length < LASTING_BYTES });
+  }
+  try {
+    const response = await fetch(url, options);
+    const { status, headers } = response;
+    // A proxy may answer 503 too, but only the site says when to try again.
+    showTrouble("server", status === 503 && headers.has("Retry-After") ? "databaseDown" : null);
+    const redirect = headers.get("HX-Redirect");
+    return status >= 500 ? null : { status, headers, redirect, ok: response.ok && !redirect, text: await response.text() };
+  } catch {
+    return null;
+  }
+}
 
-document.addEventListener("htmx:beforeSend", ({ detail: { target, xhr, requestConfig } }) => {
-  if (target?.id !== "match") return;
-  const { form } = current;
-  current.isSent = true;
-  xhr.addEventListener("loadend", () => {
-    current = null;
-    listeners.forEach((listener) => listener({ status: xhr.status, isPost: requestConfig.verb === "post", form }));
-    next();
-  });
-});
+// Asks for no drawing of the page: the answer is empty or JSON.
+export const askQuietly = (url, fields) => ask(url, fields, { Accept: "application/json" });
+
+// The reason in a refusal that came as JSON. Any other refusal means that this page has expired.
+export function reasonOf(answer) {
+  return answer.headers.get("Content-Type") === "application/json" ? JSON.parse(answer.text).detail : null;
+}
+
+export function leaveExpiredPage(answer) {
+  if (answer.redirect) location.assign(answer.redirect);
+  else location.reload();
+}

@@ -1,5 +1,7 @@
 // Plays Outpost's latest round region by region, once in each browser. outpost.css does the drawing.
 
+import { ask } from "./requests.js";
+
 const TURN_MS = 550;
 const stage = document.getElementById("main");
 const latest = () => document.querySelector("[data-reveal]");
@@ -8,6 +10,13 @@ let current, timer;
 function markSeen() {
   const [code, round] = current.split(":");
   localStorage.setItem(`seen:${code}`, round);
+}
+
+function showAll() {
+  const hadFocus = document.activeElement.matches("[data-reveal-skip]");
+  clearTimeout(timer);
+  stage.dataset.stage = "shown";
+  if (hadFocus) latest().querySelector("[data-reveal-done]").focus({ preventScroll: true });
 }
 
 function look() {
@@ -23,15 +32,13 @@ function look() {
   if (!panel || localStorage.getItem(`seen:${code}`) === round) return;
   const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
   stage.dataset.stage = still ? "shown" : "playing";
-  timer = setTimeout(() => (stage.dataset.stage = "shown"), (battles.length + 1) * TURN_MS);
+  timer = setTimeout(showAll, (battles.length + 1) * TURN_MS);
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (!target.closest("[data-reveal-done]")) return;
-  clearTimeout(timer);
-  if (stage.dataset.stage === "playing") {
-    stage.dataset.stage = "shown";
-  } else {
+  if (target.closest("[data-reveal-skip]")) {
+    showAll();
+  } else if (target.closest("[data-reveal-done]")) {
     markSeen();
     delete stage.dataset.stage;
   }
@@ -39,3 +46,11 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("planned", () => current && markSeen());
 document.addEventListener("redrawn", look);
 look();
+
+// An earlier round's battles are fetched when it is first opened.
+document.addEventListener("toggle", async ({ target }) => {
+  if (!target.dataset.loads || !target.open || target.querySelector(".battles")) return;
+  const answer = await ask(target.dataset.loads);
+  const fought = answer?.ok && new DOMParser().parseFromString(answer.text, "text/html").getElementById("fought");
+  if (fought) target.querySelector("div").replaceChildren(...fought.children);
+}, true);

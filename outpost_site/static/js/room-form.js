@@ -12,3 +12,10 @@ function update({ target }) {
 form.addEventListener("input", update);
 update({});
 form.querySelector("[aria-invalid=true]")?.focus(); // On a phone it may be out of sight.
+
+// Back from the new room then says what this form did, and does not offer to do it again.
+form.addEventListener("submit", () => history.replaceState(null, "", form.action));
+
+// This is the one page that a browser may store, and Back may bring it after signing out.
+const [navigation] = performance.getEntriesByType("navigation");
+if (navigation.type === "back_forward" && !navigation.transferSize) location.reload();

@@ -2,7 +2,9 @@
 
 import { setServerTime } from "./countdown.js";
 
-const PING_MS = 10_000;
+// A socket that has died in silence is noticed after at most two of these.
+const PING_MS = 4000;
+const LONGEST_RETRY_MS = 4000;
 const SIGNED_OUT = 4401;
 const NEW_COOKIE_MS = 1500;
 
@@ -11,30 +13,30 @@ addEventListener("submit", (event) => (isLeaving = !event.defaultPrevented));
 
 // The session has ended, or a new password has replaced it. A tab that has sent a form is waiting for the
 // new cookie, which a reload would throw away, and the other tabs give that cookie time to arrive.
-function reloadSignedOut() {
+export function reloadExpiredPage() {
   setTimeout(() => isLeaving || location.reload(), NEW_COOKIE_MS);
 }
 
-export function keepConnected(path, { onMessage, onOpen = () => {}, onLost = () => {} }) {
+export function keepConnected(path, { onMessage, onOpen }) {
   let socket, timer;
   let failures = 0;
-  let answered = true;
+  let isAnswered = true;
 
   function connect() {
     clearTimeout(timer);
     socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}${path}`);
-    answered = true;
+    isAnswered = true;
     socket.onopen = () => {
-      onOpen(failures > 0);
-      failures = 0;
+      [failures, isAnswered] = [0, true];
+      onOpen();
     };
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      answered = true;
+      isAnswered = true;
       if (message.type === "pong") setServerTime(message.now);
       else onMessage(message);
     };
-    socket.onclose = ({ code }) => (code === SIGNED_OUT ? reloadSignedOut() : drop());
+    socket.onclose = ({ code }) => (code === SIGNED_OUT ? reloadExpiredPage() : drop());
   }
 
   function drop() {
@@ -42,20 +44,23 @@ export function keepConnected(path, { onMessage, onOpen = () => {}, onLost = () 
     socket.close();
     socket = null;
     failures += 1;
-    onLost(failures);
-    timer = setTimeout(connect, Math.min(5000, 250 * 2 ** failures) * (0.5 + Math.random() / 2));
+    timer = setTimeout(connect, Math.min(LONGEST_RETRY_MS, 250 * 2 ** failures) * (0.5 + Math.random() / 2));
   }
+
+  const isOpen = () => socket?.readyState === WebSocket.OPEN;
+  const send = (message) => isOpen() && socket.send(JSON.stringify(message));
 
   // A sleeping phone or a pulled cable closes nothing, so silence has to be noticed.
   function ping() {
     if (!socket) return;
-    if (!answered) return drop();
-    answered = false;
-    if (socket.readyState === WebSocket.OPEN) socket.send('{"type":"ping"}');
+    if (!isAnswered) return drop();
+    isAnswered = false;
+    send({ type: "ping" });
   }
 
   setInterval(ping, PING_MS);
   addEventListener("offline", () => socket && drop());
   addEventListener("online", () => socket || connect());
   connect();
+  return { send, isOpen, hasFailed: () => failures > 0 };
 }

@@ -8,5 +8,5 @@ export function setTitle(text = title) {
   document.title = unread ? `(${unread}) ${title}` : title;
 }
 
-document.addEventListener("htmx:afterSettle", () => setTitle());
+document.addEventListener("redrawn", () => setTitle());
 setTitle();

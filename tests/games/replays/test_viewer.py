@@ -35,7 +35,7 @@ def test_every_step_is_narrated_and_offers_no_move(ann, bob, game):
     match = play_on(start(ann, bob, game=game, seed="steady"))
     for step in range(0, match.steps + 1, 3):
         page = replay(match, ann, step=step, eyes=step % 2)
-        assert (f"Step {step} of {match.steps}." in page, "hx-post" in page) == (True, False)
+        assert (f"Step {step} of {match.steps}." in page, "data-in-place" in page) == (True, False)
 
 
 def test_a_shared_link_has_a_title_and_a_preview(ann, bob):

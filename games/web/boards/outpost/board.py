@@ -59,6 +59,10 @@ class Posting:
     forces: list[tuple[SeenSeat, int]]
 
     @property
+    def unopposed(self) -> int:
+        return self.region.reward.applied_to(self.soldiers)
+
+    @property
     def hint(self) -> str:
         reward = self.region.reward
         if self.soldiers and not reward.refund:

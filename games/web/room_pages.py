@@ -1,0 +1,77 @@
+"""The form that opens a room, and later changes its settings."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+
+from accounts.http import SignedInRequest
+from core.refusals import NotAllowed, Refusal
+from core.translation import translate
+from games.models import Match, Status
+from games.reading import access, seen
+from games.services import lobby
+from games.terms import Terms
+from games.web.forms import RoomForm
+
+
+@login_required(login_url="account_signup")
+# Without scripts, Back must show this very form again, and not a new one that would open a second room.
+# The form is sent to another address than its own, because sending it would otherwise empty that cache.
+@cache_control(private=True, no_cache=True)
+def new_room(request: SignedInRequest) -> HttpResponse:
+    """Each form has a key of its own, from which its room's id follows. So one form opens one room."""
+    key = request.GET.get("sent") or secrets.token_urlsafe(12)
+    room_id = UUID(bytes=salted_hmac("new room", f"{request.user.pk}:{key}").digest()[:16], version=4)
+    if room := Match.objects.filter(pk=room_id).first():
+        if request.method != "POST":
+            return render(request, "games/room_opened.html", {"room": room})
+        messages.info(request, _("That form had already opened this room, so no second one was opened."))
+        return redirect(room)
+
+    suggested = {name: request.GET[name] for name in ("game", "rivals", "rated") if name in request.GET}
+    form = RoomForm(request.POST or None, terms=None, **suggested)
+
+    def create(terms: Terms) -> str:
+        salt, rivals = request.POST.get("salt", ""), form.cleaned_data["rivals"]
+        with suppress(IntegrityError):  # The same form was sent twice at once, and the other request won.
+            lobby.create(host=request.user, terms=terms, salt=salt, rivals=rivals, match_id=room_id)
+        return Match.objects.get(pk=room_id).get_absolute_url()
+
+    return _room_form(request, form, create, key=key)
+
+
+@login_required
+def edit_room(request: SignedInRequest, code: str) -> HttpResponse:
+    match = seen.read(access.by_code(request, code), request.user)
+    if match.status != Status.OPEN and request.method != "POST":  # Back can lead here after the start.
+        return redirect(match.url)
+    if not (match.you and match.you.is_host):
+        raise NotAllowed("Only the host can change a room's settings.", code="not_the_host")
+
+    def change(terms: Terms) -> str:
+        lobby.change_terms(match_id=match.id, host=request.user, terms=terms)
+        return match.url
+
+    return _room_form(request, RoomForm(request.POST or None, terms=match.terms), change, match=match)
+
+
+def _room_form(
+    request: HttpRequest, form: RoomForm, save: Callable[[Terms], str], **context: Any
+) -> HttpResponse:
+    try:
+        if form.is_valid():
+            return redirect(save(form.terms()))
+    except Refusal as refusal:
+        form.add_error(None, translate(refusal))
+    return render(request, "games/room_form.html", {"form": form, **context})

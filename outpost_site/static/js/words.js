@@ -1,0 +1,9 @@
+// Scripts hold no sentences. They read them from data attributes, which the templates translate.
+
+// Puts values into the sentence's {placeholders}.
+export const fill = (sentence, values) => sentence.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
+export const grouped = (number) => number.toLocaleString(document.documentElement.lang);
+
+// Someone's own text sets its direction, and leaves the sentence around it in order.
+export const isolated = (text) => `\u2068${text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "")}\u2069`;
