@@ -2,6 +2,7 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -49,7 +50,7 @@ class Adapter(DefaultAccountAdapter):
     def new_user(self, request: HttpRequest) -> User:
         return User(time_zone=guessed_zone(request))
 
-    def set_password(self, user: User, password: str) -> None:
+    def set_password(self, user: AbstractBaseUser, password: str) -> None:
         """Allauth saves every field, which would undo a ban that came a moment ago."""
         user.set_password(password)
         user.save(update_fields=["password"])

@@ -91,7 +91,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def verified_address(self) -> str | None:
-        return next((address.email for address in self.emailaddress_set.all() if address.verified), None)  # type: ignore[attr-defined]
+        return next((address.email for address in self.emailaddress_set.all() if address.verified), None)
 
     @property
     def is_sample(self) -> bool:

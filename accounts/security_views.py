@@ -1,13 +1,11 @@
 """Changing and resetting a password, and signing out everywhere."""
 
-from typing import Any
-
 from allauth.account import views as allauth
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
@@ -18,7 +16,7 @@ from accounts.http import SignedInRequest
 RESET_KEY = "_password_reset_key"
 
 
-def change_password(request: HttpRequest) -> Any:
+def change_password(request: HttpRequest) -> HttpResponseBase:
     """The password and the session change together, or another tab could end the session in between."""
     if request.method != "POST":
         return allauth.password_change(request)
@@ -26,11 +24,11 @@ def change_password(request: HttpRequest) -> Any:
         return allauth.password_change(request)
 
 
-def reset_password(request: HttpRequest, uidb36: str, key: str) -> HttpResponse:
+def reset_password(request: HttpRequest, uidb36: str, key: str) -> HttpResponseBase:
     """Allauth would store the link's key in the session's row. Here it waits in a cookie instead."""
     if kept := request.COOKIES.get(RESET_KEY):
         request.session[RESET_KEY] = kept
-    response: HttpResponse = allauth.password_reset_from_key(request, uidb36=uidb36, key=key)
+    response = allauth.password_reset_from_key(request, uidb36=uidb36, key=key)
     opened = request.session.pop(RESET_KEY, None)
     if opened and opened != kept:
         response.set_cookie(

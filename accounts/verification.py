@@ -2,14 +2,13 @@
 
 import math
 from datetime import timedelta
-from typing import Any
 
 from allauth.account import views as allauth
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -45,7 +44,7 @@ def send_link(request: HttpRequest, address: EmailAddress) -> None:
     messages.info(request, news % {"address": isolated(address.email)})
 
 
-def follow_link(request: HttpRequest, key: str) -> Any:
+def follow_link(request: HttpRequest, key: str) -> HttpResponseBase:
     """A mistyped address sends the link to a stranger, so it works only for the account's own browser."""
     confirmation = EmailConfirmationHMAC.from_key(key)
     if confirmation and not request.user.is_authenticated:
@@ -55,8 +54,7 @@ def follow_link(request: HttpRequest, key: str) -> Any:
     return allauth.confirm_email(request, key=key)
 
 
-def manage_address(request: HttpRequest) -> HttpResponse:
+def manage_address(request: HttpRequest) -> HttpResponseBase:
     """Allauth's page, which here also says what became of the last link."""
     links = AccountMail.objects.filter(user=request.user.pk, kind="verify").order_by("created_at")
-    response: HttpResponse = allauth.EmailView.as_view(extra_context={"last_link": links.last})(request)
-    return response
+    return allauth.EmailView.as_view(extra_context={"last_link": links.last})(request)

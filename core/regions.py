@@ -162,7 +162,7 @@ def current_stamps(watches: Iterable[Watch]) -> dict[Watch, Stamp]:
 
 def draw_changes(request: HttpRequest, shown: Mapping[Watch, Shown]) -> dict[Watch, tuple[Shown, str]]:
     """For each region that is out of date, what the tab will have of it and the HTML that gets it there."""
-    changes = {}
+    changes: dict[Watch, tuple[Shown, str]] = {}
     for watch, stamp in current_stamps(shown).items():
         if as_text(stamp) != shown[watch].stamp:
             region, parts = REGIONS[watch.region], Parts(shown[watch].parts)

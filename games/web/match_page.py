@@ -100,7 +100,7 @@ def _read(
     user = reader(request)
     match = seen.read(UUID(key), user)
     board = BOARDS[match.rules.game]
-    context = {"match": match, "tagline": board.tagline, "others_due": stamp.others_due}
+    context: dict[str, Any] = {"match": match, "tagline": board.tagline, "others_due": stamp.others_due}
     if match.ending != "voided":  # Its rules may be gone.
         context["options"] = board.describe_options(match.rules.options.load(match.terms.options))
     if match.you and user:
