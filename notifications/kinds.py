@@ -55,7 +55,9 @@ def register(kind: Kind) -> Kind:
 
 
 def offered_to(user: User) -> list[Kind]:
-    return [kind for kind in KINDS.values() if kind.is_offered_to(user)]
+    """The kinds about matches come first. They are those with no audience of their own."""
+    offered = (kind for kind in KINDS.values() if kind.is_offered_to(user))
+    return sorted(offered, key=lambda kind: kind.audience is not None)
 
 
 def is_current() -> Q:
