@@ -6,7 +6,7 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench constraints
+.PHONY: run test lint bench messages constraints
 
 run: .venv/for-running
 	@$(BIN)/outpost serve --host $(HOST) --port $(PORT)
@@ -28,6 +28,10 @@ lint: .venv/for-testing
 BENCH ?= moves latency deadlines sockets pages faults
 bench: .venv/for-testing
 	for name in $(BENCH); do $(BIN)/python -m benchmarks.$$name || exit; done
+
+# Every text that is marked for translation, as the template of a .po file.
+messages: .venv/for-testing
+	$(BIN)/python -m translations.extract build/django.pot
 
 # Pins the newest versions that pyproject.toml allows. Intel Macs need older ones of three packages.
 NOT_ON_INTEL_MACS := sys_platform != "darwin" or platform_machine != "x86_64"

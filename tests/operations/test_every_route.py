@@ -1,36 +1,13 @@
 """Every route, by every method, as people who have no business with one player's seat."""
 
-import re
-
 import pytest
 from django.db import transaction
-from django.urls import URLResolver, get_resolver
 
 from games.models import Match, Move, Seat
 from games.services import operator, talk
 from notifications.models import Preferences
 from tests.support.matches import Api, browser_of, draft, duel, fresh, look, open_room, seat
-
-
-def routes(patterns, prefix=""):
-    for pattern in patterns:
-        if isinstance(pattern, URLResolver):
-            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
-        else:
-            yield prefix + str(pattern.pattern)
-
-
-def paths(match, player):
-    known = {
-        "code": match.code,
-        "match_id": match.id,
-        "upload_id": match.id,
-        "game": "outpost18",
-        "name": player.username,
-    }
-    for route in routes(get_resolver().url_patterns):
-        route = re.sub(r"\(\?P<\w+>.*?\)|[\^$]|\\Z", lambda found: "1" * found[0].startswith("("), route)
-        yield "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda found: str(known.get(found[1], 1)), route)
+from tests.support.routes import paths
 
 
 @pytest.mark.parametrize("who", ["stranger", "spectator", "rival", "banned"])

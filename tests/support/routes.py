@@ -1,0 +1,26 @@
+"""Every address of the site, filled in for one match and one player."""
+
+import re
+
+from django.urls import URLResolver, get_resolver
+
+
+def routes(patterns, prefix=""):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield prefix + str(pattern.pattern)
+
+
+def paths(match, player):
+    known = {
+        "code": match.code,
+        "match_id": match.id,
+        "upload_id": match.id,
+        "game": "outpost18",
+        "name": player.username,
+    }
+    for route in routes(get_resolver().url_patterns):
+        route = re.sub(r"\(\?P<\w+>.*?\)|[\^$]|\\Z", lambda found: "1" * found[0].startswith("("), route)
+        yield "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda found: str(known.get(found[1], 1)), route)

@@ -1,0 +1,29 @@
+import pytest
+from django.utils import translation
+
+from tests.notifications.conftest import ann, receiver, wait  # noqa: F401
+from tests.translations import pseudo
+
+
+@pytest.fixture(scope="session")
+def locale_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("locale")
+    pseudo.build(folder)
+    return folder
+
+
+@pytest.fixture
+def pseudo_language(settings, locale_folder):
+    settings.LOCALE_PATHS, settings.LANGUAGE_CODE = [locale_folder], pseudo.LANGUAGE
+    with translation.override(pseudo.LANGUAGE):
+        yield
+
+
+# Much of what these tests read is still to be marked. `pytest --runxfail` shows what is left.
+NOT_YET_PASSING = ("test_pages.py", "test_messages.py", "test_source.py")
+
+
+@pytest.fixture(autouse=True)
+def not_yet_passing(request):
+    if request.path.name in NOT_YET_PASSING:
+        request.applymarker(pytest.mark.xfail(raises=AssertionError, reason="Some text is still unmarked."))

@@ -1,0 +1,80 @@
+"""Notices and mail in the pseudo-language, by every way that they travel."""
+
+import pytest
+from icalendar import Calendar
+
+from accounts import mail
+from accounts.models import User
+from games.rules import GAMES
+from games.services import lobby, operator, play, talk
+from games.terms import DAY, Terms
+from moderation import notices
+from moderation.models import Report
+from notifications import dispatch
+from notifications.kinds import KINDS
+from notifications.models import Notice, Preferences
+from tests.notifications.test_webhook_and_push import hook, phone, save
+from tests.support.accounts import new_mail
+from tests.support.mail import text
+from tests.support.matches import browser_of, finish, open_room, seat, start
+from tests.translations.pseudo import english_in, is_english
+
+pytestmark = [pytest.mark.once, pytest.mark.usefixtures("pseudo_language", "clock")]
+
+
+def english_in_mail(message):
+    lines = [message["Subject"], *text(message).splitlines()]
+    return [*filter(is_english, lines), *english_in(text(message, "html"))]
+
+
+def test_every_kind_of_mail_about_an_account(smtp, ann):
+    ann.emailaddress_set.create(email="new@example.org")
+    for kind in mail.KINDS:
+        mail.queue(ann, kind, to="new@example.org" if kind == "verify" else ann.email, detail="бот")
+    sent = new_mail(smtp)
+    assert len(sent) == len(mail.KINDS)
+    assert [line for message in sent for line in english_in_mail(message)] == []
+
+
+def cause_every_kind_of_notice(game, ann, bob, cat):
+    """Pauses whenever there is something to send, with the hours that should then pass."""
+    for rated in (True, False):
+        lobby.create(host=bob, terms=Terms(game=game, rated=rated), rivals=["Ann"])
+    lobby.leave(match_id=lobby.create(host=ann, terms=Terms(game=game), rivals=["Bob"]).id, user=bob)
+    room = open_room(bob, ann, game=game, turn_seconds=60)
+    lobby.remove(match_id=room.id, host=bob, seat_id=seat(room, ann).pk)
+    lobby.cancel(match_id=open_room(bob, ann, game=game, turn_seconds=60).id, host=bob)
+    finish(ann, bob, game=game)
+    finish(bob, ann, game=game)
+    play.resign(match_id=start(ann, bob, cat).id, user=ann)
+    operator.void(match_id=start(ann, bob, game=game).id)
+    report = Report.objects.create(reporter=ann, player=bob, text="жалоба")
+    dispatch.notify(notices.REPORT, report)
+    dispatch.notify(notices.ANSWER, report)
+    for transport in ("email", "push", "webhook", "calendar"):
+        save(ann, do="test", transport=transport)
+    for reserve in (0, DAY):
+        match = start(ann, bob, game=game, turn_seconds=DAY, reserve_seconds=reserve)
+    talk.say(match_id=match.id, user=bob, text="@Ann привет")
+    yield from [0.1, 19, 0.1, 5, 0.1, 19, 0.1, 5, 0.1, 24, 24, 24, 0.1]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_kind_of_notice_by_every_transport(wait, smtp, receiver, ann, bob, cat, game):
+    User.objects.filter(pk=ann.pk).update(is_staff=True)
+    hook(ann, receiver)
+    device, browser, english, lines = phone(ann, receiver), browser_of(ann), [], []
+    for hours in cause_every_kind_of_notice(game, ann, bob, cat):
+        wait(hours=hours)
+        for page in ("/inbox/", "/settings/notices/"):
+            english += english_in(browser.get(page).text)
+        feed = Calendar.from_ical(browser.get(f"/calendar/{Preferences.of(ann).calendar_key}.ics").content)
+        lines += [part[name] for part in feed.walk() for name in ("summary", "description") if name in part]
+    pushes = [device.read(request) for request in receiver.requests if "push" in request.path]
+    posts = [request.json["content"] for request in receiver.requests if "webhooks" in request.path]
+    assert all([smtp.messages, pushes, posts, lines])
+    assert set(Notice.objects.filter(user=ann).values_list("kind", flat=True)) == set(KINDS)
+    lines += [line for push in pushes for line in (push["title"], *push["body"].splitlines())]
+    lines += [line for post in posts for line in post.splitlines()]
+    english += [line for message in smtp.messages for line in english_in_mail(message)]
+    assert sorted({*english, *filter(is_english, lines)}) == []

@@ -1,0 +1,64 @@
+"""Collects every text that is marked for translation. `make messages` writes them to build/django.pot."""
+
+import io
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract
+from babel.messages.pofile import write_po
+from django.utils.translation.template import templatize
+
+from core.refusals import Refusal
+
+ROOT = Path(__file__).resolve().parent.parent
+WITHOUT_MESSAGES = ("benchmarks", "tests", "translations")
+# For each function that marks text, the places of its arguments that hold it. "c" is a context.
+KEYWORDS = {
+    **dict.fromkeys(("_", "gettext", "gettext_lazy", "gettext_noop", "sentence"), (1,)),
+    **dict.fromkeys(("ngettext", "ngettext_lazy", "plural_sentence"), (1, 2)),
+    **dict.fromkeys(("pgettext", "pgettext_lazy"), ((1, "c"), 2)),
+    **dict.fromkeys(("npgettext", "npgettext_lazy"), ((1, "c"), 2, 3)),
+    **{kind.__name__: (1,) for kind in Refusal.__subclasses__()},
+}
+
+
+def python_files() -> list[Path]:
+    packages = [marker.parent for marker in ROOT.glob("*/__init__.py")]
+    return sorted(
+        path for package in packages if package.name not in WITHOUT_MESSAGES for path in package.rglob("*.py")
+    )
+
+
+def template_files() -> list[Path]:
+    return sorted(path for path in (ROOT / "templates").rglob("*") if path.suffix in (".html", ".txt", ".js"))
+
+
+def catalogue() -> Catalog:
+    found = Catalog(project="Outpost", domain="django")
+    for path, source in _sources():
+        marked = extract(
+            "python", io.BytesIO(source.encode()), KEYWORDS, ["Translators:"], strip_comment_tags=True
+        )
+        for line, message, comments, context in marked:
+            place = (path.relative_to(ROOT).as_posix(), line)
+            found.add(message, locations=[place], auto_comments=comments, context=context)
+    return found
+
+
+def _sources() -> Iterator[tuple[Path, str]]:
+    for path in python_files():
+        yield path, path.read_text(encoding="utf-8")
+    for path in template_files():
+        # Django turns a template into calls of gettext. Python's tokenizer would refuse their indentation.
+        calls = templatize(path.read_text(encoding="utf-8"), origin=str(path))
+        yield path, "\n".join(line.lstrip() for line in calls.split("\n"))
+
+
+if __name__ == "__main__":
+    target, messages = Path(sys.argv[1]), catalogue()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with target.open("wb") as file:
+        write_po(file, messages)
+    print(f"Wrote {len(messages):,} messages to {target}.")
