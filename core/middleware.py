@@ -8,10 +8,7 @@ from core.translation import translate
 
 
 class RefusalMiddleware:
-    """A refusal that no view had a better place for gets a page of its own.
-
-    It is synchronous and innermost, which makes Django run all the middleware in one trip to a thread.
-    """
+    """A refusal that no view had a better place for gets a page of its own."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response

@@ -97,6 +97,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
+STORAGES = {"staticfiles": {"BACKEND": "operations.assets.Storage"}}
 LANGUAGE_CODE = "en"
 USE_I18N = True
 TIME_ZONE = "UTC"
