@@ -1,6 +1,7 @@
-"""What the benchmarks share: a production stack with durable commits, and percentiles."""
+"""What the benchmarks share: a production stack with durable commits, CPU time and percentiles."""
 
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,3 +22,8 @@ def production_site() -> Iterator[tuple[Site, Postgres]]:
 
 def percentile(values: Sequence[float], share: float) -> float:
     return sorted(values)[min(len(values) - 1, int(share * len(values)))]
+
+
+def web_cpu_seconds(site: Site) -> float:
+    """All the CPU time that the web process has used so far. This clock's number is Linux's own."""
+    return time.clock_gettime(~site.web.running.pid << 3 | 2)
