@@ -29,8 +29,8 @@ UNRULY = f"{ARABIC}{END}{OVERRIDE}"
         (f"Good{OVERRIDE} game", "Good game"),
         (UNRULY, f"{RIGHT}{ARABIC}{END}"),
         (f"@Ann {ARABIC}", f"{RIGHT}@Ann {ARABIC}{END}"),
-        ("Say שלום", f"{LEFT}Say שלום{END}"),
-        ("שלום\u2029עולם", f"{RIGHT}שלום עולם{END}"),
+        ("Say مرحبا", f"{LEFT}Say مرحبا{END}"),
+        ("مرحبا\u2029غدا", f"{RIGHT}مرحبا غدا{END}"),
     ],
 )
 def test_text_is_isolated_in_its_own_direction(typed, shown):
