@@ -1,11 +1,14 @@
-"""A periodic job. It finds its work in the database, so a lost or doubled tick does no harm."""
+"""Periodic jobs. Each finds its work in the database, so a lost or doubled tick does no harm."""
 
 import logging
+import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db.models import QuerySet
 
 logger = logging.getLogger(__name__)
 
@@ -13,8 +16,13 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Job:
     name: str
+    # The time between its ticks.
     seconds: float
     work: Callable[[], object]
+    # Given the time, the queries of which one has a row whenever there is work. They are compiled: see
+    # `core.compiled`. While none has a row, Celery's scheduler sends a tick only every `idle_seconds`.
+    waiting: Callable[[Any], Sequence[QuerySet[Any]]] | None = None
+    idle_seconds: float = 60
     _running: threading.Lock = field(default_factory=threading.Lock)
 
     def run(self) -> None:
@@ -40,3 +48,21 @@ class Job:
                 self.run()
 
         threading.Thread(target=repeat, name=self.name, daemon=True).start()
+
+
+class Timetable:
+    """Remembers when each job was last sent a tick, and says which need one now."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self._jobs = jobs
+        self._ticked_at: dict[str, float] = {}
+
+    def take_due(self, now: float, *, idle: Collection[str]) -> list[Job]:
+        """`now` is a monotonic time, and `idle` names the jobs that are known to have no work."""
+        due = []
+        for job in self._jobs:
+            interval = job.idle_seconds if job.name in idle else job.seconds
+            if now - self._ticked_at.get(job.name, -math.inf) >= interval:
+                self._ticked_at[job.name] = now
+                due.append(job)
+        return due

@@ -1,10 +1,12 @@
-"""Reading and writing the rows of a move with little more than SQL.
+"""Reading and writing rows with little more than SQL. The `sql` module of each layer builds on this.
 
 Building queries took the ORM most of a move's time. Only the code that runs for every move comes here:
 the lock, reading a match, and notices. Values still pass through their fields, but no model signal is sent.
 """
 
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -12,6 +14,8 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 
 Statement = tuple[str, list[Any]]
+
+_gathered: ContextVar[list[Statement] | None] = ContextVar("gathered", default=None)
 
 
 def execute(sql: str, params: Sequence[Any] | None = None) -> list[tuple[Any, ...]]:
@@ -44,28 +48,59 @@ def marks(values: Sized) -> str:
     return ", ".join(["%s"] * len(values)) or "NULL"
 
 
+def changed_fields(row: Model, stored: Mapping[str, Any]) -> list[Any]:
+    """The fields whose values differ from `stored`, which is an earlier copy of `vars(row)`."""
+    values = vars(row)
+    return [field for field in row._meta.concrete_fields if values[field.attname] != stored[field.attname]]
+
+
 def insert(row: Model) -> Statement:
-    """The row does not learn its id."""
-    fields = [field for field in row._meta.concrete_fields if field is not row._meta.auto_field]
-    names = ", ".join(f'"{field.column}"' for field in fields)
-    return f"INSERT INTO {row._meta.db_table} ({names}) VALUES ({marks(fields)})", _values(row, fields)
+    """The statement that adds the row. The instance does not learn its id."""
+    sql, fields = _insert_into(type(row))
+    return sql, _values(row, fields)
 
 
 def update(row: Model, fields: Sequence[Any]) -> Statement:
     changes = ", ".join(f'"{field.column}" = %s' for field in fields)
-    return f"UPDATE {row._meta.db_table} SET {changes} WHERE id = %s", _values(row, [*fields, row._meta.pk])
+    key = row._meta.pk
+    return f"UPDATE {row._meta.db_table} SET {changes} WHERE {key.column} = %s", _values(row, [*fields, key])
 
 
 def write(statements: Sequence[Statement]) -> None:
-    """In one round trip, where the database takes several statements at once."""
+    """Run the statements in order. PostgreSQL is sent them all in one round trip."""
+    if not statements:
+        return
     connection = connections[DEFAULT_DB_ALIAS]
-    if statements and connection.vendor == "postgresql":
-        statements = [
-            (";".join(sql for sql, _ in statements), [p for _, params in statements for p in params])
-        ]
     with connection.cursor() as cursor:
-        for sql, params in statements:
-            cursor.execute(sql, params)
+        if connection.vendor == "postgresql":
+            # psycopg remembers where the placeholders of a short statement are, so each is filled by itself.
+            with connection.wrap_database_errors:
+                filled = [cursor.mogrify(sql, params) for sql, params in statements]
+            cursor.execute(";".join(filled))
+        else:
+            for sql, params in statements:
+                cursor.execute(sql, params)
+
+
+def write_soon(statements: Sequence[Statement]) -> None:
+    """Run the statements at the end of the `gathering` block, or at once outside one."""
+    gathered = _gathered.get()
+    if gathered is None:
+        write(statements)
+    else:
+        gathered.extend(statements)
+
+
+@contextmanager
+def gathering() -> Iterator[None]:
+    """All that the block gives to `write_soon` is written together at its end, unless it raises."""
+    statements: list[Statement] = []
+    token = _gathered.set(statements)
+    try:
+        yield
+    finally:
+        _gathered.reset(token)
+    write(statements)
 
 
 def _values(row: Model, fields: Iterable[Any]) -> list[Any]:
@@ -74,7 +109,15 @@ def _values(row: Model, fields: Iterable[Any]) -> list[Any]:
 
 
 @cache
+def _insert_into(model: type[Model]) -> tuple[str, list[Any]]:
+    fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+    names = ", ".join(f'"{field.column}"' for field in fields)
+    return f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({marks(fields)})", fields
+
+
+@cache
 def _columns(models: tuple[type[Model], ...]) -> tuple[str, list[tuple[int, Any, Any]]]:
+    """The list for SELECT, and the functions that turn some of its values into Python's."""
     connection = connections[DEFAULT_DB_ALIAS]
     columns = [
         field.get_col(model._meta.db_table) for model in models for field in model._meta.concrete_fields

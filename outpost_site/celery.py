@@ -1,42 +1,79 @@
 """Celery: one task and one queue for each periodic job."""
 
+import logging
 import os
+import time
 from functools import cached_property
 from typing import Any
 
 import django
 from celery import Celery, beat
-from celery.schedules import schedule
 from django.conf import settings
+from django.db import Error, connection
 from redis import Redis
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
 django.setup()
 
-from operations import steady_time  # noqa: E402
-from outpost_site.jobs import JOBS  # noqa: E402
+from core.jobs import Job, Timetable  # noqa: E402
+from outpost_site.jobs import JOBS, idle_jobs  # noqa: E402
 
+logger = logging.getLogger(__name__)
+
+# How often the scheduler asks the database which jobs have work.
+LOOK_SECONDS = min(job.seconds for job in JOBS)
 TICKS_KEPT = 3
 TIMEOUTS: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 2}
 
 
 class Scheduler(beat.Scheduler):
-    """Ticks are stateless, so it keeps no file."""
+    """Sends a tick to each job that has work, and seldom to the others.
+
+    A tick costs far more than the one query that finds which jobs are idle. Work stays in the database
+    until it is done, so a tick that is lost is simply sent again.
+    """
+
+    def setup_schedule(self) -> None:
+        self.timetable = Timetable(JOBS)
+        self.has_database = True
+
+    def tick(self, *args: Any, **kwargs: Any) -> float:
+        """Returns the seconds until the next look."""
+        # A monotonic clock keeps going when the server's clock is put back. Counting whole looks on it
+        # keeps a job from missing its turn because the last look began a moment late.
+        now = time.monotonic() // LOOK_SECONDS * LOOK_SECONDS
+        for job in self.timetable.take_due(now, idle=self._idle_jobs()):
+            self._send_tick(job)
+        return now + LOOK_SECONDS - time.monotonic()
+
+    def _idle_jobs(self) -> set[str]:
+        try:
+            idle = idle_jobs()
+        except Error as error:
+            if self.has_database:
+                cause = str(error).partition("\n")[0]
+                logger.warning("The scheduler sends every tick until it can read the database: %s", cause)
+            self.has_database = False
+            connection.close()
+            return set()
+        self.has_database = True
+        return idle
+
+    def _send_tick(self, job: Job) -> None:
+        try:
+            # Ticks expire, so that a worker that comes back skips those that it missed.
+            app.tasks[job.name].apply_async(
+                queue=job.name, expires=max(job.seconds, 5), producer=self.producer
+            )
+            # Only a worker discards an expired tick, so with no worker running they would fill Redis.
+            # A job and its queue share a name, and the newest ticks come first.
+            self._queues.ltrim(job.name, 0, TICKS_KEPT - 1)
+        except Exception as error:  # Redis may be down, and the scheduler has to outlast that.
+            logger.error("A tick of the job %s could not be sent: %s", job.name, error)
 
     @cached_property
-    def queues(self) -> Redis:
+    def _queues(self) -> Redis:
         return Redis.from_url(settings.REDIS_URL, **TIMEOUTS)
-
-    def apply_async(self, entry: beat.ScheduleEntry, *args: Any, **kwargs: Any) -> Any:
-        """Only a worker discards an expired tick, so with no worker running they would fill Redis."""
-        sent = super().apply_async(entry, *args, **kwargs)
-        # A job and its queue share a name, and the newest ticks come first.
-        self.queues.ltrim(str(entry.name), 0, TICKS_KEPT - 1)
-        return sent
-
-    def adjust(self, n: float, drift: float = 0) -> float:
-        """Celery wakes 10 ms early and then spins until the tick is due."""
-        return n
 
 
 # Without Celery's fix-up for Django, which closes the database connection around every task.
@@ -51,15 +88,6 @@ app.conf.update(
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
-    # Ticks expire, so that a worker that comes back skips those that it missed.
-    beat_schedule={
-        job.name: {
-            "task": job.name,
-            "schedule": schedule(job.seconds, nowfun=steady_time.now),
-            "options": {"queue": job.name, "expires": max(job.seconds, 5)},
-        }
-        for job in JOBS
-    },
 )
 
 for job in JOBS:
@@ -67,5 +95,5 @@ for job in JOBS:
 
 
 def run_scheduler() -> None:
-    """`Service` ignores the beat_scheduler setting, and its default writes to the working directory."""
+    # `Service` ignores the beat_scheduler setting, so it has to be given the class.
     beat.Service(app, scheduler_cls=Scheduler).start()

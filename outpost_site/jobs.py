@@ -1,34 +1,95 @@
-"""The list of periodic jobs.
+"""The list of periodic jobs, and how to tell that one has work.
 
 With Redis, Celery's beat sends the ticks. Without it, `outpost serve` runs each job on a thread.
 """
 
 from functools import partial
+from typing import Any
 
 from django.core.management import call_command
+from django.db.models import Exists, Q, QuerySet
+from django.utils import timezone
 
+from accounts.models import AccountMail
 from coach import reviews
+from coach.models import Review
+from core.compiled import compiled
 from core.jobs import Job
+from games.models import Heartbeat, Match, Outage, Seat
 from games.services import bots, deadlines, heartbeats
 from leaderboards import ledger
+from leaderboards.models import Entry, Ledger
 from notifications import account_mail, delivery, dispatch
+from notifications.models import Delivery, Notice
 from notifications.transports import SENDERS
+from notifications.transports.base import Sender
 
-SWEEP = Job("sweep", 1, deadlines.sweep)
+HEARTBEAT_SECONDS = 2
+
+
+def _results_to_count(now: Any) -> list[QuerySet[Any]]:
+    is_counted_again = Q(due_at__isnull=False, number__isnull=False)
+    return [
+        Entry.objects.filter(Q(due_at__lte=now) | is_counted_again),
+        Ledger.objects.filter(needs_rebuild=True),
+    ]
+
+
+def _sending_by(sender: Sender) -> Job:
+    """Each transport has a job of its own, so that a dead one delays no other."""
+    return Job(
+        sender.id,
+        1,
+        partial(delivery.send_due, sender),
+        lambda now: [Delivery.objects.filter(transport=sender.id, due_at__lte=now)],
+    )
+
+
+# With no deadline due, the sweep still runs often enough to keep up its heartbeat.
+SWEEP = Job(
+    "sweep",
+    1,
+    deadlines.sweep,
+    lambda now: [Match.objects.filter(due_at__lte=now)],
+    idle_seconds=HEARTBEAT_SECONDS,
+)
 JOBS = [
     SWEEP,
-    Job("bots", 0.5, bots.play_due_turns),
-    Job("outages", 1, deadlines.give_back_outages),
-    Job("reviews", 1, reviews.write_due_reviews),
-    Job("ratings", 0.5, ledger.count_new_results),
+    Job("bots", 0.5, bots.play_due_turns, lambda now: [Seat.objects.filter(bot_due_at__lte=now)]),
+    Job("outages", 1, deadlines.give_back_outages, lambda now: [Outage.objects.filter(is_given_back=False)]),
+    Job("reviews", 1, reviews.write_due_reviews, lambda now: [Review.objects.filter(due_at__lte=now)]),
+    Job("ratings", 0.5, ledger.count_new_results, _results_to_count),
     Job("ranks", 60, ledger.unrank_the_absent),
-    Job("notices", 0.5, dispatch.check_notices),
-    # A job for each transport, so that a dead one delays no other.
-    *(Job(sender.id, 1, partial(delivery.send_due, sender)) for sender in SENDERS),
-    Job("account-mail", 1, account_mail.send_due),
+    Job("notices", 0.5, dispatch.check_notices, lambda now: [Notice.objects.filter(check_at__lte=now)]),
+    *map(_sending_by, SENDERS),
+    Job("account-mail", 1, account_mail.send_due, lambda now: [AccountMail.objects.filter(due_at__lte=now)]),
     Job("old-account-mail", 3600, account_mail.forget_old),
     Job("old-notices", 3600, dispatch.forget_old_notices),
     Job("sessions", 3600, partial(call_command, "clearsessions")),
 ]
 # Runs in every web process, in both modes.
-WEB_HEARTBEAT = Job("heartbeat", 2, partial(heartbeats.beat, "web"))
+WEB_HEARTBEAT = Job("heartbeat", HEARTBEAT_SECONDS, partial(heartbeats.beat, "web"))
+
+_WAITING = {job.name: job.waiting for job in JOBS if job.waiting}
+
+
+def idle_jobs() -> set[str]:
+    """The names of the jobs that are known to have no work. One query answers for them all."""
+    now = timezone.now()
+    return {
+        name
+        for answers in _has_work(now, now - heartbeats.SILENCE)
+        for name, has_work in zip(_WAITING, answers, strict=True)
+        if not has_work
+    }
+
+
+@compiled
+def _has_work(now: Any, lately: Any) -> QuerySet[Heartbeat, tuple[Any, ...]]:
+    """One row, with an answer for each job.
+
+    There is no row unless the sweep has run here lately. So a scheduler that was given another database
+    than the workers' knows no job to be idle, and sends every tick.
+    """
+    answers = [Q(*map(Exists, waiting(now)), _connector=Q.OR) for waiting in _WAITING.values()]
+    return Heartbeat.objects.filter(part="sweep", at__gt=lately).values_list(*answers)

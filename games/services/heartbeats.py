@@ -8,8 +8,11 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from core import rows
+from core.compiled import compiled
 from games.models import Heartbeat, Outage
 from games.services import clock_steps, storage
 from games.services.timekeeping import Pause
@@ -28,7 +31,10 @@ NOT_STORING = "The database refuses to store moves, so no deadline is being sett
 
 
 def beat(part: Part) -> None:
-    """The first beat after a silence records it, so nobody sees the part alive but not the gap."""
+    """Show that this part is working.
+
+    A silence is recorded in the same transaction, so whoever sees the new heartbeat sees the outage too.
+    """
     can_store = part == "web" and storage.try_a_move()
     with transaction.atomic():
         last, now = _lock_heartbeat(part)
@@ -38,7 +44,7 @@ def beat(part: Part) -> None:
         if can_store:
             _end_refusal(last, now)
         last.at = max(now, last.at)
-        last.save()
+        rows.write([rows.update(last, Heartbeat._meta.concrete_fields)])
 
 
 def is_alive(part: Part) -> bool:
@@ -47,7 +53,7 @@ def is_alive(part: Part) -> bool:
 
 def why_nothing_is_settled() -> str:
     """The cause, for the operator, or "" while deadlines are being settled."""
-    heartbeats = list(Heartbeat.objects.all())
+    heartbeats = _heartbeats()
     if any(last.refused_since for last in heartbeats):
         return NOT_STORING
     alive = {last.part for last in heartbeats if _is_recent(last)}
@@ -56,20 +62,30 @@ def why_nothing_is_settled() -> str:
 
 def is_time_owed() -> bool:
     """Whether an outage is going on or not yet given back, so that stored deadlines may be too early."""
-    return bool(_going_on(timezone.now())) or Outage.objects.filter(is_given_back=False).exists()
+    return bool(_outages_going_on(timezone.now())) or Outage.objects.filter(is_given_back=False).exists()
 
 
 def outages_since(since: datetime) -> list[Pause]:
-    """With any that is still going on, up to now."""
+    """The outages that ended after this time, and any that is still going on, counted up to now."""
     # In this order, a gap that is recorded between the two queries is seen twice rather than never.
-    gaps = _going_on(timezone.now())
+    gaps = _outages_going_on(timezone.now())
     gaps += Outage.objects.filter(end__gt=since).values_list("start", "end")
     return [Pause(start, end, "outage") for start, end in gaps]
 
 
+@compiled
+def _heartbeats() -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.all()
+
+
+@compiled
+def _lock_heartbeats() -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.select_for_update().order_by("part")
+
+
 def _lock_heartbeat(part: Part) -> tuple[Heartbeat, datetime]:
     """The part's row and the time. A heartbeat in the future shows that the clock has been put back."""
-    heartbeats = {last.part: last for last in Heartbeat.objects.select_for_update().order_by("part")}
+    heartbeats = {last.part: last for last in _lock_heartbeats()}
     now = timezone.now()
     step = max((last.at for last in heartbeats.values()), default=now) - now
     if step > SILENCE:
@@ -91,9 +107,9 @@ def _is_recent(last: Heartbeat) -> bool:
     return abs(timezone.now() - last.at) <= SILENCE
 
 
-def _going_on(now: datetime) -> list[tuple[datetime, datetime]]:
+def _outages_going_on(now: datetime) -> list[tuple[datetime, datetime]]:
     gaps = []
-    for last in Heartbeat.objects.all():
+    for last in _heartbeats():
         if now - last.at > SILENCE:
             gaps.append((last.at, now))
         if last.refused_since:

@@ -26,22 +26,25 @@ class Command(BaseCommand):
         startup.migrate()
         # The sweep gets a process to itself, where no thinking bot holds the interpreter's lock.
         # Neither half outlives the other, so whatever supervises the command restarts both.
-        alive, holder = os.pipe()
+        # The child reads from this pipe, to which nothing is written, so its read ends when the parent does.
+        reading_end, writing_end = os.pipe()
         if child := os.fork():
-            os.close(alive)
+            os.close(reading_end)
             _in_thread(lambda: os.waitpid(child, 0), then=signal.SIGTERM)
             if beat:
                 _in_thread(run_scheduler, then=signal.SIGTERM)
             _work("sweep", [SWEEP.name])
         else:
-            os.close(holder)
+            os.close(writing_end)
             os.nice(5)
             sys.setswitchinterval(0.001)
-            _in_thread(lambda: os.read(alive, 1), then=signal.SIGKILL)
+            _in_thread(lambda: os.read(reading_end, 1), then=signal.SIGKILL)
             _work("other", [job.name for job in JOBS if job != SWEEP])
 
 
 def _in_thread(wait: Callable[[], object], *, then: signal.Signals) -> None:
+    """Run `wait` on a thread, and send this process the signal when it ends."""
+
     def run() -> None:
         try:
             wait()
