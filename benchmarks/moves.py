@@ -1,4 +1,7 @@
-"""Committed moves a second, beside boardgame.io on the same PostgreSQL, and a move's cost as a match ages."""
+"""Committed moves a second, beside boardgame.io and the released code on the same PostgreSQL.
+
+It also measures a move's cost as a match ages.
+"""
 
 import json
 import re
@@ -13,7 +16,7 @@ from typing import Any
 import httpx
 import psycopg
 
-from benchmarks.stack import production_site
+from benchmarks.released import COMMIT, current_site, released_site
 from tests.support.servers import Postgres, Process, free_port, wait_for
 from tests.support.site import Site, allocation, hear
 
@@ -101,7 +104,11 @@ def by_round(site: Site) -> None:
 
 
 def main() -> None:
-    with production_site() as (site, postgres):
+    with (
+        Postgres(durable=True) as postgres,
+        current_site(postgres) as site,
+        released_site(postgres) as released,
+    ):
         folder = Path(shutil.copytree(Path(__file__).with_name("node"), site.folder / "node"))
         subprocess.run(["npm", "install", "--silent", "--no-audit"], cwd=folder, check=True)
         database, port = postgres.new_database(), free_port()
@@ -112,23 +119,26 @@ def main() -> None:
                 "boardgame.io",
                 ignoring=httpx.TransportError,
             )
-            print("| Matches at once | Ours, socket | boardgame.io | Ratio | Ours, HTTP | pgbench |")
+            print(
+                f"| Matches at once | Ours, socket | boardgame.io | Ratio | {COMMIT}, socket | Ratio | Ours, HTTP | pgbench |"
+            )
             for concurrent, matches in ((1, 10), (100, 100)):
                 plan = {"path": "rival", "url": url, "matches": [{}] * matches, "concurrent": concurrent}
-                pairs = [
+                runs = [
                     (
                         ours(site, folder, "socket", matches, concurrent),
                         drive(folder, database, COMMITTED["rival"], **plan),
+                        ours(released, folder, "socket", matches, concurrent),
                     )
                     for _ in range(RUNS)
                 ]
-                socket, rival = map(statistics.median, zip(*pairs, strict=True))
+                socket, rival, before = map(statistics.median, zip(*runs, strict=True))
                 http, pgbench = (
                     ours(site, folder, "http", matches, concurrent),
                     floor(postgres, min(concurrent, 16)),
                 )
                 print(
-                    f"| {concurrent} | {socket:.0f} | {rival:.0f} | {socket / rival:.2f} | {http:.0f} | {pgbench:,.0f} |",
+                    f"| {concurrent} | {socket:.0f} | {rival:.0f} | {socket / rival:.2f} | {before:.0f} | {socket / before:.2f} | {http:.0f} | {pgbench:,.0f} |",
                     flush=True,
                 )
         by_round(site)

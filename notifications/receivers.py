@@ -38,7 +38,7 @@ def write_notices(match: Match, announcements: Sequence[Announcement], **kwargs:
         for told in announcements
         if told.kind != "deadline_moved"
     )
-    rows.write([rows.insert(notice) for notice in notices])
+    rows.write_soon([rows.insert(notice) for notice in notices])
     if moved := [told.user_id for told in announcements if told.kind == "deadline_moved"]:
         turns = Notice.objects.filter(match=match, user__in=moved, kind="your_move", round=match.round)
         turns.update(check_at=timezone.now())
@@ -69,7 +69,7 @@ def end_every_outside_transport(user: User, **kwargs: Any) -> None:
 
 @receiver(looked)
 def mark_news_read(match_id: UUID, user: User, **kwargs: Any) -> None:
-    """Looking is not acting, so a turn's notices stay."""
+    """The notices of a turn stay unread, because the player still has to move."""
     news = user.notices.filter(match=match_id, is_read=False).exclude(kind__in=TURN_KINDS)
     if news.exists() and news.update(is_read=True):
         live.hint(user.pk)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
 from typing import Any, ClassVar
 from uuid import UUID
 
@@ -12,12 +11,13 @@ from core import live
 from core.background import in_background, in_thread
 from core.live import HUB, Hint
 from core.refusals import NotAllowed, Refusal
+from games.api.move_queue import QUEUE
 from games.api.schemas import Actions, MatchOut
 from games.models import Match
 from games.reading import access, seen
 from games.reading.seen import SeenMatch
 from games.rules.codec import Codec
-from games.services import play
+from games.services.shared_moves import SentMove
 
 MOVES: Codec[Actions] = Codec(Actions, "")
 
@@ -42,17 +42,11 @@ class MatchSocket(Socket):
         if kind != "move":
             return await super().handle(kind, message)
         if not self.user:
-            raise NotAllowed("Sign in or send a token to play.")
+            raise NotAllowed("Sign in or send a token to play.", code="not_signed_in")
         move = MOVES.load(message)
-        lock_in = partial(
-            play.lock_in,
-            match_id=self.match_id,
-            player=self.user,
-            decision=move.decision,
-            actions=move.actions,
-        )
-        # A new move is answered by its own hint. A repeated one causes none.
-        if await self.still_signed_in() and not await in_thread(lock_in):
+        sent = SentMove(match_id=self.match_id, user=self.user, decision=move.decision, actions=move.actions)
+        # A new move is answered when its hint arrives. A repeated move causes no hint.
+        if await self.still_signed_in() and not await QUEUE.lock_in(sent):
             await self.push(again=True)
         return None
 

@@ -1,6 +1,6 @@
 """Changing a match: lock its row, change it in memory, write what differs, then tell the sockets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any
@@ -34,8 +34,10 @@ class Locked:
         self._writes: list[rows.Statement] = []
         self._announcements: list[Announcement] = []
         self._stored_status = match.status
+        # Each row with a copy of its values as they are stored, to find what has to be written.
         self._stored = [(row, vars(row).copy()) for row in (match, *self.seats)]
-        # Checked now, before anything changes, but raised only on use: a damaged match can still be voided.
+        # Damage is looked for before anything changes. It is raised only when the state is used,
+        # so that a damaged match can still be voided.
         self._state: Any = None
         self._damage: Damaged | None = None
         try:
@@ -56,6 +58,11 @@ class Locked:
     def is_damaged(self) -> bool:
         return self._damage is not None
 
+    @property
+    def has_changes(self) -> bool:
+        """Whether a row has been added, or a change marked, since the lock was taken."""
+        return self._is_changed or bool(self._writes)
+
     def require_sound(self) -> None:
         if self._damage:
             raise self._damage
@@ -72,7 +79,7 @@ class Locked:
             if self.match.status != Status.OPEN:  # A player can still leave a damaged room.
                 self.require_sound()
             return seat
-        raise NotAllowed("You are not playing in this match.")
+        raise NotAllowed("You are not playing in this match.", code="not_playing")
 
     def add_seat(self, **fields: Any) -> None:
         joined = max((seat.joined + 1 for seat in self.seats), default=0)
@@ -87,7 +94,7 @@ class Locked:
         self.changed()
 
     def changed(self) -> None:
-        """Mark a change that others may see. Saving a draft is none: even its timing is private."""
+        """Mark a change that others may see. A draft is never marked, because even its timing is private."""
         self._is_changed = True
 
     def announce(
@@ -97,10 +104,14 @@ class Locked:
             self._announcements.append(Announcement(kind, user_id, self.match.round, message, subject))
 
     def add(self, row: models.Model) -> None:
-        """A new row, written with the rest."""
+        """Add a new row, which is written when the match is saved."""
         self._writes.append(rows.insert(row))
 
     def save(self) -> None:
+        save_all([self])
+
+    def _statements(self) -> list[rows.Statement]:
+        """Bring the match's due time and version up to date, and give what stores every change."""
         match = self.match
         if match.status != Status.OPEN:
             match.due_at = min((seat.deadline_at for seat in self.seats if seat.deadline_at), default=None)
@@ -109,15 +120,16 @@ class Locked:
         if self._is_changed:
             match.version += 1
         for row, stored in self._stored:
-            fields = [f for f in row._meta.concrete_fields if getattr(row, f.attname) != stored[f.attname]]
-            if fields and row.pk is not None:
+            is_deleted = row.pk is None
+            if not is_deleted and (fields := rows.changed_fields(row, stored)):
                 self._writes.append(rows.update(row, fields))
-        rows.write(self._writes)
-        live.publish(*self._hints())
-        if match.status != self._stored_status:
+        return self._writes
+
+    def _send_signals(self) -> None:
+        if self.match.status != self._stored_status:
             self._announce_new_status()
         if self._announcements:
-            announced.send(Match, match=match, announcements=self._announcements)
+            announced.send(Match, match=self.match, announcements=self._announcements)
 
     def _announce_new_status(self) -> None:
         if self._stored_status == Status.OPEN and self.match.started_at:
@@ -126,21 +138,47 @@ class Locked:
             ended.send(Match, match=self.match)
 
     def _hints(self) -> Iterator[Hint]:
-        match, concerned = self.match, {announcement.user_id for announcement in self._announcements}
+        match, user_ids = self.match, {announcement.user_id for announcement in self._announcements}
         if self._is_changed:
             see = partial(seen.see, match, self.seats)
             yield Hint(live.match_group(match.id), "match", match.version, see)
-            concerned.update(filter(None, (stored.get("user_id") for _, stored in self._stored)))
+            user_ids.update(self._players_whose_lists_changed())
             if self._stored_status == Status.OPEN:
                 yield Hint(live.ROOMS, "rooms")
-        yield from (Hint(live.user_group(user_id), "mine") for user_id in concerned)
+        yield from (Hint(live.user_group(user_id), "mine") for user_id in user_ids)
+
+    def _players_whose_lists_changed(self) -> list[int]:
+        """A player's lists and counters show a match's round and their own seat, but not who has moved."""
+        (_, stored_match), *seats = self._stored
+        is_move_within_a_round = (
+            self.match.status == self._stored_status
+            and self.match.round == stored_match["round"]
+            and self.match.steps > stored_match["steps"]
+            and all(vars(seat)["is_out"] == stored["is_out"] for seat, stored in seats)
+        )
+        if is_move_within_a_round:
+            seats = [(seat, stored) for seat, stored in seats if vars(seat) != stored]
+        return [stored["user_id"] for _, stored in seats if stored["user_id"]]
+
+
+def save_all(matches: Sequence[Locked]) -> None:
+    """Write every change, let the apps above add their rows, and tell the sockets after the commit."""
+    rows.write([statement for locked in matches for statement in locked._statements()])
+    live.publish(*(hint for locked in matches for hint in locked._hints()))
+    with rows.gathering():
+        for locked in matches:
+            locked._send_signals()
+
+
+def no_such_match() -> NotFound:
+    return NotFound("There is no such match.", code="no_such_match")
 
 
 @contextmanager
 def lock(match_id: UUID) -> Iterator[Locked]:
     with _finding_the_cause(match_id), transaction.atomic():
         if not (locked := lock_all(sql.lock_matches([match_id]))):
-            raise NotFound("There is no such match.")
+            raise no_such_match()
         yield locked[0]
         locked[0].save()
 
