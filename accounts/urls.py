@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from accounts import security_views, token_views, verification, views
+from accounts import person_menu, security_views, token_views, verification, views
 
 urlpatterns = [
     # These four stand in front of allauth's own views, at the same addresses.
@@ -14,6 +14,7 @@ urlpatterns = [
     path("invitation/<slug:key>/", views.follow_signup_link, name="signup_link"),
     path("settings/", views.profile_settings, name="settings"),
     path("settings/blocked/", views.blocked_players, name="blocked"),
+    path("settings/blocked/<str:name>/", person_menu.person_page, name="person"),
     path("settings/sign-out-everywhere/", security_views.sign_out_everywhere, name="sign_out_everywhere"),
     path("settings/tokens/", token_views.manage_tokens, name="tokens"),
 ]

@@ -27,7 +27,9 @@ MOVES_TO_HALFWAY = {"outpost": 10, "outpost18": 8}
 
 def boards_in_play(site: Site, one: Player, other: Player, game: str, count: int) -> list[str]:
     """The addresses of matches that are well under way, with some chat, in which `one` is to move."""
-    code = PLAY_HALFWAY.format(one=one.name, other=other.name, game=game, count=count, moves=MOVES_TO_HALFWAY[game])
+    code = PLAY_HALFWAY.format(
+        one=one.name, other=other.name, game=game, count=count, moves=MOVES_TO_HALFWAY[game]
+    )
     return json.loads(site.shell(code))
 
 

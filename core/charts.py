@@ -4,6 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.utils.formats import number_format
+from django.utils.translation import pgettext
+
 LEFT, RIGHT, TOP, BOTTOM = 40, 262, 10, 120
 LABEL_GAP = 11
 
@@ -58,12 +61,19 @@ def line_chart(
 
 
 def _round_step(rough: float) -> int:
+    """The next number up from `rough` in the run 1, 2, 5, 10, 20, 50 and so on."""
     power: int = 10 ** math.floor(math.log10(max(rough, 1)))
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
 
 
 def _short(number: int) -> str:
-    for size, suffix in ((10**9, "B"), (10**6, "M"), (10**4, "k")):
-        if number >= size:
-            return f"{number / (1000 if suffix == 'k' else size):.3g}{suffix}"
-    return str(number)
+    """A label that fits beside the axis, such as 1500, 25k or 1.5M."""
+    if number >= 10**9:
+        pattern, unit = pgettext("short for billions", "%(number)sB"), 10**9
+    elif number >= 10**6:
+        pattern, unit = pgettext("short for millions", "%(number)sM"), 10**6
+    elif number >= 10**4:
+        pattern, unit = pgettext("short for thousands", "%(number)sk"), 10**3
+    else:
+        return str(number)
+    return pattern % {"number": number_format(f"{number / unit:.3g}")}

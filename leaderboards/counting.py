@@ -1,4 +1,4 @@
-"""What one finished match adds to ratings and habits. The caller holds the ledger's lock."""
+"""What one finished match adds to ratings, streaks and habits. The caller holds the ledger's lock."""
 
 import logging
 from collections import Counter
@@ -11,15 +11,16 @@ from games.models import Match, Seat
 from games.rules import habits
 from games.rules.base import Result
 from leaderboards import seasons, skill
-from leaderboards.models import RIVALS_TO_RANK, Change, Competitor, Crowd, Entry, Habits, Rating
+from leaderboards.models import RIVALS_TO_RANK, Change, Competitor, Entry, Habits, Rating, RatingCount, Streak
 
 logger = logging.getLogger(__name__)
 
 
 def count(entry: Entry) -> bool:
-    """Whether the match was rated."""
+    """Counts one match, and returns whether it was rated."""
     match, seats = entry.match, list(entry.match.seats.all())
     places = [seat.place or 0 for seat in seats]
+    _add_to_streaks(match, seats)
     try:
         _add_habits(match, seats, Result(tuple(places), match.ending))
     except Illegal:
@@ -42,7 +43,7 @@ def count(entry: Entry) -> bool:
 def _rate(
     changes: Sequence[Change], places: Sequence[int], season: str, at: datetime
 ) -> list[tuple[int, int]]:
-    """Each seat's new points and its gain."""
+    """Updates the ratings of one season, and returns each seat's new points and its gain."""
     table = [change.competitor for change in changes]
     known = {
         rating.competitor_id: rating for rating in Rating.objects.filter(competitor__in=table, season=season)
@@ -53,7 +54,7 @@ def _rate(
     for change, rating, rated in zip(changes, ratings, skills, strict=True):
         after = replace(rated, mu=min(rated.mu, rating.mu)) if change.was_removed else rated
         outcomes.append((after.points, after.points - rating.points))
-        join_crowd(rating, -1)
+        adjust_rating_count(rating, -1)
         met = [*rating.rivals, *(rival.pk for rival in table if rival.pk != rating.competitor_id)]
         rating.mu, rating.sigma, rating.points = after.mu, after.sigma, after.points
         rating.matches, rating.played_at = rating.matches + 1, max(rating.played_at, at)
@@ -62,7 +63,7 @@ def _rate(
         rating.rivals = list(dict.fromkeys(met))[:RIVALS_TO_RANK]
         rating.is_ranked = rating.is_established and rating.user_id is not None
         rating.save()
-        join_crowd(rating, +1)
+        adjust_rating_count(rating, +1)
     return outcomes
 
 
@@ -71,11 +72,41 @@ def _first_rating(competitor: Competitor, season: str, at: datetime) -> Rating:
     return Rating(competitor=competitor, user=user, game=competitor.game, season=season, played_at=at)
 
 
-def join_crowd(rating: Rating, change: int) -> None:
+def adjust_rating_count(rating: Rating, change: int) -> None:
+    """Call this with -1 before changing a rating's points or `is_ranked`, and with +1 afterwards."""
     if rating.is_ranked:
-        crowd, _ = Crowd.objects.get_or_create(game=rating.game, season=rating.season, points=rating.points)
-        crowd.players += change
-        crowd.save(update_fields=["players"])
+        row, _ = RatingCount.objects.get_or_create(
+            game=rating.game, season=rating.season, points=rating.points
+        )
+        row.players += change
+        row.save(update_fields=["players"])
+
+
+def _add_to_streaks(match: Match, seats: Sequence[Seat]) -> None:
+    people = {seat.user_id: seat for seat in seats if seat.user_id}
+    is_draw = all(seat.place == 1 for seat in seats)
+    so_far = Streak.objects.filter(user__in=people, game=match.game)
+    lengths = {(streak.user_id, streak.with_private, streak.outcome): streak.length for streak in so_far}
+    streaks = []
+    for user_id, seat in people.items():
+        outcome = "drawn" if is_draw else "won" if seat.place == 1 else "lost"
+        for with_private in [True] if match.private else [True, False]:
+            length = lengths.get((user_id, with_private, outcome), 0) + 1
+            streaks.append(
+                Streak(
+                    user_id=user_id,
+                    game=match.game,
+                    with_private=with_private,
+                    outcome=outcome,
+                    length=length,
+                )
+            )
+    Streak.objects.bulk_create(
+        streaks,
+        update_conflicts=True,
+        unique_fields=["user", "game", "with_private"],
+        update_fields=["outcome", "length"],
+    )
 
 
 def _add_habits(match: Match, seats: Sequence[Seat], result: Result) -> None:

@@ -9,10 +9,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
+from core.compiled import compiled
 from games.models import Match
 from games.services.lock import lock
 from leaderboards import counting, seasons
-from leaderboards.models import ACTIVE_FOR, Change, Crowd, Entry, Habits, Ledger, Rating
+from leaderboards.models import ACTIVE_FOR, Change, Entry, Habits, Ledger, Rating, RatingCount, Streak
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ def rebuild() -> int:
     """
     with transaction.atomic():
         ledger, before = _lock_ledger(), _snapshot()
-        for derived in (Rating, Crowd, Habits):
+        for derived in (Rating, RatingCount, Streak, Habits):
             derived.objects.all().delete()
         # The rows of running matches are left alone: a deletion may hold one while it waits for the ledger.
         counted = Change.objects.exclude(number=None)
@@ -47,7 +48,12 @@ def rebuild() -> int:
 
 
 def is_rebuilding() -> bool:
-    return _to_count_again().exists()
+    return bool(_next_to_count_again())
+
+
+@compiled
+def _next_to_count_again() -> QuerySet[Entry, int | None]:
+    return _to_count_again().values_list("number", flat=True)[:1]
 
 
 def _to_count_again() -> QuerySet[Entry]:
@@ -61,16 +67,16 @@ def _count_due() -> None:
             ledger = _lock_ledger()
             if not (entry := _to_count_again().first() or new.first()):
                 return
-            is_news = _count(ledger, entry)
-        if is_news:
+            was_newly_rated = _count(ledger, entry)
+        if was_newly_rated:
             with lock(entry.match_id) as locked:
                 locked.changed()  # Open result pages now have a change to show.
         if connection.vendor == "sqlite":
-            time.sleep(0.02)  # Its writers only poll for the lock, and would never find a gap.
+            time.sleep(0.02)  # Other writers only poll for SQLite's lock, so they need a gap to get it.
 
 
 def _count(ledger: Ledger, entry: Entry) -> bool:
-    """Whether it was rated for the first time."""
+    """Counts one match, and returns whether that rated it for the first time."""
     is_new, row = entry.number is None, Entry.objects.filter(pk=entry.pk)
     try:
         with transaction.atomic():
@@ -80,7 +86,7 @@ def _count(ledger: Ledger, entry: Entry) -> bool:
             row.update(number=entry.number, due_at=None)
             return counting.count(entry) and is_new
     except (InterfaceError, OperationalError):
-        raise  # No fault of the match's, so it keeps its place for the next tick.
+        raise  # The database failed, not the match, so the match keeps its place in the order.
     except Exception:
         logger.exception("Could not count match %s; it is set aside", entry.match_id)
         row.update(number=None, due_at=timezone.now() + SET_ASIDE)
@@ -89,7 +95,7 @@ def _count(ledger: Ledger, entry: Entry) -> bool:
 
 @transaction.atomic
 def unrank_the_absent() -> None:
-    """Those who are gone or banned leave every board. The idle leave only the all-time ones."""
+    """Deleted and banned players lose every place. Inactive players lose only their all-time places."""
     _lock_ledger()
     ranked = Rating.objects.filter(is_ranked=True)
     for absent in (Q(user=None), Q(season=seasons.ALL_TIME, played_at__lt=timezone.now() - ACTIVE_FOR)):
@@ -98,14 +104,14 @@ def unrank_the_absent() -> None:
 
 
 @transaction.atomic
-def follow_standing(user: User) -> None:
+def apply_ban_or_unban(user: User) -> None:
     """A ban takes a player off every board, and lifting it puts them back."""
     _lock_ledger()
     for rating in Rating.objects.filter(competitor__user=user):
-        counting.join_crowd(rating, -1)
+        counting.adjust_rating_count(rating, -1)
         rating.user, rating.is_ranked = (user, rating.is_established) if user.is_active else (None, False)
         rating.save()
-        counting.join_crowd(rating, +1)
+        counting.adjust_rating_count(rating, +1)
     unrank_the_absent()
 
 
@@ -119,12 +125,12 @@ def take_off_the_boards(user: User) -> None:
 
 
 def _unrank(rating: Rating) -> None:
-    counting.join_crowd(rating, -1)
+    counting.adjust_rating_count(rating, -1)
     Rating.objects.filter(pk=rating.pk).update(is_ranked=False)
 
 
 def strike_out(match: Match) -> None:
-    """Every later rating may depend on it, so the job rebuilds them all."""
+    """Removes a voided match. Every later rating may depend on it, so the job then rebuilds them all."""
     ledger = _lock_ledger()
     if Entry.objects.filter(match=match).delete()[0]:
         ledger.needs_rebuild = True

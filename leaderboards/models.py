@@ -14,7 +14,7 @@ ACTIVE_FOR = timedelta(days=90)
 
 
 class Ledger(models.Model):
-    """One row. Its lock puts finished matches in a single order."""
+    """There is only one row. Whoever counts a match locks it, which puts all matches in a single order."""
 
     count = models.PositiveBigIntegerField(default=0)
     needs_rebuild = models.BooleanField(default=False)
@@ -28,7 +28,7 @@ class Entry(models.Model):
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
     number = models.PositiveBigIntegerField(null=True, unique=True)
-    # Set until it is counted, and again during a rebuild.
+    # When the match is due to be counted. It is null once counted, and set again during a rebuild.
     due_at = models.DateTimeField(null=True, default=timezone.now)
 
     class Meta:
@@ -53,7 +53,7 @@ class Competitor(models.Model):
 
 
 class Change(models.Model):
-    """A seat of a rated match. The figures come when the match is counted."""
+    """How a rated match changed one seat's rating. The figures are filled in when the match is counted."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="+", db_index=False)
     seat = models.PositiveSmallIntegerField()
@@ -91,10 +91,10 @@ class Rating(models.Model):
     matches = models.PositiveIntegerField(default=0)
     # How many of `matches` were private. Only the player is shown a count that includes them.
     private_matches = models.PositiveIntegerField(default=0, db_default=0)
-    # The first few competitors met, until there are enough.
+    # The ids of the first competitors that this one met, up to RIVALS_TO_RANK of them.
     rivals = models.JSONField(default=list)
     played_at = models.DateTimeField()
-    # Changed only under the ledger's lock, together with `Crowd`.
+    # Changed only under the ledger's lock, together with `RatingCount`.
     is_ranked = models.BooleanField(default=False)
 
     class Meta:
@@ -116,8 +116,8 @@ class Rating(models.Model):
         return self.matches >= MATCHES_TO_RANK and len(self.rivals) >= RIVALS_TO_RANK
 
 
-class Crowd(models.Model):
-    """How many ranked players have one rating. A place is a short sum over these."""
+class RatingCount(models.Model):
+    """How many ranked players have exactly these points. Places are found by adding these up."""
 
     game = models.CharField(max_length=20)
     season = models.CharField(max_length=7, blank=True)
@@ -126,11 +126,30 @@ class Crowd(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["game", "season", "points"], name="one_crowd_a_rating")
+            models.UniqueConstraint(fields=["game", "season", "points"], name="one_count_a_rating")
         ]
 
     def __str__(self) -> str:
         return f"{self.players} at {self.points}"
+
+
+class Streak(models.Model):
+    """How many of a player's latest matches of one game had the same outcome."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    game = models.CharField(max_length=20)
+    # The player is shown the streak that counts private matches, and everyone else the one that does not.
+    with_private = models.BooleanField()
+    outcome = models.CharField(max_length=5)  # won, drawn or lost
+    length = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user", "game", "with_private"], name="one_streak_a_view")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.length} {self.outcome}"
 
 
 class Habits(models.Model):

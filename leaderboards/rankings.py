@@ -2,37 +2,46 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from typing import Any
 
-from django.db.models import Q, QuerySet, Sum
-from django.template.defaultfilters import pluralize
+from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
-from django.utils.translation import gettext
 
 from accounts.models import User
+from core.compiled import compiled
 from core.refusals import NotFound
+from core.sentences import Sentence
+from core.translation import translate
 from games.rules import GAMES
-from games.rules.words import listing
 from leaderboards import seasons
-from leaderboards.models import ACTIVE_FOR, MATCHES_TO_RANK, RIVALS_TO_RANK, Change, Crowd, Rating
+from leaderboards.models import Change, Rating, RatingCount
+from leaderboards.needs import what_is_needed
 
 MANY_NAMES = 500
 RECENT = timedelta(days=7)
+NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class Row:
+    """A player's row of a leaderboard, as one reader may see it."""
+
     name: str
     rating: int
     # Here and in `movement`, private matches are counted only for the player's own eyes.
     matches: int
     # Players with the same rating share a place. A provisional player has none, and needs something instead.
     place: int | None
-    provisional: bool
-    needs: str | None
+    needs: Sentence | None
     # Points won or lost in the last week.
     movement: int
+    is_own: bool
+
+    @property
+    def needs_in_words(self) -> str:
+        return translate(self.needs) if self.needs else ""
 
 
 class Leaderboard:
@@ -40,97 +49,154 @@ class Leaderboard:
         self, game: str, season: str = seasons.ALL_TIME, search: str = "", reader: User | None = None
     ) -> None:
         if game not in GAMES:
-            raise NotFound(f"The game must be {' or '.join(GAMES)}.")
+            *others, last = GAMES
+            raise NotFound(
+                "The game must be %(others)s or %(last)s.",
+                code="unknown_game",
+                others=", ".join(others),
+                last=last,
+            )
         self.game, self.season = game, seasons.find(season)
-        self._reader = reader
+        self._reader_id = reader.pk if reader else None
         self._search = search.strip().removeprefix("@")
-        self._all = Rating.objects.filter(game=game, season=self.season, user__isnull=False)
 
     def everyone(self) -> QuerySet[Rating]:
-        return self._found.prefetch_related("user").order_by("-points", "id")
+        return self._found
 
     def ranked(self) -> QuerySet[Rating]:
-        return self.everyone().filter(is_ranked__in=[True])  # A bare boolean would not use the index.
+        return self._found.filter(is_ranked__in=[True])  # A bare boolean would not use the index.
 
     def provisional(self) -> QuerySet[Rating]:
-        return self.everyone().filter(is_ranked__in=[False])
+        return self._found.filter(is_ranked__in=[False])
 
     def __getitem__(self, rows: slice) -> QuerySet[Rating]:
         """Part of the ranked list. It jumps to the right rating, so a late page is quick too."""
+        if self._search:
+            return self.ranked()[rows]
         above = 0
-        for points, players in sorted(self._crowd.items(), reverse=True) if not self._search else ():
+        for points, players in self._counts:
             if above + players > rows.start:
                 return self.ranked().filter(points__lte=points)[rows.start - above : rows.stop - above]
             above += players
-        return self.ranked()[rows]
+        return Rating.objects.none()
 
     @cached_property
     def _found(self) -> QuerySet[Rating]:
+        """The ratings of the players whose names fit the search, best first."""
+        ratings = _ratings(self.game, self.season).order_by("-points", "id")
         if not self._search:
-            return self._all
+            return ratings
         if not (self._search.isascii() and self._search.isprintable()):
-            return self._all.none()
+            return ratings.none()
         # Names are scanned once for both lists, unless so many fit that a page is found at once anyway.
         users = User.objects.filter(username__icontains=self._search).values_list("pk", flat=True)
         few = list(users[:MANY_NAMES])
-        return self._all.filter(user__in=few if len(few) < MANY_NAMES else users)
+        return ratings.filter(user__in=few if len(few) < MANY_NAMES else users)
 
-    def rating_of(self, user: User | None) -> list[Rating]:
-        return list(self._all.filter(user=user).select_related("user")) if user else []
+    def rating_of(self, user: User | None) -> Rating | None:
+        found = _rating_of(self.game, self.season, user.pk) if user else []
+        return found[0] if found else None
 
     @cached_property
-    def _crowd(self) -> dict[int, int]:
-        return dict(Crowd.objects.filter(game=self.game, season=self.season).values_list("points", "players"))
+    def _counts(self) -> list[tuple[int, int]]:
+        """Each rating, best first, with the number of ranked players who have it."""
+        return _rating_counts(self.game, self.season)
 
-    @property
+    @cached_property
     def size(self) -> int:
-        return sum(self._crowd.values())
+        return sum(players for _, players in self._counts)
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        """The place that each rating gives."""
+        places, above = {}, 0
+        for points, players in self._counts:
+            places[points] = above + 1
+            above += players
+        return places
+
+    def _place(self, rating: Rating) -> int:
+        # The ledger may have changed the rating since the counts were read.
+        return self._places.get(rating.points) or place_of(rating)
 
     def ahead_of(self, rating: Rating) -> int:
-        """How many rows of the ranked list come before this one."""
-        level = self._all.filter(is_ranked__in=[True], points=rating.points, id__lt=rating.pk)
-        return self._above(rating.points) + level.count()
+        """How many rows of the ranked list come before this ranked player's."""
+        level = _level_and_listed_earlier(self.game, self.season, rating.points, rating.pk)
+        return self._place(rating) - 1 + sum(level)
 
-    def standings(self, ratings: Sequence[Rating]) -> list[Standing]:
-        movements, standings = self._movements(ratings), []
+    def rows(self, ratings: Sequence[Rating]) -> list[Row]:
+        names = dict(_names([rating.user_id for rating in ratings]))
+        movements = self._movements(ratings)
+        rows = []
         for rating in ratings:
-            needs = self._needs(rating)
-            place = None if needs else 1 + self._above(rating.points)
-            movement = movements.get(rating.competitor_id, 0)
-            matches = rating.matches - self._hidden_matches(rating)
-            standings.append(
-                Standing(str(rating.user), rating.points, matches, place, bool(needs), needs, movement)
+            is_own = rating.user_id == self._reader_id
+            hidden_matches = 0 if is_own else rating.private_matches
+            rows.append(
+                Row(
+                    name=names.get(rating.user_id, "–"),  # The account may have just been deleted.
+                    rating=rating.points,
+                    matches=rating.matches - hidden_matches,
+                    place=self._place(rating) if rating.is_ranked else None,
+                    needs=what_is_needed(rating, is_exact=not hidden_matches),
+                    movement=movements.get(rating.competitor_id, 0),
+                    is_own=is_own,
+                )
             )
-        return standings
-
-    def _is_own(self, rating: Rating) -> bool:
-        return self._reader is not None and rating.user_id == self._reader.pk
-
-    def _hidden_matches(self, rating: Rating) -> int:
-        return 0 if self._is_own(rating) else rating.private_matches
-
-    def _above(self, points: int) -> int:
-        return sum(count for other, count in self._crowd.items() if other > points)
+        return rows
 
     def _movements(self, ratings: Sequence[Rating]) -> dict[int, int]:
-        since = timezone.now() - RECENT
-        own = [rating.competitor_id for rating in ratings if self._is_own(rating)]
-        recent = Change.objects.filter(
-            Q(is_private=False) | Q(competitor__in=own),
-            competitor__in=[rating.competitor_id for rating in ratings],
-            at__gte=since,
-        )
+        """The points that each competitor won or lost in the last week."""
+        since, until = timezone.now() - RECENT, NEVER
         if self.season:
-            recent = recent.filter(at__range=seasons.bounds(self.season))
-        return dict(recent.values_list("competitor").annotate(Sum("season_gain" if self.season else "gain")))
+            start, until = seasons.bounds(self.season)
+            since = max(since, start)
+        competitors = [rating.competitor_id for rating in ratings]
+        own = next((rating.competitor_id for rating in ratings if rating.user_id == self._reader_id), 0)
+        return {
+            competitor: in_season if self.season else all_time
+            for competitor, all_time, in_season in _gains(competitors, own, since, until)
+        }
 
-    def _needs(self, rating: Rating) -> str | None:
-        if self._hidden_matches(rating) and not rating.is_established:
-            # The exact figures would tell how many private matches there were, and against how many rivals.
-            return gettext("more rated matches")
-        matches, rivals = MATCHES_TO_RANK - rating.matches, RIVALS_TO_RANK - len(rating.rivals)
-        needs = [f"{matches} more rated match{pluralize(matches, 'es')}"] if matches > 0 else []
-        needs += [f"{rivals} new rival{pluralize(rivals)}"] if rivals > 0 else []
-        if not needs and not rating.is_ranked:
-            return f"a rated match, after {ACTIVE_FOR.days} days without one"
-        return listing(needs) or None
+
+def place_of(rating: Rating) -> int:
+    """A ranked player's place, without reading their whole leaderboard."""
+    return 1 + sum(_players_above(rating.game, rating.season, rating.points))
+
+
+def _ratings(game: str, season: str) -> QuerySet[Rating]:
+    return Rating.objects.filter(game=game, season=season, user__isnull=False)
+
+
+@compiled
+def _rating_of(game: str, season: str, user_id: int) -> QuerySet[Rating]:
+    return _ratings(game, season).filter(user=user_id)
+
+
+@compiled
+def _rating_counts(game: str, season: str) -> QuerySet[RatingCount, tuple[int, int]]:
+    counts = RatingCount.objects.filter(game=game, season=season, players__gt=0)
+    return counts.order_by("-points").values_list("points", "players")
+
+
+@compiled
+def _players_above(game: str, season: str, points: int) -> QuerySet[Any, int]:
+    counts = RatingCount.objects.filter(game=game, season=season, points__gt=points)
+    return counts.values("game").annotate(total=Sum("players")).values_list("total", flat=True)
+
+
+@compiled
+def _level_and_listed_earlier(game: str, season: str, points: int, rating_id: int) -> QuerySet[Any, int]:
+    level = _ratings(game, season).filter(is_ranked__in=[True], points=points, id__lt=rating_id)
+    return level.values("game").annotate(total=Count("*")).values_list("total", flat=True)
+
+
+@compiled
+def _names(user_ids: list[int]) -> QuerySet[User, tuple[int | None, str]]:
+    return User.objects.filter(pk__in=user_ids).values_list("pk", "username")
+
+
+@compiled
+def _gains(competitors: list[int], own: int, since: datetime, until: datetime) -> QuerySet[Any, Any]:
+    may_be_shown = Q(is_private=False) | Q(competitor=own)
+    changes = Change.objects.filter(may_be_shown, competitor__in=competitors, at__gte=since, at__lte=until)
+    return changes.values_list("competitor").annotate(Sum("gain"), Sum("season_gain"))

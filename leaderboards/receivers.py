@@ -13,7 +13,7 @@ from leaderboards.models import Change, Competitor, Entry
 
 @receiver(started)
 def enter_competitors(match: Match, **kwargs: Any) -> None:
-    """At the start, as an account may be gone by the end."""
+    """Records who is playing when the match starts, because an account may be deleted before it ends."""
     if not match.rated:
         return
     seats = list(match.seats.order_by("user"))  # Always in one order, or two starts could deadlock.
@@ -42,7 +42,7 @@ def note_removals(match: Match, seats: Sequence[int], **kwargs: Any) -> None:
 @receiver(post_save, sender=User)
 def follow_bans(instance: User, update_fields: frozenset[str] | None, **kwargs: Any) -> None:
     if update_fields and "is_active" in update_fields:
-        ledger.follow_standing(instance)
+        ledger.apply_ban_or_unban(instance)
 
 
 @receiver(pre_delete, sender=User)

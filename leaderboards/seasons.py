@@ -20,12 +20,12 @@ def find(typed: str) -> str:
     if season == "CURRENT":
         return season_of(timezone.now())
     if season != ALL_TIME and not re.fullmatch(r"2[0-9]{3}-Q[1-4]", season):
-        raise NotFound("A season is written like 2027-Q1, or as current.")
+        raise NotFound("A season is written like 2027-Q1, or as current.", code="unknown_season")
     return season
 
 
 def since(start: datetime) -> list[str]:
-    """Newest first."""
+    """The seasons from that of `start` to the current one, newest first."""
     first, now = season_of(start), season_of(timezone.now())
     seasons = (
         f"{year}-Q{quarter}" for year in range(int(first[:4]), int(now[:4]) + 1) for quarter in range(1, 5)

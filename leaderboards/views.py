@@ -1,11 +1,14 @@
 from collections import Counter
+from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from accounts.http import reader
 from accounts.models import User
+from core.compiled import compiled
 from core.paging import paginate
 from core.refusals import NotFound
 from games.reading import lists, seen
@@ -30,32 +33,33 @@ def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
     ranked = paginate(request, board, size=ROWS)
     provisional = paginate(request, board.provisional(), size=PROVISIONAL_ROWS, name="newcomers")
     own = board.rating_of(reader(request))
-    standings = iter(board.standings([*ranked.items, *provisional.items, *own]))
-    first = (
-        Entry.objects.filter(number__isnull=False)
-        .order_by("number")
-        .values_list("match__ended_at", flat=True)
-    )
+    rows = iter(board.rows([*ranked.items, *provisional.items, *([own] if own else [])]))
     context = {
         "board": board,
         "game_names": GAMES,
         "game_name": GAMES[game],
-        "seasons": seasons.since(first.first() or timezone.now()),
+        "seasons": seasons.since(min(_first_result_time(), default=timezone.now())),
         "search": search,
         "ranked_page": ranked,
-        "ranked": [next(standings) for _ in ranked.items],
+        "ranked": [next(rows) for _ in ranked.items],
         "provisional_page": provisional,
-        "provisional": [next(standings) for _ in provisional.items],
-        "own": next(standings, None),
-        "own_page": own and board.ahead_of(own[0]) // ROWS + 1,
+        "provisional": [next(rows) for _ in provisional.items],
+        "own": next(rows, None),
+        "own_page": board.ahead_of(own) // ROWS + 1 if own and own.is_ranked else None,
     }
     return render(request, "leaderboards/leaderboard.html", context)
+
+
+@compiled
+def _first_result_time() -> QuerySet[Entry, Any]:
+    counted = Entry.objects.filter(number__isnull=False).order_by("number")
+    return counted.values_list("match__ended_at", flat=True)[:1]
 
 
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     user, player = reader(request), User.objects.named(name)
     if player is None:
-        raise NotFound("No player has that name. They may have changed it.")
+        raise NotFound("No player has that name. They may have changed it.", code="unknown_player")
     page = paginate(request, lists.finished_ids(user, player=player), size=10)
     other = user if user != player else None
     context = {

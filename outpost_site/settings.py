@@ -53,7 +53,7 @@ MIDDLEWARE = [
     "accounts.sessions.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.sessions.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "operations.unavailable.DatabaseDownMiddleware",
@@ -67,7 +67,7 @@ ROOT_URLCONF = "outpost_site.urls"
 ASGI_APPLICATION = "outpost_site.asgi.application"
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "BACKEND": "core.templating.Templates",
         # The wheel carries the templates inside the package; a checkout has them at its top.
         "DIRS": [
             inside if (inside := PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent / "templates"
@@ -85,6 +85,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "core.direction",
+                "core.templating",
                 "core.tags",
                 "core.region_tags",
                 "games.web.tags",
@@ -146,6 +147,7 @@ AUTH_PASSWORD_VALIDATORS = [
 SIGNUP = variables.choice("OUTPOST_SIGNUP", "open", "invitation")
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+SESSION_ENGINE = "accounts.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # A link in a reminder should open the board, not a sign-in form.
 ACCOUNT_ADAPTER = "accounts.adapter.Adapter"
 ACCOUNT_FORMS = {

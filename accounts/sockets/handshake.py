@@ -7,8 +7,6 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from django.conf import settings
-from django.contrib import auth
-from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import ImproperlyConfigured, PermissionDenied
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest, parse_cookie
@@ -16,6 +14,7 @@ from django.http import HttpRequest, parse_cookie
 from accounts import tokens
 from accounts.http import client_address
 from accounts.models import User
+from accounts.sessions import SessionStore, user_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +54,7 @@ class Handshake:
             return None
         request = HttpRequest()
         request.session = SessionStore(session_key)
-        user = auth.get_user(request)
+        user = user_of(request)
         return user if isinstance(user, User) else None
 
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 
 from django import template
-from django.urls import reverse
 from django.utils.html import format_html
 
-from accounts.person_menu import BUTTON, SHEET, PersonMenus
+from accounts.person_menu import PersonMenus
+from core.urls import url_of
 from games.models.seat import DEADLINE_REASONS
 from games.reading.seen import SeenSeat
-from games.reading.talk import SeenMessage
 from games.rules.words import some_of
 
 register = template.Library()
@@ -28,9 +27,7 @@ def names(seats: Iterable[SeenSeat]) -> str:
 @register.simple_tag(takes_context=True)
 def posts_to(context: template.Context, action: str) -> str:
     """The attributes of a form on a match's page. With scripts, buttons.js sends it in place."""
-    return format_html(
-        'method="post" action="{}" data-in-place', reverse(action, args=[context["match"].code])
-    )
+    return format_html('method="post" action="{}" data-in-place', url_of(action, context["match"].code))
 
 
 @register.simple_tag
@@ -42,13 +39,13 @@ def badge(seat: SeenSeat) -> str:
 def player(seat: SeenSeat) -> str:
     if seat.user_id is None:
         return seat.name
-    return format_html('<a class="player" href="{}">{}</a>', reverse("profile", args=[seat.name]), seat.name)
+    return format_html('<a class="player" href="{}">{}</a>', url_of("profile", seat.name), seat.name)
 
 
 @register.simple_tag(takes_context=True)
 def person_menu(context: template.Context, name: str, place: str) -> str:
     """Block and Report for the player of this name. The page needs css/people.css."""
-    return _person_menus(context).draw(BUTTON + SHEET, name, place)
+    return _person_menus(context).button_and_sheet(name, place)
 
 
 @register.simple_tag(takes_context=True)
@@ -58,14 +55,9 @@ def seat_menu(context: template.Context, seat: SeenSeat, place: str) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def author_button(context: template.Context, message: SeenMessage) -> str:
-    """A chat line is a paragraph, which cannot hold a form. So its control comes in two parts."""
-    return _person_menus(context).draw(BUTTON, message.author, str(message.id))
-
-
-@register.simple_tag(takes_context=True)
-def author_sheet(context: template.Context, message: SeenMessage) -> str:
-    return _person_menus(context).draw(SHEET, message.author, str(message.id), message.id)
+def person_link(context: template.Context, name: str, message_id: int | None = None) -> str:
+    """As `person_menu`, for a long list. The page needs js/person-link.js too."""
+    return _person_menus(context).link(name, message_id)
 
 
 def _person_menus(context: template.Context) -> PersonMenus:

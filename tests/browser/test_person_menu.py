@@ -1,7 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.helpers import link_of
 from tests.browser.test_every_page import by_keyboard, faults
+from tests.support.servers import wait_for
 
 
 def test_a_rival_is_blocked_from_the_board_by_keyboard_with_no_script(site, visit):
@@ -26,3 +28,20 @@ def test_the_open_sheet_is_accessible_and_outlasts_a_live_update(site, visit):
     expect(page.locator("#commanders")).to_contain_text("Locked in")
     expect(page.get_by_role("dialog", name=bob.name)).to_be_visible()
     assert faults(page) == []
+
+
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_a_player_is_blocked_from_a_leaderboard_which_is_then_shown_again(site, visit, has_scripts):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob], rated=True)
+    bob.call("POST", f"/matches/{match['id']}/resign", {})
+    path = f"/leaderboards/outpost/?search={bob.name}"
+    wait_for(lambda: "provisional" in site.http.get(f"/players/{bob.name}/").text, "the rating")
+    page = visit(path, ann, "phone", java_script_enabled=has_scripts)
+    page.get_by_label(f"Block or report {bob.name}", exact=True).click()
+    if has_scripts:
+        expect(page.get_by_role("dialog", name=bob.name)).to_be_visible()
+        assert faults(page) == []
+    page.get_by_role("button", name="Block", exact=True).click()
+    expect(page.get_by_label(f"Unblock or report {bob.name}")).to_be_visible()
+    assert page.url == site.url + path

@@ -122,7 +122,7 @@ def test_a_private_match_shows_only_to_its_players(ann, bob, cat):
 
 
 @pytest.mark.parametrize(
-    ("path", "queries"), [("/leaderboards/outpost/", 16), ("/players/Bob/", 21), ("/replays/", 7), ("/", 10)]
+    ("path", "queries"), [("/leaderboards/outpost/", 15), ("/players/Bob/", 18), ("/replays/", 7), ("/", 12)]
 )
 def test_the_number_of_queries_is_pinned_and_does_not_grow(club, ann, bob, path, queries):
     browser, counts = browser_of(ann), []
@@ -144,5 +144,5 @@ def test_every_slice_of_the_ranked_list_is_right_also_among_equal_ratings(clock)
         finish(*players[4:])
     ranking = Leaderboard("outpost")
     whole = list(ranking.ranked())
-    assert [row.place for row in ranking.standings(whole)] == [1, 1, 3, 3, 5, 5, 7, 7]
+    assert [row.place for row in ranking.rows(whole)] == [1, 1, 3, 3, 5, 5, 7, 7]
     assert all(list(ranking[start : start + 3]) == whole[start : start + 3] for start in range(10))

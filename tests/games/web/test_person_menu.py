@@ -20,10 +20,16 @@ def menus(user, path):
     assert len(dict(sheets)) == len(sheets)
     assert not sheets or "css/people" in page
     found = []
+    for link in re.findall(r'person-button quiet" href="([^"]+)"', page):
+        assert "js/person-link" in page
+        linked = browser_of(user).get(link, headers={"Referer": f"http://testserver{path}"}).text
+        sheets.append((link, re.search('id="person"(.*?)</section>', linked.replace("\n", ""))[1]))
     for _, sheet in sheets:
         assert f'name="next" value="{path}"' in sheet
         found.append(
-            re.search(r'name="name" value="(.*?)".*href="(.*?)".*<button name="(.*?)"', sheet).groups()
+            re.search(
+                r'name="name" value="(.*?)".*class="button" href="(.*?)".*<button name="(.*?)"', sheet
+            ).groups()
         )
     return found
 
@@ -84,3 +90,16 @@ def test_the_address_to_come_back_to_stays_text(ann, bob):
     assert re.findall('name="next" value="(.*?)"', page) == [
         "/players/Bob/?a=%7Bname%7D&amp;b=&#x27;%22%3E%3Ci%3E"
     ]
+
+
+@pytest.mark.parametrize(
+    ("referrer", "back"),
+    [
+        ("", "/settings/blocked/"),
+        ("http://elsewhere.example/", "/settings/blocked/"),
+        ("http://testserver//elsewhere.example/", "/elsewhere.example/"),
+    ],
+)
+def test_the_linked_page_never_leads_off_the_site(ann, bob, referrer, back):
+    page = browser_of(ann).get("/settings/blocked/bob/", headers={"Referer": referrer}).text
+    assert f'href="{back}" data-close' in page
