@@ -20,6 +20,7 @@ LETTER_DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
 RIGHT_TO_LEFT = {"R", "AL", "AN"}
 
 
+@register.filter
 def direction_of(text: str) -> str:
     """The value of HTML's `dir`, taken from the first letter outside a mention."""
     for character in MENTION.sub("", text):

@@ -107,12 +107,12 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
         "board_template": board.template("board"),
         "step": step,
         "length": replay.length,
-        "jumps": {
-            "first": 0,
-            "previous": max(0, step - 1),
-            "next": min(replay.length, step + 1),
-            "last": replay.length,
-        },
+        "jumps": [
+            ("first", 0, _("First step")),
+            ("previous", max(0, step - 1), _("Previous step")),
+            ("next", min(replay.length, step + 1), _("Next step")),
+            ("last", replay.length, _("Last step")),
+        ],
         "eyes": eyes,
         "levels": board.levels,
         "all_eyes": {key: _label(viewer, whole) for key, viewer in viewers.items()},

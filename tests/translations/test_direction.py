@@ -30,7 +30,7 @@ UNRULY = f"{ARABIC}{END}{OVERRIDE}"
         (UNRULY, f"{RIGHT}{ARABIC}{END}"),
         (f"@Ann {ARABIC}", f"{RIGHT}@Ann {ARABIC}{END}"),
         ("Say مرحبا", f"{LEFT}Say مرحبا{END}"),
-        ("مرحبا\u2029غدا", f"{RIGHT}مرحبا غدا{END}"),
+        (ARABIC.replace(" ", "\u2029"), f"{RIGHT}{ARABIC}{END}"),
     ],
 )
 def test_text_is_isolated_in_its_own_direction(typed, shown):
@@ -56,6 +56,12 @@ def test_a_mention_keeps_its_direction_by_every_transport(wait, smtp, receiver, 
     inbox = browser_of(ann).get("/inbox/").text
     for said in (device.read(pushed)["body"], discord, text(mail), text(mail, "html"), inbox):
         assert f"Bob wrote: “{RIGHT}@Ann {ARABIC}{END}”" in said
+
+
+def test_a_chat_line_that_begins_with_a_mention_runs_in_the_direction_of_its_words(ann, bob):
+    match = start(ann, bob)
+    talk.say(match_id=match.id, user=bob, text=f"@Ann {ARABIC}")
+    assert f'dir="rtl">@Ann {ARABIC}<' in browser_of(ann).get(match.get_absolute_url()).text
 
 
 def test_a_tokens_label_keeps_its_direction(smtp, ann):

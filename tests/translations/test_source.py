@@ -13,12 +13,12 @@ pytestmark = pytest.mark.once
 
 # The admin and the API's manual are for operators and programmers, and stay in English.
 IN_ENGLISH = ("templates/admin/", "templates/api_docs.html", "moderation/admin/")
-# These blocks hold the names of CSS classes.
-CLASS_BLOCK = re.compile(r"{% block width %}.*?{% endblock %}")
+# These blocks hold the names of CSS classes, or attributes.
+MARKUP_BLOCK = re.compile(r"{% block (width|troubles) %}.*?{% endblock %}", re.DOTALL)
 SCRIPTS = [*(ROOT / "outpost_site/static/js").rglob("*.js"), *(ROOT / "templates").rglob("*.js")]
 COMMENT_OR_STRING = re.compile(r"""//[^\n]*|/\*.*?\*/|"([^"\n]*)"|'([^'\n]*)'|`([^`]*)`""", re.DOTALL)
 WORDS_FOR_PEOPLE = re.compile(r"^[A-Z][a-z]+([ .…!?]|$)|(^|\s)[a-z]+ [a-z]+([ .]|$)|0 [a-z]+( |$)")
-NOT_FOR_PEOPLE = {"Enter", "Escape", "Home", "End", "Tab", "Outpost"}
+NOT_FOR_PEOPLE = {"Enter", "Escape", "Home", "End", "Tab", "Outpost", "notice error"}
 ENGLISH_GRAMMAR = re.compile(r"""\bpluralize\b|\|capfirst\b|\|yesno(?!:["']true,false["'])""")
 
 
@@ -29,7 +29,7 @@ def for_players(paths):
 
 def unmarked_in_template(source):
     literal, is_marked = [], False
-    for token in Lexer(CLASS_BLOCK.sub("", source)).tokenize():
+    for token in Lexer(MARKUP_BLOCK.sub("", source)).tokenize():
         if token.token_type == TokenType.BLOCK and re.match("(end)?(blocktrans|comment)", token.contents):
             is_marked = not token.contents.startswith("end")
         literal.append(token.contents if token.token_type == TokenType.TEXT and not is_marked else " ")
