@@ -11,8 +11,8 @@ from translations.extract import KEYWORDS, ROOT, catalogue, python_files, templa
 
 pytestmark = pytest.mark.once
 
-# The admin and the API's manual are for operators and programmers, and stay in English.
-IN_ENGLISH = ("templates/admin/", "templates/api_docs.html", "moderation/admin/")
+# The admin, backups and the API's manual are for operators and programmers, and stay in English.
+IN_ENGLISH = ("templates/admin/", "templates/api_docs.html", "moderation/admin/", "operations/backup")
 # These blocks hold the names of CSS classes, or attributes.
 MARKUP_BLOCK = re.compile(r"{% block (width|troubles) %}.*?{% endblock %}", re.DOTALL)
 SCRIPTS = [*(ROOT / "outpost_site/static/js").rglob("*.js"), *(ROOT / "templates").rglob("*.js")]
