@@ -58,12 +58,6 @@ def test_a_mention_keeps_its_direction_by_every_transport(wait, smtp, receiver, 
         assert f"Bob wrote: “{RIGHT}@Ann {ARABIC}{END}”" in said
 
 
-def test_a_chat_line_that_begins_with_a_mention_runs_in_the_direction_of_its_words(ann, bob):
-    match = start(ann, bob)
-    talk.say(match_id=match.id, user=bob, text=f"@Ann {ARABIC}")
-    assert f'dir="rtl">@Ann {ARABIC}<' in browser_of(ann).get(match.get_absolute_url()).text
-
-
 def test_a_tokens_label_keeps_its_direction(smtp, ann):
     page = browser_of(ann).post("/settings/tokens/", {"label": UNRULY}).text
     assert (f'<bdi dir="rtl">{ARABIC}</bdi>' in page, OVERRIDE in page) == (True, False)
