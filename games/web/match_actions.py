@@ -111,11 +111,10 @@ def draft(request: SignedInRequest, match_id: UUID) -> HttpResponse | None:
     play.save_draft(
         match_id=match_id, user=request.user, decision=request.POST.get("decision", ""), actions=actions
     )
-    return (
-        HttpResponse(status=204, headers={"Outpost-Draft": digest(actions)})
-        if wants_no_drawing(request)
-        else None
-    )
+    if not wants_no_drawing(request):
+        return None
+    # With this the page marks itself up to date. A lesson's advice follows the draft, so it is redrawn.
+    return HttpResponse(status=204, headers={"Outpost-Draft": "" if match.is_lesson else digest(actions)})
 
 
 @button

@@ -110,7 +110,8 @@ def test_a_lock_in_with_no_answer_is_reported_as_what_became_of_it(site, visit, 
 @pytest.mark.parametrize("scripts", [True, False])
 def test_back_from_a_new_room_opens_no_second_one(site, visit, scripts):
     [ann] = site.players(1)
-    page = visit("/play/new/", ann, java_script_enabled=scripts)
+    page = visit("/", ann, java_script_enabled=scripts)
+    page.get_by_role("link", name="Open a room").click()
     button(page, "Open the room").click()
     expect(page.locator("h1")).to_contain_text("waiting to start")
     room = page.url

@@ -103,3 +103,18 @@ def test_the_address_to_come_back_to_stays_text(ann, bob):
 def test_the_linked_page_never_leads_off_the_site(ann, bob, referrer, back):
     page = browser_of(ann).get("/settings/blocked/bob/", headers={"Referer": referrer}).text
     assert f'href="{back}" data-close' in page
+
+
+@pytest.mark.parametrize(
+    ("back", "leads_to"),
+    [
+        ("/play/", "/play/"),
+        *(
+            (elsewhere, "/settings/blocked/")
+            for elsewhere in ("//example.org/", "https://example.org/", "play")
+        ),
+    ],
+)
+def test_blocking_leads_back_only_to_this_site(ann, bob, back, leads_to):
+    answer = browser_of(ann).post("/settings/blocked/", {"name": "Bob", "next": back})
+    assert (answer.url, ann.has_blocked(bob)) == (leads_to, True)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from django.db import transaction
 
 from games.models import Match
+from games.reading import history
 from games.services import play
-from tests.support.matches import Api, allocate, browser_of, duel, fresh, play_on, start
+from tests.support.matches import Api, allocate, browser_of, duel, fresh, look, play_on, start
 
 
 def shown_to(user, match):
@@ -58,3 +59,10 @@ def test_the_seed_and_the_last_hands_show_only_once_the_match_is_over(ann, bob):
     over = "".join(shown_to(first, match))
     assert (match.seed in running, hidden in running) == (False, False)
     assert (match.seed in over, hidden in over) == (True, True)
+
+
+def test_where_the_cards_are_is_read_only_once_the_match_is_over(ann, bob):
+    match, first, _ = duel(ann, bob)
+    assert history.final_cards(look(match)) == []
+    play.resign(match_id=match.id, user=first)
+    assert len(history.final_cards(look(match))) == 16

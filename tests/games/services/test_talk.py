@@ -49,3 +49,10 @@ def test_a_plain_form_from_an_older_page_keeps_both_texts(ann, bob):
     for text in ("Phone", "Desktop"):
         browser_of(ann).post(path, {"note": text, "revision": 0})
     assert ann.notes.get().text == "Phone\n\n---\n\nDesktop"
+
+
+def test_a_chat_line_that_is_sent_again_is_stored_once(ann, bob):
+    match = start(ann, bob)
+    for user, key in ((ann, "1-2"), (ann, "1-2"), (bob, "1-2"), (ann, ""), (ann, "")):
+        talk.say(match_id=match.id, user=user, text="Hello", key=key)
+    assert match.chat.count() == 4
