@@ -2,18 +2,24 @@
 
 import math
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, replace
 
 from django.conf import settings
 from django.core.cache import cache
 
 from core import times
 from core.refusals import TooMany
+from core.sentences import Sentence, plural_sentence, sentence
 
 
 @dataclass(frozen=True, slots=True)
 class Rate:
-    what: str
+    """At most so many uses in each period. The wording may use `most`, `period` and `wait`."""
+
+    wording: Sentence
+    _: KW_ONLY
+    code: str
     most: int
     seconds: int
 
@@ -35,43 +41,130 @@ class Rate:
             raise self._refusal()
 
     def _key(self, who: object) -> str:
-        return f"rate:{self.what.replace(' ', '-')}:{who}:{int(time.time() // self.seconds)}"
+        return f"rate:{self.code}:{who}:{int(time.time() // self.seconds)}"
 
     def _refusal(self) -> TooMany:
         wait = math.ceil(self.seconds - time.time() % self.seconds)
-        limit = f"{self.most} in {times.duration(self.seconds)}"
-        return TooMany(f"Too many {self.what}: the limit is {limit}. Try again in {wait} s.", wait)
+        # As text, the numbers are not grouped in thousands.
+        values = {"most": str(self.most), "period": times.duration_phrase(self.seconds), "wait": str(wait)}
+        return TooMany(replace(self.wording, values=values), wait, code=self.code)
 
 
 @dataclass(frozen=True, slots=True)
 class Cap:
-    what: str
+    """At most so many things at once."""
+
+    wording: Callable[[int], Sentence]
+    _: KW_ONLY
+    code: str
     most: int
 
     def allow(self, already: int) -> None:
         if settings.RATE_LIMITS and already >= self.most:
-            raise TooMany(f"You can have {self.most} {self.what}. Close one first.", retry_after=60)
+            raise TooMany(self.wording(self.most), retry_after=60, code=self.code)
 
 
-OPEN_ROOMS = Cap("open rooms", 30)
+def _most_open_rooms(count: int) -> Sentence:
+    return plural_sentence(
+        "You can have %(count)s open room. Close it first.",
+        "You can have %(count)s open rooms. Close one first.",
+        count=count,
+    )
+
+
+def _most_sockets(count: int) -> Sentence:
+    return plural_sentence(
+        "You can have %(count)s socket. Close it first.",
+        "You can have %(count)s sockets. Close one first.",
+        count=count,
+    )
+
+
+def _most_sockets_with_no_account(count: int) -> Sentence:
+    return plural_sentence(
+        "You can have %(count)s socket with no account. Close it first.",
+        "You can have %(count)s sockets with no account. Close one first.",
+        count=count,
+    )
+
+
+OPEN_ROOMS = Cap(_most_open_rooms, code="too_many_open_rooms", most=30)
 # Sockets are counted in each web process. A club of a hundred on one network has room for three tabs each.
-SOCKETS = Cap("sockets", 100)
-SOCKETS_OF_AN_ADDRESS = Cap("sockets with no account", 300)
-SOCKETS_WITH_NO_ACCOUNT = Cap("sockets with no account", 3000)
+SOCKETS = Cap(_most_sockets, code="too_many_sockets", most=100)
+SOCKETS_OF_AN_ADDRESS = Cap(_most_sockets_with_no_account, code="too_many_sockets", most=300)
+SOCKETS_WITH_NO_ACCOUNT = Cap(_most_sockets_with_no_account, code="too_many_sockets", most=3000)
 
-MOVES = Rate("moves and drafts", 1200, 60)
-NEW_ROOMS = Rate("new rooms", 300, 3600)
-REPORTS = Rate("reports", 10, 3600)
-CHAT = Rate("chat messages", 20, 60)
-INVITATIONS = Rate("invitations", 60, 3600)
-TESTS = Rate("test notices", 20, 600)
-UPLOADS = Rate("uploads", 60, 600)
-REVIEWS = Rate("reviews", 30, 3600)
-API_CALLS = Rate("API requests", 3000, 60)
-WRONG_CODES = Rate("wrong room codes", 60, 600)
+MOVES = Rate(
+    sentence("Too many moves and drafts: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_moves",
+    most=1200,
+    seconds=60,
+)
+NEW_ROOMS = Rate(
+    sentence("Too many new rooms: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_new_rooms",
+    most=300,
+    seconds=3600,
+)
+REPORTS = Rate(
+    sentence("Too many reports: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_reports",
+    most=10,
+    seconds=3600,
+)
+CHAT = Rate(
+    sentence("Too many chat messages: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_messages",
+    most=20,
+    seconds=60,
+)
+INVITATIONS = Rate(
+    sentence("Too many invitations: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_invitations",
+    most=60,
+    seconds=3600,
+)
+TESTS = Rate(
+    sentence("Too many test notices: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_test_notices",
+    most=20,
+    seconds=600,
+)
+UPLOADS = Rate(
+    sentence("Too many uploads: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_uploads",
+    most=60,
+    seconds=600,
+)
+REVIEWS = Rate(
+    sentence("Too many reviews: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_reviews",
+    most=30,
+    seconds=3600,
+)
+API_CALLS = Rate(
+    sentence("Too many API requests: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_requests",
+    most=3000,
+    seconds=60,
+)
+WRONG_CODES = Rate(
+    sentence("Too many wrong room codes: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_wrong_codes",
+    most=60,
+    seconds=600,
+)
 # Reading a match of up to this many moves costs about as much as a page, and is not counted.
 LONG_MATCH_MOVES = 500
-LONG_MATCHES = Rate("very long matches opened or downloaded", 30, 600)
+LONG_MATCHES = Rate(
+    sentence(
+        "Too many very long matches opened or downloaded: the limit is %(most)s in %(period)s. "
+        "Try again in %(wait)s s."
+    ),
+    code="too_many_long_matches",
+    most=30,
+    seconds=600,
+)
 
 
 def spend_on_reading(asker: object, *, moves: int) -> None:

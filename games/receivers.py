@@ -1,4 +1,4 @@
-"""What follows here from a change in `accounts`, which knows nothing of games."""
+"""What follows from a change in `accounts`, which knows no games, or in the engine, which knows no rooms."""
 
 from typing import Any
 
@@ -9,7 +9,20 @@ from django.http import HttpRequest
 
 from accounts.models import Token, User
 from core import live
+from games.models import Match
 from games.services import lobby
+from games.services.announcements import room_timed_out, started
+from games.services.lock import Locked
+
+
+@receiver(room_timed_out)
+def expire_room(room: Locked, **kwargs: Any) -> None:
+    lobby.expire(room)
+
+
+@receiver(started)
+def drop_unanswered_invitations(match: Match, **kwargs: Any) -> None:
+    match.invitations.all().delete()
 
 
 @receiver(m2m_changed, sender=User.blocked.through)

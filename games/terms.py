@@ -1,45 +1,59 @@
-"""The settings of a room."""
+"""The terms of a match: what its players agree to before it starts.
 
-from typing import Any
+`Terms` is the only list of them. To add one, give `Terms` a field, `Match` a column of the same name with
+its migration, and `RoomForm` a control. Storing it, reading it, the API and rematches follow from the field.
+"""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from core.refusals import Illegal
+from core.sentences import plural_sentence
+from core.times import duration_phrase
 from games.models import Match
 from games.models.match import is_live
 from games.rules import GAMES, rules_for
+from games.rules.base import AnyRules
 
 DAY = 24 * 3600
 SHORTEST_CLOCK = 5
 LONGEST_CLOCK = 14 * DAY
 
 
+@dataclass(frozen=True, slots=True)
+class AskAgain:
+    """Which changes to a term the players in a room must agree to again. Without this, any change counts."""
+
+    # Takes the new value and the one that they agreed to.
+    is_needed: Callable[[Any, Any], bool] = operator.ne
+
+
+ASK_IF_RAISED = AskAgain(operator.gt)
+ASK_IF_LOWERED = AskAgain(operator.lt)
+NEVER_ASK = AskAgain(lambda new, agreed: False)
+
+
 class Terms(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
 
     game: str = Field(examples=list(GAMES))
-    seats: int = 2
-    turn_seconds: int = DAY
-    reserve_seconds: int | None = None
-    allow_away: bool = True
-    rated: bool = False
-    private: bool = False
-    auto_start: bool = False
+    seats: Annotated[int, NEVER_ASK] = 2
+    turn_seconds: Annotated[int, ASK_IF_LOWERED] = DAY
+    # None stands for `usual_reserve`.
+    reserve_seconds: Annotated[int | None, ASK_IF_LOWERED] = None
+    allow_away: Annotated[bool, ASK_IF_LOWERED] = True
+    rated: Annotated[bool, ASK_IF_RAISED] = False
+    private: Annotated[bool, ASK_IF_LOWERED] = False
+    auto_start: Annotated[bool, NEVER_ASK] = False
     options: dict[str, Any] = {}
 
     @classmethod
     def of(cls, match: Match) -> "Terms":
-        return cls(
-            game=match.game,
-            seats=match.seat_count,
-            turn_seconds=match.turn_seconds,
-            reserve_seconds=match.reserve_seconds,
-            allow_away=match.allow_away,
-            rated=match.rated,
-            private=match.private,
-            auto_start=match.auto_start,
-            options=match.options,
-        )
+        return cls(**{term: getattr(match, column) for term, column in COLUMNS.items()})
 
     @property
     def is_live(self) -> bool:
@@ -58,33 +72,72 @@ class Terms(BaseModel):
 
     def ask_more_than(self, agreed: "Terms") -> bool:
         """Whether someone who joined on those terms could now lose, or be watched, as they never agreed."""
-        return (
-            (self.game, self.options) != (agreed.game, agreed.options)
-            or self.rated > agreed.rated
-            or self.private < agreed.private
-            or self.turn_seconds < agreed.turn_seconds
-            or self.reserve < agreed.reserve
-            or self.allow_away < agreed.allow_away
-        )
+        new, old = self.by_column(), agreed.by_column()
+        return any(_ask_again(term).is_needed(new[column], old[column]) for term, column in COLUMNS.items())
+
+    def by_column(self) -> dict[str, Any]:
+        """Each term under the name of its column, which is also its name in the API's answers."""
+        values = {column: getattr(self, term) for term, column in COLUMNS.items()}
+        return values | {"reserve_seconds": self.reserve}
+
+    def to_store(self, rules_version: int | None = None) -> dict[str, Any]:
+        """The values for a match's row, under the newest rules by default. `Illegal` refuses the terms."""
+        rules = rules_for(self.game, rules_version)
+        options = rules.options.load(self.options)
+        _check_seats(self.seats, rules)
+        _check_clocks(self.turn_seconds, self.reserve)
+        if self.rated and rules.is_endless(options):
+            raise Illegal("A rated match needs a round limit.", code="rated_needs_limit")
+        return self.by_column() | {"rules_version": rules.version, "options": rules.options.dump(options)}
 
     def apply_to(self, match: Match) -> None:
         """Raises `Illegal`, with nothing changed, if these terms are not on offer."""
-        rules = rules_for(self.game)
-        options = rules.options.load(self.options)
-        if self.seats not in (counts := rules.seat_counts):
-            allowed = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
-            raise Illegal(f"{rules.name} takes {allowed} seats.")
-        if not SHORTEST_CLOCK <= self.turn_seconds <= LONGEST_CLOCK:
-            raise Illegal(f"The clock must be from {SHORTEST_CLOCK} seconds to {LONGEST_CLOCK // DAY} days.")
-        if not 0 <= (self.reserve_seconds or 0) <= LONGEST_CLOCK:
-            raise Illegal(f"The reserve must be from nothing to {LONGEST_CLOCK // DAY} days.")
-        if self.rated and rules.is_endless(options):
-            raise Illegal(f"A rated match needs a {rules.round_name} limit.")
-        match.game, match.rules_version, match.options = (
-            rules.game,
-            rules.version,
-            rules.options.dump(options),
+        for column, value in self.to_store().items():
+            setattr(match, column, value)
+
+
+# Each term's column in `Match`. Only `seats` needs another name, since `Match.seats` are the seats' rows.
+COLUMNS = {term: "seat_count" if term == "seats" else term for term in Terms.model_fields}
+
+
+def _ask_again(term: str) -> AskAgain:
+    marks = Terms.model_fields[term].metadata
+    return next((mark for mark in marks if isinstance(mark, AskAgain)), AskAgain())
+
+
+def _check_seats(seats: int, rules: AnyRules) -> None:
+    if seats in rules.seat_counts:
+        return
+    fewest, most = rules.seat_counts[0], rules.seat_counts[-1]
+    if fewest == most:
+        raise Illegal(
+            plural_sentence(
+                "%(game)s takes %(count)s seat.",
+                "%(game)s takes %(count)s seats.",
+                count=most,
+                game=rules.name,
+            ),
+            code="wrong_seat_count",
         )
-        match.seat_count, match.turn_seconds = self.seats, self.turn_seconds
-        match.rated, match.private, match.auto_start = self.rated, self.private, self.auto_start
-        match.reserve_seconds, match.allow_away = self.reserve, self.allow_away
+    raise Illegal(
+        "%(game)s takes %(fewest)s to %(most)s seats.",
+        code="wrong_seat_count",
+        game=rules.name,
+        fewest=fewest,
+        most=most,
+    )
+
+
+def _check_clocks(turn_seconds: int, reserve_seconds: int) -> None:
+    longest = duration_phrase(LONGEST_CLOCK)
+    if not SHORTEST_CLOCK <= turn_seconds <= LONGEST_CLOCK:
+        raise Illegal(
+            "The clock must be from %(shortest)s to %(longest)s.",
+            code="wrong_clock",
+            shortest=duration_phrase(SHORTEST_CLOCK),
+            longest=longest,
+        )
+    if not 0 <= reserve_seconds <= LONGEST_CLOCK:
+        raise Illegal(
+            "The reserve must be from nothing to %(longest)s.", code="wrong_reserve", longest=longest
+        )

@@ -32,7 +32,7 @@ class ObjectParser(Parser):
     def parse_body(self, request: HttpRequest) -> dict[str, Any]:
         body = parse_json(request.body)
         if not isinstance(body, dict):
-            raise Illegal("The body must be a JSON object.")
+            raise Illegal("The body must be a JSON object.", code="malformed")
         return body
 
 
@@ -94,7 +94,12 @@ def explain_wrong_methods(respond: View) -> View:
         if response.status_code != 405 or not request.path.startswith("/api/"):
             return response
         answer = problem(
-            _WrongMethod(f"This route takes {response['Allow']}, not {request.method}.", code="wrong_method")
+            _WrongMethod(
+                "This route takes %(allowed)s, not %(method)s.",
+                code="wrong_method",
+                allowed=response["Allow"],
+                method=request.method,
+            )
         )
         answer["Allow"] = response["Allow"]
         return answer
@@ -136,7 +141,9 @@ def unreadable(request: HttpRequest, error: HttpError) -> JsonResponse:
 @api.exception_handler(RequestDataTooBig)
 def too_large(request: HttpRequest, error: RequestDataTooBig) -> JsonResponse:
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    return problem(_TooLarge(f"The body is too large: the limit is {limit:,} bytes.", code="too_large"))
+    return problem(
+        _TooLarge("The body is too large: the limit is %(limit)s bytes.", code="too_large", limit=limit)
+    )
 
 
 def unavailable(request: HttpRequest, error: Any) -> JsonResponse:

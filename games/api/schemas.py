@@ -1,17 +1,17 @@
 """What the API takes and gives."""
 
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
 from core.api import Body, Page
 from games.models import Status
 from games.reading.history import SeenMove
 from games.reading.seen import DamagedMatch, SeenMatch, SeenMatches
 from games.rules.base import Result
-from games.terms import Terms
+from games.terms import COLUMNS, Terms
 
 
 class NewMatch(Terms):
@@ -54,10 +54,22 @@ class SeatOut(BaseModel):
     salt: str
 
 
-class MatchOut(BaseModel):
+def _terms_out() -> type[BaseModel]:
+    """Every term, under its column's name. An answer always gives the reserve, where a request need not."""
+    types: dict[str, Any] = {COLUMNS[term]: field.annotation for term, field in Terms.model_fields.items()}
+    types["reserve_seconds"] = int
+    return create_model("TermsOut", **types)
+
+
+if TYPE_CHECKING:  # mypy cannot follow a class that is made at run time.
+    TermsOut = BaseModel
+else:
+    TermsOut = _terms_out()
+
+
+class MatchOut(TermsOut):
     id: UUID
     code: str
-    game: str
     rules_version: int
     status: Status
     round: int
@@ -69,14 +81,6 @@ class MatchOut(BaseModel):
     seed_hash: str
     seed: str | None
     seats: list[SeatOut]
-    seat_count: int
-    turn_seconds: int
-    reserve_seconds: int
-    allow_away: bool
-    rated: bool
-    private: bool
-    auto_start: bool
-    options: dict[str, Any]
     view: dict[str, Any] | None
     result: Result | None
 
@@ -84,10 +88,8 @@ class MatchOut(BaseModel):
     def of(cls, match: SeenMatch, *, after_draft: bool = False) -> "MatchOut":
         rules, you, decision = match.rules, match.you, match.decision
         view = decision.preview.view if decision and after_draft else match.view
-        terms = vars(match.terms).copy()
         return cls(
-            seat_count=terms.pop("seats"),
-            **terms,
+            **match.terms.by_column(),
             id=match.id,
             code=match.code,
             rules_version=rules.version,
@@ -102,7 +104,7 @@ class MatchOut(BaseModel):
             seed=match.seed,
             seats=[
                 SeatOut(
-                    name=seat.name,
+                    name=seat.english_name,
                     bot=seat.bot or None,
                     host=seat.is_host,
                     ready=seat.is_ready,
@@ -131,7 +133,7 @@ class DamagedOut(BaseModel):
 
     @classmethod
     def of(cls, match: DamagedMatch) -> "DamagedOut":
-        return cls(id=match.id, code=match.code, game=match.game, players=list(match.names))
+        return cls(id=match.id, code=match.code, game=match.game, players=list(map(str, match.called)))
 
 
 class MatchPage(Page[MatchOut]):

@@ -1,5 +1,5 @@
 from games.models.log import CardState, Move, Round
-from games.models.match import Match, Status
+from games.models.match import Match, Source, Status
 from games.models.seat import Invitation, Seat
 from games.models.talk import ChatMessage, Note
 from games.models.time import Absence, Heartbeat, Miss, Outage
@@ -18,6 +18,7 @@ __all__ = [
     "Outage",
     "Round",
     "Seat",
+    "Source",
     "Status",
     "Upload",
 ]

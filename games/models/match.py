@@ -26,6 +26,13 @@ def new_code() -> str:
     return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
 
 
+def unused_code() -> str:
+    code = new_code()
+    while Match.objects.filter(code=code).exists():
+        code = new_code()
+    return code
+
+
 def new_seed() -> str:
     return secrets.token_hex(32)
 
@@ -38,8 +45,18 @@ class Status(models.TextChoices):
     CANCELLED = "cancelled"
 
 
+class Source(models.TextChoices):
+    """What brought a match about."""
+
+    ROOM = "room"
+    REMATCH = "rematch"
+    BOT = "bot"
+    LESSON = "lesson"
+    PLAYING_ON = "playing_on"
+
+
 class Match(models.Model):
-    """A room, and the match played in it. `seed` and `state` are secret until it ends."""
+    """A match, which is called a room while it is open. `seed` and `state` are secret until it ends."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
@@ -47,10 +64,12 @@ class Match(models.Model):
     # Goes up with every change that someone other than its author may see.
     version = models.PositiveIntegerField(default=1)
 
+    source = models.CharField(max_length=20, choices=Source, default=Source.ROOM, db_default=Source.ROOM)
     host = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     removed = models.ManyToManyField(User, related_name="+")
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
 
+    # The terms, which `games.terms` checks and writes.
     game = models.CharField(max_length=20)
     rules_version = models.PositiveSmallIntegerField()
     options = models.JSONField(default=dict)
@@ -64,6 +83,8 @@ class Match(models.Model):
 
     format = models.PositiveSmallIntegerField(default=FORMAT)
     seed = models.CharField(max_length=64, default=new_seed)
+    # For each seat, its player's place in the order of joining, if that was fixed and not drawn.
+    seating = models.JSONField(null=True)
     # The state that a practice match starts from.
     origin = models.JSONField(null=True)
     is_lesson = models.BooleanField(default=False)

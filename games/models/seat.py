@@ -6,6 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from core.sentences import Sentence, sentence
+from core.translation import translate
 from games.models.match import Match
 from games.rules.base import Table
 from games.rules.dice import Dice
@@ -19,6 +21,16 @@ DEADLINE_REASONS = {
     "extension": _("It was extended by whoever runs this site."),
     "outage": _("It was extended by the time that the site was down."),
 }
+LEVEL_NAMES = {
+    "recruit": sentence("Recruit"),
+    "captain": sentence("Captain"),
+    "general": sentence("General"),
+    "tutor": sentence("Tutor"),
+}
+
+
+def level_name(level: str) -> str | Sentence:
+    return LEVEL_NAMES.get(level, level.capitalize())
 
 
 class Seat(models.Model):
@@ -71,9 +83,14 @@ class Seat(models.Model):
 
     @property
     def name(self) -> str:
+        return translate(self.called)
+
+    @property
+    def called(self) -> str | Sentence:
+        """The name, not yet worded in any language."""
         if self.bot:
-            return f"{self.bot.capitalize()} (bot)"
-        return self.user.username if self.user else "Former player"
+            return sentence("%(level)s (bot)", level=level_name(self.bot))
+        return self.user.username if self.user else sentence("Former player")
 
     @property
     def index(self) -> int:
@@ -83,7 +100,7 @@ class Seat(models.Model):
 
     @property
     def has_lapsed(self) -> bool:
-        """Out of chances, though not yet put out: see `games.services.forfeits`."""
+        """Whether the player has missed too often in a row, and waits for `forfeits` to put them out."""
         return self.misses >= MISSES_TO_FORFEIT and not self.is_out
 
     @property
@@ -92,7 +109,8 @@ class Seat(models.Model):
         return timedelta(seconds=self.reserve_seconds) if self.is_on_reserve else self.match.clock
 
     def note_move(self, in_round: int) -> None:
-        self.rounds_on_time += self.last_moved != in_round
+        if self.last_moved != in_round:
+            self.rounds_on_time += 1
         self.last_moved, self.misses = in_round, 0
 
     def is_ready(self, now: datetime) -> bool:
@@ -117,6 +135,16 @@ def table_of(match: Match, seats: Sequence[Seat]) -> Table:
     """What the rules need to know of a started match."""
     bots = frozenset(seat.index for seat in seats if seat.bot)
     return Table(len(seats), dice_of(match, seats), bots, match.origin)
+
+
+def seating_of(match: Match, seats: Sequence[Seat]) -> list[int] | None:
+    """For each seat, its player's place in the order of joining: as it was fixed, or else as it is drawn.
+
+    A match that starts from a position has no draw, so this is None if no seating was stored for it.
+    """
+    if match.seating is not None:
+        return list(match.seating)
+    return dice_of(match, seats).seating() if match.origin is None else None
 
 
 def dice_of(match: Match, seats: Sequence[Seat]) -> Dice:

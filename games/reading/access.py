@@ -40,19 +40,29 @@ def by_code(request: HttpRequest, typed: str) -> UUID:
 def find(typed: str) -> UUID:
     code = normal_code(typed)
     if not code:
-        raise NotFound(f"That is not a room code. A code has {CODE_LENGTH} letters and digits, like K7M2QX.")
+        raise NotFound(
+            "That is not a room code. A code has %(length)s letters and digits, like K7M2QX.",
+            code="not_a_room_code",
+            length=CODE_LENGTH,
+        )
     if match_id := Match.objects.filter(code=code).values_list("id", flat=True).first():
         return match_id
-    raise NotFound(f"No room has the code {code}. Check it, or ask the host for the link.")
+    raise NotFound(
+        "No room has the code %(room)s. Check it, or ask the host for the link.",
+        code="no_such_room",
+        room=code,
+    )
 
 
 def require_access(match_id: UUID, reader: User | None, code: str = "") -> None:
-    """A private match is as good as missing to a stranger."""
+    """A stranger gets the same answer for a private match as for one that does not exist."""
     found = Match.objects.filter(pk=match_id).values_list("private", "code").first()
-    if found and (not found[0] or found[1] == normal_code(code)):
-        return
+    if found:
+        is_private, its_code = found
+        if not is_private or its_code == normal_code(code):
+            return
     if reader and (
         reader.seats.filter(match=match_id).exists() or reader.invitations.filter(match=match_id).exists()
     ):
         return
-    raise NotFound("There is no such match.")
+    raise NotFound("There is no such match.", code="no_such_match")

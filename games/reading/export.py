@@ -6,14 +6,21 @@ from games.models.seat import table_of
 from games.reading import seen, soundness
 from games.refusals import Damaged
 from games.rules import log
-from games.rules.record import FORMAT, Record, RecordedMove, RecordedResult, RecordedSeat
+from games.rules.record import (
+    FIXED_SEATING_FORMAT,
+    FORMAT,
+    Record,
+    RecordedMove,
+    RecordedResult,
+    RecordedSeat,
+)
 
 
 def export(match_id: UUID) -> Record:
     """It holds every secret, so there is none until the match is over."""
     shown = seen.read(match_id, None)
     if shown.status not in (Status.FINISHED, Status.ABANDONED):
-        raise NotNow("Only a match that is over can be exported.")
+        raise NotNow("Only a match that is over can be exported.", code="match_not_over")
     with soundness.loading("log"):
         return _record(Match.objects.get(pk=match_id), shown)
 
@@ -26,8 +33,11 @@ def _record(match: Match, shown: seen.SeenMatch) -> Record:
     order = sorted(seat.joined for seat in seats)
     opening = log.opening(rules, rules.options.load(match.options), table_of(match, seats))
     assert match.started_at
+    # Format 1 already says that the seats of a match with an origin were chosen, so it needs no `seating`.
+    seating = tuple(match.seating) if match.seating and match.origin is None else None
     return Record(
-        format=FORMAT,
+        format=FIXED_SEATING_FORMAT if seating else FORMAT,
+        seating=seating,
         game=match.game,
         rules_version=match.rules_version,
         options=match.options,
@@ -36,7 +46,7 @@ def _record(match: Match, shown: seen.SeenMatch) -> Record:
         seed=match.seed,
         seed_hash=shown.seed_hash,
         seats=tuple(
-            RecordedSeat(named.name, bool(seat.bot), order.index(seat.joined), seat.salt)
+            RecordedSeat(named.english_name, bool(seat.bot), order.index(seat.joined), seat.salt)
             for seat, named in zip(seats, shown.seats, strict=True)
         ),
         origin=match.origin,

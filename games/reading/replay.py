@@ -1,4 +1,4 @@
-"""Any step of a match, folded from a nearby step and seen through one pair of eyes."""
+"""Any step of a match, folded from a nearby step and filtered for one viewer."""
 
 import json
 from dataclasses import dataclass, replace
@@ -34,7 +34,9 @@ class Replay:
         """`asker` is the account or address that is charged if many moves have to be folded."""
         shown = seen.read(match_id, reader)
         if shown.view is None:
-            raise NotNow("This match has no replay: it has not started, or it was cancelled.")
+            raise NotNow(
+                "This match has no replay: it has not started, or it was cancelled.", code="no_replay"
+            )
         timeline = _MATCHES.get(match_id) or _opening_of(match_id)
         if timeline.length < shown.steps:
             limits.spend_on_reading(asker, moves=shown.steps - timeline.length)
@@ -52,7 +54,7 @@ class Replay:
         if (replay := _UPLOADS.get(upload_id)) and uploads.exists():
             return replay
         if not (text := uploads.values_list("text", flat=True).first()):
-            raise NotFound("That uploaded file is no longer kept.")
+            raise NotFound("That uploaded file is no longer kept.", code="no_such_upload")
         limits.spend_on_reading(asker, moves=text.count('"entry":'))
         replay = cls._of_record(RECORDS.load(json.loads(text)))
         _UPLOADS.keep(upload_id, replay, moves=replay.length)
@@ -70,7 +72,8 @@ class Replay:
             ),
             status=Status.FINISHED if record.result else Status.ABANDONED,
             seats=tuple(
-                SeenSeat(number, seat.name, is_you=False) for number, seat in enumerate(record.seats)
+                SeenSeat(number, seat.name, is_you=False, salt=seat.salt)
+                for number, seat in enumerate(record.seats)
             ),
             seed_hash=record.seed_hash,
             seed=record.seed,
@@ -87,21 +90,24 @@ class Replay:
 
     @property
     def viewers(self) -> list[Viewer]:
-        """The eyes that the reader may borrow. While the match runs, those are only their own."""
+        """Whose views the reader may choose. While the match runs, only their own and a spectator's."""
         if not self.match.ended_at:
             return list(dict.fromkeys([self.match.viewer, SPECTATOR]))
         return [EVERYTHING, *(Viewer(seat.number) for seat in self.match.seats), SPECTATOR]
 
     def at(self, step: int, viewer: Viewer) -> SeenMatch:
         if viewer not in self.viewers:
-            raise NotAllowed("While a match runs, its replay shows only what you may see.")
+            raise NotAllowed(
+                "While a match runs, its replay shows only what you may see.", code="view_hidden"
+            )
         rules, state = self.match.rules, self._timeline.state_at(step)
         result, is_over = rules.result(state), step == self.length and self.match.ended_at
         seats = tuple(
             SeenSeat(
                 seat.number,
-                seat.name,
+                seat.called,
                 is_you=False,
+                salt=seat.salt,
                 user_id=seat.user_id,
                 bot=seat.bot,
                 is_waited_for=not is_over and seat.number in rules.waiting(state),
@@ -126,7 +132,7 @@ class Replay:
     def position(self, step: int) -> Any:
         """The whole state as JSON, to play on from."""
         if not self.match.ended_at:
-            raise NotNow("You can play on only from a match that is over.")
+            raise NotNow("You can play on only from a match that is over.", code="match_not_over")
         return self.match.rules.states.dump(self._timeline.state_at(min(step, self.length)))
 
     def moves(self, moment: SeenMatch) -> list[SeenMove]:

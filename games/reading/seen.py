@@ -9,10 +9,14 @@ from uuid import UUID
 
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from accounts.models import User
 from core.refusals import NotFound
+from core.sentences import Sentence, sentence
+from core.translation import translate
 from games.models import Match, Seat, Status, sql
+from games.models.seat import level_name
 from games.reading import soundness
 from games.refusals import Damaged
 from games.rules import GAMES, rules_for
@@ -28,7 +32,8 @@ class SeenSeat:
     """What everyone may know of a seat. Before the start, `number` is the order of joining."""
 
     number: int
-    name: str
+    # The name, not yet worded in any language. Pages use `name`.
+    called: str | Sentence
     is_you: bool
     id: int | None = None
     user_id: int | None = None
@@ -51,7 +56,16 @@ class SeenSeat:
 
     @property
     def label(self) -> str:
-        return "You" if self.is_you else self.name
+        return gettext("You") if self.is_you else self.name
+
+    @property
+    def name(self) -> str:
+        return translate(self.called)
+
+    @property
+    def english_name(self) -> str:
+        """For the API and for files, which are the same in every language."""
+        return str(self.called)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,9 +140,9 @@ class SeenMatch:
     def reserve_to_come(self) -> int:
         """The seconds of reserve that would start if the reader's deadline passed now."""
         you, decision = self.you, self.decision
-        return (
-            you.reserve_seconds if you and decision and decision.is_untouched and not you.is_on_reserve else 0
-        )
+        if you is None or decision is None or you.is_on_reserve:
+            return 0
+        return you.reserve_seconds if decision.is_untouched else 0
 
     @property
     def how_it_ended(self) -> str:
@@ -150,13 +164,17 @@ class DamagedMatch:
     id: UUID
     code: str
     game: str
-    names: tuple[str, ...]
+    called: tuple[str | Sentence, ...]
     is_void: bool
     cause: str
 
     @property
     def url(self) -> str:
         return reverse("match", args=[self.code])
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(map(translate, self.called))
 
     @property
     def game_name(self) -> str:
@@ -178,7 +196,7 @@ def read(match_id: UUID, reader: User | None) -> SeenMatch:
         except Damaged as damage:
             logger.error("Match %s cannot be loaded: %s", match_id, damage.cause)
             raise
-    raise NotFound("There is no such match.")
+    raise NotFound("There is no such match.", code="no_such_match")
 
 
 def read_many(match_ids: Iterable[UUID], reader: User | None) -> SeenMatches:
@@ -199,8 +217,8 @@ def read_damaged(match_id: UUID, damage: Damaged) -> DamagedMatch:
 
 def _see_damaged(match: Match, seats: Sequence[Seat], damage: Damaged) -> DamagedMatch:
     is_void = match.status == Status.CANCELLED and match.ending == "voided"
-    names = tuple(seat.name for seat in seats)
-    return DamagedMatch(match.id, match.code, match.game, names, is_void, damage.cause)
+    called = tuple(seat.called for seat in seats)
+    return DamagedMatch(match.id, match.code, match.game, called, is_void, damage.cause)
 
 
 def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:
@@ -238,7 +256,7 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
             SeenSeat(
                 id=seat.pk,
                 number=number,
-                name=_name(seat, seats),
+                called=_called(seat, seats),
                 user_id=seat.user_id,
                 bot=seat.bot,
                 salt=seat.salt,
@@ -272,11 +290,16 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
 
 
 def _away_until(match: Match, seat: Seat, now: datetime) -> datetime | None:
-    is_away = match.stops_when_away and not match.has_ended and seat.user and seat.user.is_away(now)
-    return seat.user.away_until if is_away and seat.user else None
+    if match.has_ended or not match.stops_when_away:
+        return None
+    return seat.user.away_until if seat.user and seat.user.is_away(now) else None
 
 
-def _name(seat: Seat, seats: Sequence[Seat]) -> str:
+def _called(seat: Seat, seats: Sequence[Seat]) -> str | Sentence:
     """Bots of one level are numbered, so that "the recruit won" names somebody."""
-    twins = sorted(other.joined for other in seats if seat.bot and other.bot == seat.bot)
-    return f"{seat.bot.capitalize()} {twins.index(seat.joined) + 1} (bot)" if len(twins) > 1 else seat.name
+    alike = sorted(other.joined for other in seats if other.bot == seat.bot) if seat.bot else []
+    if len(alike) < 2:
+        return seat.called
+    return sentence(
+        "%(level)s %(number)s (bot)", level=level_name(seat.bot), number=alike.index(seat.joined) + 1
+    )

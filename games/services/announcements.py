@@ -38,8 +38,11 @@ class Announcement:
 announced = Signal()
 # Sent with `match_id` and `user`, when a player has the match's page before their eyes.
 looked = Signal()
+# Sent with `room`, a `Locked`, when the sweep finds that an open room's time has run out.
+room_timed_out = Signal()
 
-# What a match says of itself. These are sent whether or not any of its players is left to be told.
+# What a match says of itself, whether or not any of its players is left to be told. Each is sent once, in the
+# transaction that makes it true, so a receiver's rows are stored together with the change or not at all.
 # Sent with `match`, once it is stored as running.
 started = Signal()
 # Sent with `match`, once it is stored as finished or abandoned.

@@ -11,7 +11,7 @@ from django.db.models import F, Model
 
 from games.models import Match, Move, Seat, Status
 from games.models.match import FORMAT
-from games.models.seat import MISSES_TO_FORFEIT, dice_of, table_of
+from games.models.seat import MISSES_TO_FORFEIT, seating_of, table_of
 from games.reading import soundness
 from games.refusals import Damaged
 from games.rules import log
@@ -25,7 +25,7 @@ Comparison = tuple[str, Any, Any]
 
 
 def differences(match: Match) -> list[str]:
-    """Empty for a sound match. The operator may be playing in it, so none of them quotes a value."""
+    """What is wrong with a match, if anything. The operator may be playing in it, so no value is quoted."""
     seats, found = list(match.seats.all()), []
     if match.status == Status.CANCELLED and match.ending == "voided":
         return []
@@ -112,10 +112,9 @@ def _seat_comparisons(
 ) -> Iterator[Comparison]:
     rules = match.rules
     result = rules.result(state)
-    if match.origin is None:
+    if (seating := seating_of(match, seats)) is not None:
         joined = sorted(seat.joined for seat in seats)
-        seating = [joined.index(seat.joined) for seat in seats]
-        yield "seating", seating, list(dice_of(match, seats).seating())
+        yield "seating", [joined.index(seat.joined) for seat in seats], seating
     yield "places", [seat.place for seat in seats], list(result.places) if result else [None] * len(seats)
     yield "seats that are out", {seat.number for seat in seats if not seat.is_out}, {*rules.still_in(state)}
     waiting = rules.waiting(state) if status == Status.RUNNING else ()

@@ -30,13 +30,20 @@ def allowance_left(user: User) -> timedelta:
 
 def go(*, user: User, length: timedelta) -> None:
     with transaction.atomic():
-        user, now = _locked(user), timezone.now()
+        user, now = _lock_account(user), timezone.now()
         if user.is_away(now):
-            raise NotNow("You are already away. Come back first to choose another length.")
+            raise NotNow(
+                "You are already away. Come back first to choose another length.", code="already_away"
+            )
         if length <= timedelta():
-            raise Illegal("Give a time longer than zero, such as 3 days.")
+            raise Illegal("Give a time longer than zero, such as 3 days.", code="wrong_time_away")
         if length > (left := allowance_left(user)):
-            raise Illegal(f"You have {left.days} d {left.seconds // 3600} h of time away left.")
+            raise Illegal(
+                "You have %(days)s d %(hours)s h of time away left.",
+                code="time_away_used_up",
+                days=left.days,
+                hours=left.seconds // 3600,
+            )
         Absence.objects.create(user=user, start=now, end=now + length)
         User.objects.filter(pk=user.pk).update(away_until=now + length)
     # A crash here costs nothing: the sweep applies every absence before it lets a deadline fall.
@@ -57,7 +64,7 @@ def coming_back(user: User) -> Iterator[None]:
     than the true one, and the player would miss it. The caller must hold no lock yet.
     """
     with hold(_match_ids(user)) as match_ids:
-        user, now = _locked(user), timezone.now()
+        user, now = _lock_account(user), timezone.now()
         if user.absences.filter(end__gt=now).update(end=now):
             User.objects.filter(pk=user.pk).update(away_until=now)
         yield
@@ -69,7 +76,7 @@ def has_stopped_clock(locked: Locked, seat: Seat) -> bool:
     return locked.match.stops_when_away and seat.user is not None and seat.user.is_away(locked.now)
 
 
-def _locked(user: User) -> User:
+def _lock_account(user: User) -> User:
     return User.objects.select_for_update(no_key=True).get(pk=user.pk)
 
 

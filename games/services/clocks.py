@@ -17,14 +17,14 @@ SLEEP = soundness.SLEEP
 
 def start(locked: Locked, seat: Seat) -> None:
     stop(locked, seat)
-    _wind(locked, seat, locked.now, outages=())
+    _run_from(locked, seat, locked.now, outages=())
 
 
 def start_reserve(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
     assert seat.deadline_at
     seat.is_on_reserve, seat.extension = True, timedelta()
-    _wind(locked, seat, seat.deadline_at, outages)
-    _moved(locked, seat)
+    _run_from(locked, seat, seat.deadline_at, outages)
+    _announce_new_deadline(locked, seat)
 
 
 def stop(locked: Locked, seat: Seat) -> None:
@@ -46,9 +46,9 @@ def bring_up_to_date(locked: Locked, outages: Sequence[Pause] | None = None) -> 
     for seat in locked.seats:
         if seat.clock_started_at:
             before = seat.deadline_at
-            _set_deadline(locked, seat, outages)
+            _recompute_deadline(locked, seat, outages)
             if seat.deadline_at != before:
-                _moved(locked, seat)
+                _announce_new_deadline(locked, seat)
 
 
 def extend(locked: Locked, by: timedelta) -> None:
@@ -57,27 +57,28 @@ def extend(locked: Locked, by: timedelta) -> None:
     for seat in locked.seats:
         if seat.deadline_at:
             wanted = seat.deadline_at + by
-            # Once is not enough where an earlier extension ended in the night and was moved past it.
+            # An earlier extension may have ended in the sleep hours, which moved the deadline past them.
+            # Part of what is added then falls in the same night, so it has to be added again.
             while seat.deadline_at < wanted:
                 seat.extension += wanted - seat.deadline_at
-                _set_deadline(locked, seat, outages)
-            _moved(locked, seat)
+                _recompute_deadline(locked, seat, outages)
+            _announce_new_deadline(locked, seat)
 
 
 def outages_during(matches: Sequence[Locked]) -> list[Pause]:
-    """Those that any of their running clocks has met."""
+    """The outages since the oldest of these matches' running clocks started."""
     starts = [seat.clock_started_at for locked in matches for seat in locked.seats if seat.clock_started_at]
     return heartbeats.outages_since(min(starts)) if starts else []
 
 
-def _wind(locked: Locked, seat: Seat, started: datetime, outages: Sequence[Pause]) -> None:
+def _run_from(locked: Locked, seat: Seat, started: datetime, outages: Sequence[Pause]) -> None:
     seat.clock_started_at = started
-    # A copy, so that changing one's sleep hours never moves a running deadline.
+    # The seat keeps a copy of the sleep hours, so a player who changes them moves no running deadline.
     seat.sleep = SLEEP.dump(seat.user.sleep if seat.user and not locked.match.is_live else None)
-    _set_deadline(locked, seat, outages)
+    _recompute_deadline(locked, seat, outages)
 
 
-def _set_deadline(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
+def _recompute_deadline(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
     assert seat.clock_started_at
     pauses = [*outages, *_absences(locked, seat, seat.clock_started_at)]
     length = BOT_CLOCK if seat.bot else seat.allowance
@@ -94,6 +95,6 @@ def _absences(locked: Locked, seat: Seat, since: datetime) -> list[Pause]:
     ]
 
 
-def _moved(locked: Locked, seat: Seat) -> None:
+def _announce_new_deadline(locked: Locked, seat: Seat) -> None:
     locked.announce("deadline_moved", seat.user_id)
     locked.changed()

@@ -13,15 +13,17 @@ from django.utils import timezone
 from games.models import Match, Miss, Outage, Seat, Status
 from games.refusals import Damaged
 from games.rules import log
-from games.services import audit, clocks, forfeits, heartbeats, lobby, progress, storage
+from games.services import audit, clocks, forfeits, heartbeats, progress, storage
+from games.services.announcements import room_timed_out
 from games.services.lock import Locked, lock, lock_all
 from games.services.timekeeping import Pause
 
 logger = logging.getLogger(__name__)
 
 BATCH = 100
-# A batch stops early after this long, to beat again: a busy sweep must not look like an outage.
+# A batch stops after this long to write a heartbeat, or a busy sweep would look like an outage.
 BATCH_TIME = timedelta(seconds=2)
+# The sweep leaves a match that failed alone for this long.
 SET_ASIDE = timedelta(seconds=30)
 
 
@@ -34,7 +36,7 @@ def sweep() -> None:
 
 
 def give_back_outages() -> None:
-    """Show every running clock its time back. The sweep does not rely on this: it checks for itself."""
+    """Move every running deadline past the new outages, so that players see it. The sweep checks again."""
     outages = list(Outage.objects.filter(is_given_back=False).values_list("pk", flat=True))
     if not outages:
         return
@@ -58,7 +60,7 @@ def _sweep_batch() -> bool:
         for locked in batch:
             try:
                 with transaction.atomic():
-                    _settle(locked, outages)
+                    _apply_deadlines(locked, outages)
             except Exception as error:
                 failures[locked.match.pk] = error
                 Match.objects.filter(pk=locked.match.pk).update(due_at=timezone.now() + SET_ASIDE)
@@ -79,35 +81,30 @@ def _find_the_cause(match_id: UUID, failure: Exception) -> None:
         with lock(match_id) as locked:
             locked.changed()
     else:
-        logger.error("Could not settle match %s; it is set aside", match_id, exc_info=failure)
+        logger.error("Could not apply the deadlines of match %s; it is set aside", match_id, exc_info=failure)
 
 
-def _settle(locked: Locked, outages: Sequence[Pause]) -> None:
+def _apply_deadlines(locked: Locked, outages: Sequence[Pause]) -> None:
     # If the server's clock was put back while this batch ran, the time of its locks is still to come.
     locked.now = min(locked.now, timezone.now())
     if locked.match.status == Status.OPEN and not locked.match.started_at:
-        _expire(locked)
+        room_timed_out.send(Match, room=locked)
     else:
         locked.require_sound()  # Nobody can move in a damaged match, so nobody misses a deadline in it.
     clocks.bring_up_to_date(locked, outages)
     # A seat can be due twice: its reserve may be gone too, or its turn may leave a discard.
-    while seat := next((s for s in locked.seats if s.deadline_at and s.deadline_at <= locked.now), None):
+    while seat := _first_overdue(locked):
         _time_out(locked, seat, outages)
-    forfeits.settle(locked)
+    forfeits.enforce(locked)
     locked.save()
 
 
-def _expire(room: Locked) -> None:
-    """A room whose time ran out during an outage starts its life again."""
-    due_at = room.match.due_at
-    assert due_at
-    if any(outage.start < due_at for outage in heartbeats.outages_since(due_at)):
-        room.changed()
-    else:
-        lobby.close(room, "expired")
+def _first_overdue(locked: Locked) -> Seat | None:
+    return next((seat for seat in locked.seats if seat.deadline_at and seat.deadline_at <= locked.now), None)
 
 
 def _time_out(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
+    """A draft is completed and played. A person who has done nothing goes on to the reserve, then misses."""
     match, rules = locked.match, locked.match.rules
     draft = rules.actions.load(seat.draft)
     kind: Literal["timeout", "miss"] = "timeout"

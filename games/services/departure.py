@@ -44,5 +44,5 @@ def _leave(locked: Locked, user: User) -> None:
         lobby.step_out(locked, user)
     elif seat and not seat.is_out and not match.has_ended:
         if len(locked.seats) != match.seat_count:
-            raise Illegal("A seat of this match is missing.")
+            raise Illegal("A seat of this match is missing.", code="match_damaged")
         forfeits.remove(locked, seat)

@@ -10,21 +10,24 @@ from games.services.lock import Locked
 
 
 def leave(locked: Locked, seat: Seat, how: Leaving) -> None:
-    """A forfeit that was waiting on this seat falls first, or two misses could win the match."""
-    settle(locked, leaving=seat)
+    """A rival who has already lapsed forfeits first, or this seat's leaving would hand them the win."""
+    enforce(locked, leaving=seat)
     if not locked.match.has_ended and not seat.is_out:
         progress.record(locked, log.Left(how, (seat.index,)))
-        settle(locked)
+        enforce(locked)
 
 
 def remove(locked: Locked, seat: Seat) -> None:
     """Put out a player who is being banned or deleted. Unlike a resignation, it comes before any forfeit."""
     _put_out_the_removed(locked, also=seat)
-    settle(locked)
+    enforce(locked)
 
 
-def settle(locked: Locked, *, leaving: Seat | None = None) -> None:
-    """Called after every change to a running match, as anyone's move can decide a lapsed seat's fate."""
+def enforce(locked: Locked, *, leaving: Seat | None = None) -> None:
+    """Put out the seats that have lapsed, or abandon the match if nobody is playing it.
+
+    Call this after every change to a running match, as anyone's move can decide a lapsed seat's fate.
+    """
     # A ban reaches its matches one by one. Until then, nobody else's leaving may hand that player a win.
     _put_out_the_removed(locked)
     people = [seat for seat in locked.seats if not seat.bot and not seat.is_out]
@@ -32,15 +35,23 @@ def settle(locked: Locked, *, leaving: Seat | None = None) -> None:
     if locked.match.has_ended or not lapsed:
         return
     others = [seat for seat in people if not seat.has_lapsed]
-    may_lapse = all(seat.decision and seat.misses == MISSES_TO_FORFEIT - 1 for seat in others)
-    if others and may_lapse and leaving not in others:
-        # Deadlines differ by seat. Everyone may yet lapse in this round, so wait and see.
+    if others and leaving not in others and all(map(_is_about_to_lapse, others)):
+        # Deadlines differ by seat. If the others lapse in this round too, nobody should win, so wait.
         return
     nobody_moved = not any(seat.last_moved for seat in locked.seats if not seat.bot)
-    if nobody_moved or (len(lapsed) > 1 and not others):
+    all_lapsed_together = len(lapsed) > 1 and not others
+    if nobody_moved or all_lapsed_together:
         progress.record(locked, log.Abandoned())
     else:
         progress.record(locked, log.Left("forfeit", tuple(seat.index for seat in lapsed)))
+
+
+# The released name.
+settle = enforce
+
+
+def _is_about_to_lapse(seat: Seat) -> bool:
+    return bool(seat.decision) and seat.misses == MISSES_TO_FORFEIT - 1
 
 
 def _put_out_the_removed(locked: Locked, *, also: Seat | None = None) -> None:

@@ -11,14 +11,17 @@ from accounts.models import User
 from core import limits, live
 from core.json_text import quote
 from core.refusals import Illegal, NotAllowed, NotFound, NotNow
-from games.bots import BOTS
-from games.models import Invitation, Match, Seat, Status
-from games.models.match import new_code
-from games.services import progress
+from core.sentences import plural_sentence
+from games.models import Invitation, Match, Seat, Source, Status
+from games.models.match import unused_code
+from games.services import heartbeats, practice, starter
 from games.services.lock import Locked, lock
-from games.terms import DAY, Terms
+from games.terms import Terms
 
-MAX_SALT = 64
+# These were released under this module's name.
+MAX_SALT = starter.MAX_SALT
+play_a_bot = practice.play_a_bot
+require_level = starter.require_level
 
 
 @transaction.atomic
@@ -30,12 +33,13 @@ def create(
     rivals: Sequence[str] = (),
     bots: Sequence[str] = (),
     match_id: UUID | None = None,
+    source: Source = Source.ROOM,
 ) -> Match:
-    """`bots` are levels. A room that they fill and start is never open, so the limit on those spares it.
+    """`bots` are levels. A room that they fill and start at once does not count as an open room.
 
     A caller that chooses the `match_id` can be sure that asking twice does not open two rooms.
     """
-    match = new_room(host=host, terms=terms, salt=salt, match_id=match_id)
+    match = new_room(host=host, terms=terms, salt=salt, match_id=match_id, source=source)
     for name in rivals:
         invite(match_id=match.id, host=host, name=name)
     for level in bots:
@@ -45,27 +49,20 @@ def create(
     return match
 
 
-def new_room(*, host: User, terms: Terms, salt: str = "", match_id: UUID | None = None) -> Match:
-    """A room with its host seated, for a caller that starts it or checks the limit on open rooms."""
+def new_room(
+    *, host: User, terms: Terms, salt: str = "", match_id: UUID | None = None, source: Source = Source.ROOM
+) -> Match:
+    """A room with its host seated. The caller checks the limit on open rooms."""
     limits.NEW_ROOMS.spend(host.pk)
-    match = Match(id=match_id or uuid4(), host=host)
-    terms.apply_to(match)
-    while Match.objects.filter(code=match.code).exists():
-        match.code = new_code()
-    match.save(force_insert=True)
+    match = Match.objects.create(
+        id=match_id or uuid4(), code=unused_code(), host=host, source=source, **terms.to_store()
+    )
     return join(match_id=match.id, user=host, salt=salt)
-
-
-def play_a_bot(*, user: User, game: str, level: str = "recruit", salt: str = "") -> Match:
-    """The clock is long, so that nobody is hurried while they learn."""
-    terms = Terms(game=game, turn_seconds=3 * DAY, private=True, auto_start=True)
-    return create(host=user, terms=terms, salt=salt, bots=[level])
 
 
 def join(*, match_id: UUID, user: User, salt: str = "") -> Match:
     """Joining again is harmless, and counts as being ready."""
-    if len(salt) > MAX_SALT or not (salt.isascii() and salt.isprintable()):
-        raise Illegal(f"A salt is at most {MAX_SALT} printable ASCII characters.")
+    starter.require_salt(salt)
     with lock(match_id) as locked:
         match = locked.match
         seat = locked.find_seat(user)
@@ -77,10 +74,10 @@ def join(*, match_id: UUID, user: User, salt: str = "") -> Match:
             locked.changed()
         else:
             if match.removed.contains(user):
-                raise NotAllowed("The host removed you from this room.")
+                raise NotAllowed("The host removed you from this room.", code="removed_from_room")
             was_invited, _ = match.invitations.filter(user=user).delete()
             if not was_invited and match.host and match.host.has_blocked(user):
-                raise NotAllowed("The host is not playing with you.")
+                raise NotAllowed("The host is not playing with you.", code="blocked")
             _require_space(locked)
             locked.add_seat(user=user, salt=salt)
         _start_if_full(locked)
@@ -99,20 +96,20 @@ def step_out(locked: Locked, user: User) -> None:
         locked.announce("declined", locked.match.host_id, subject=str(user.pk))
         return
     seat = locked.seat_of(user)
-    heir = next((other.user for other in locked.seats if other.user and other != seat), None)
-    if heir is None:
+    next_host = next((other.user for other in locked.seats if other.user and other != seat), None)
+    if next_host is None:
         close(locked, by=user)
         return
     locked.remove_seat(seat)
     if locked.match.host_id == user.pk:
-        locked.match.host = heir
+        locked.match.host = next_host
         for invitation in locked.match.invitations.select_related("user"):
-            if not may_invite(heir, invitation.user):
+            if not may_invite(next_host, invitation.user):
                 _withdraw(locked, invitation.user_id)
 
 
 def withdraw_between(*, user: User, others: Collection[int]) -> None:
-    """Take back the invitations to each other's rooms."""
+    """Take back every invitation from this user to one of the others, and from one of them to this user."""
     between = Q(user=user, match__host__in=others) | Q(user__in=others, match__host=user)
     for invitation in Invitation.objects.filter(between).order_by("match_id"):
         with lock(invitation.match_id) as locked:
@@ -125,11 +122,13 @@ def invite(*, match_id: UUID, host: User, name: str) -> None:
     with _as_host(match_id, host) as locked:
         guest = User.objects.named(name)
         if guest is None or not guest.is_active:
-            raise NotFound(f"No player is called {quote(name.strip())}.")
+            raise NotFound("No player is called %(name)s.", code="no_such_player", name=quote(name.strip()))
         if locked.find_seat(guest) or locked.match.invitations.filter(user=guest).exists():
-            raise NotNow(f"{guest} already has a seat here.")
+            raise NotNow("%(name)s already has a seat here.", code="already_seated", name=guest.username)
         if guest.has_blocked(host):
-            raise NotAllowed(f"{guest} is not taking invitations from you.")
+            raise NotAllowed(
+                "%(name)s is not taking invitations from you.", code="blocked", name=guest.username
+            )
         _require_space(locked)
         locked.match.removed.remove(guest)
         _invite(locked, guest)
@@ -140,15 +139,18 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
     with _as_host(match_id, host) as locked:
         agreed = Terms.of(locked.match)
         terms.apply_to(locked.match)
-        if terms.seats < (taken := _taken(locked)):
-            raise Illegal(f"{taken} seats are taken. Remove someone before going down to {terms.seats}.")
-        for seat in list(locked.seats) if Terms.of(locked.match).ask_more_than(agreed) else ():
-            if seat.user and seat.user != host:
-                locked.remove_seat(seat)
-                if may_invite(host, seat.user):
-                    _invite(locked, seat.user)
-                else:
-                    locked.announce("removed", seat.user_id)
+        if terms.seats < (taken := _seats_taken_or_held(locked)):
+            raise Illegal(
+                plural_sentence(
+                    "%(count)s seat is taken. Remove someone before going down to %(seats)s.",
+                    "%(count)s seats are taken. Remove someone before going down to %(seats)s.",
+                    count=taken,
+                    seats=terms.seats,
+                ),
+                code="seats_taken",
+            )
+        if Terms.of(locked.match).ask_more_than(agreed):
+            _ask_guests_again(locked, host)
         for invitation in locked.match.invitations.all():
             live.hint(invitation.user_id)
         locked.changed()
@@ -157,25 +159,22 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
 
 def add_bot(*, match_id: UUID, host: User, level: str) -> Match:
     with _as_host(match_id, host) as locked:
-        require_level(locked.match.game, level)
+        starter.require_level(locked.match.game, level)
         _require_space(locked)
         locked.add_seat(bot=level)
         _start_if_full(locked)
     return locked.match
 
 
-def require_level(game: str, level: str) -> None:
-    if level not in BOTS[game]:
-        raise Illegal(f"The level must be one of: {', '.join(BOTS[game])}.")
-
-
 def remove(*, match_id: UUID, host: User, seat_id: int) -> None:
     with _as_host(match_id, host) as locked:
         seat = next((seat for seat in locked.seats if seat.pk == seat_id), None)
         if seat is None:
-            raise NotFound("That player has already left.")
+            raise NotFound("That player has already left.", code="no_such_seat")
         if seat.user == host:
-            raise Illegal("You cannot remove yourself. Leave or cancel the room instead.")
+            raise Illegal(
+                "You cannot remove yourself. Leave or cancel the room instead.", code="cannot_remove_host"
+            )
         if seat.user:
             locked.match.removed.add(seat.user)
             locked.announce("removed", seat.user_id)
@@ -187,7 +186,8 @@ def withdraw_invitation(*, match_id: UUID, host: User, user_id: int) -> None:
         if not _withdraw(locked, user_id):
             return
         locked.announce("removed", user_id)
-        # Otherwise the old match's page would go on offering them the seat, as to someone who declined.
+        # A player who has only declined a rematch is still offered the seat on the old match's page.
+        # Marking this player as removed ends that offer.
         if Match.objects.filter(rematch=match_id).exists():
             locked.match.removed.add(user_id)
 
@@ -198,30 +198,42 @@ def cancel(*, match_id: UUID, host: User) -> None:
 
 
 def close(locked: Locked, why: str = "", *, by: User | None = None) -> None:
-    """Everyone in the room is told, but for the player who closed it. A void tells its players itself."""
+    """Everyone in the room is told, except the player who closed it. `operator.void` tells its players."""
     match = locked.match
     match.status, match.ended_at, match.ending = Status.CANCELLED, locked.now, why
     for invitation in match.invitations.all():
         _withdraw(locked, invitation.user_id)
         locked.announce("room_closed", invitation.user_id)
-    for seat in locked.seats if why != "voided" else ():
-        if seat.user != by:
+    for seat in locked.seats:
+        if seat.user != by and why != "voided":
             locked.announce("room_closed", seat.user_id)
     locked.changed()
+
+
+def expire(room: Locked) -> None:
+    """Close a room whose time has run out. If that happened during an outage, its time starts again."""
+    due_at = room.match.due_at
+    assert due_at
+    if any(outage.start < due_at for outage in heartbeats.outages_since(due_at)):
+        room.changed()
+    else:
+        close(room, "expired")
 
 
 def start(*, match_id: UUID, host: User) -> None:
     """The host need not wait for every seat to fill."""
     with _as_host(match_id, host) as locked:
-        if len(locked.seats) < (fewest := locked.match.rules.seat_counts[0]):
-            raise NotNow(f"A match needs at least {fewest} players. Invite someone or add a bot.")
         if absent := [seat.name for seat in _absent(locked) if seat.user != host]:
-            raise NotNow(f"A live match needs everyone here. Waiting for {', '.join(absent)} to be ready.")
-        progress.begin(locked)
+            raise NotNow(
+                "A live match needs everyone here. Waiting for %(names)s to be ready.",
+                code="players_not_ready",
+                names=", ".join(absent),
+            )
+        starter.start_seated(locked)
 
 
 def may_invite(host: User, guest: User) -> bool:
-    """For invitations that the site sends or keeps on a host's behalf."""
+    """Whether the site may send or keep an invitation to this guest on the host's behalf."""
     return guest != host and guest.is_active and not (guest.has_blocked(host) or host.has_blocked(guest))
 
 
@@ -229,28 +241,55 @@ def may_invite(host: User, guest: User) -> bool:
 def _as_host(match_id: UUID, user: User) -> Iterator[Locked]:
     with lock(match_id) as locked:
         if locked.match.host_id != user.pk:
-            raise NotAllowed("Only the host can do that.")
+            raise NotAllowed("Only the host can do that.", code="not_host")
         _require_open(locked.match)
         yield locked
 
 
 def _require_open(match: Match) -> None:
+    if match.status == Status.RUNNING:
+        raise NotNow("This match has already started.", code="match_started")
+    if match.status == Status.CANCELLED:
+        raise NotNow("This room was closed.", code="room_closed")
     if match.status != Status.OPEN:
-        reasons = {
-            Status.RUNNING: "This match has already started.",
-            Status.CANCELLED: "This room was closed.",
-        }
-        raise NotNow(reasons.get(Status(match.status), "This match is over."))
+        raise NotNow("This match is over.", code="match_over")
 
 
 def _require_space(locked: Locked) -> None:
-    if _taken(locked) >= (seats := locked.match.seat_count):
-        held = " or held for invited players" if len(locked.seats) < seats else ""
-        raise NotNow(f"This room is full: all {seats} seats are taken{held}.")
+    seats = locked.match.seat_count
+    if len(locked.seats) >= seats:
+        raise NotNow(
+            plural_sentence(
+                "This room is full: its %(count)s seat is taken.",
+                "This room is full: all %(count)s seats are taken.",
+                count=seats,
+            ),
+            code="room_full",
+        )
+    if _seats_taken_or_held(locked) >= seats:
+        raise NotNow(
+            plural_sentence(
+                "This room is full: its %(count)s seat is taken or held for an invited player.",
+                "This room is full: all %(count)s seats are taken or held for invited players.",
+                count=seats,
+            ),
+            code="room_full",
+        )
 
 
-def _taken(locked: Locked) -> int:
+def _seats_taken_or_held(locked: Locked) -> int:
     return len(locked.seats) + locked.match.invitations.count()
+
+
+def _ask_guests_again(locked: Locked, host: User) -> None:
+    """Each guest's seat becomes an invitation, unless a block stands between them and the host."""
+    for seat in list(locked.seats):
+        if seat.user and seat.user != host:
+            locked.remove_seat(seat)
+            if may_invite(host, seat.user):
+                _invite(locked, seat.user)
+            else:
+                locked.announce("removed", seat.user_id)
 
 
 def _absent(locked: Locked) -> list[Seat]:
@@ -260,7 +299,7 @@ def _absent(locked: Locked) -> list[Seat]:
 def _start_if_full(locked: Locked) -> None:
     """Nobody presses Start here, so a live match waits for its host to be present too."""
     if locked.match.auto_start and len(locked.seats) == locked.match.seat_count and not _absent(locked):
-        progress.begin(locked)
+        starter.start_seated(locked)
 
 
 def _invite(locked: Locked, user: User) -> None:

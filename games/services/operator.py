@@ -23,7 +23,7 @@ def void(*, match_id: UUID) -> None:
         match = locked.match
         # Only voiding cancels a match that has started, so any other such match is damaged.
         if match.status == Status.CANCELLED and (match.ending == "voided" or not match.started_at):
-            raise NotNow("That match is already cancelled.")
+            raise NotNow("That match is already cancelled.", code="already_cancelled")
         for seat in locked.seats:
             progress.stop_waiting(locked, seat)
             seat.place = None
@@ -44,7 +44,7 @@ def void_together(*, match_ids: Iterable[UUID]) -> list[Match]:
 def extend(*, match_id: UUID, by: timedelta) -> None:
     with lock(match_id) as locked:
         if not any(seat.deadline_at for seat in locked.seats):
-            raise NotNow("No clock is running in this match.")
+            raise NotNow("No clock is running in this match.", code="no_clock_running")
         clocks.extend(locked, by)
 
 
@@ -56,7 +56,7 @@ def ban(*, user: User) -> None:
 def ban_together(*, users: Collection[User]) -> None:
     """All are banned before any leaves a match, so that none of them wins by outlasting another."""
     if any(user.is_staff for user in users):
-        raise NotAllowed("Staff cannot be banned.")
+        raise NotAllowed("Staff cannot be banned.", code="staff_not_bannable")
     with transaction.atomic():
         # Saving a player takes the ledger's lock, which must come after the locks of all the players.
         accounts = User.objects.filter(pk__in=[user.pk for user in users]).order_by("pk")

@@ -93,7 +93,7 @@ def play_locked(locked: Locked, seat: Seat, decision: str, actions: Any) -> bool
         raise _why_not(locked, seat, answer)
     seat.note_move(locked.match.round)
     progress.record(locked, log.Decided("move", seat.index, actions))
-    forfeits.settle(locked)
+    forfeits.enforce(locked)
     return True
 
 

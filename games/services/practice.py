@@ -1,16 +1,28 @@
-"""Private, unrated matches against bots, from a given position."""
+"""Private, unrated matches of one person against bots: from the start, in a lesson, or from a position."""
 
 from typing import Any
 
 from django.db import transaction
 
 from accounts.models import User
-from core.refusals import Illegal, NotNow
-from games.models import Match
+from core import limits
+from core.refusals import Illegal
+from games.models import Match, Source
 from games.rules.base import AnyRules
-from games.services import lobby, progress
-from games.services.lock import lock
+from games.services import starter
+from games.services.starter import Player
 from games.terms import DAY, Terms
+
+# The clock is long, so that nobody is hurried while they learn.
+CLOCK = 3 * DAY
+
+
+@transaction.atomic
+def play_a_bot(*, user: User, game: str, level: str = "recruit", salt: str = "") -> Match:
+    limits.NEW_ROOMS.spend(user.pk)
+    terms = Terms(game=game, turn_seconds=CLOCK, private=True, auto_start=True)
+    players = [Player(user=user, salt=salt), Player(bot=level)]
+    return _hosted_by(user, starter.start_match(terms=terms, players=players, source=Source.BOT))
 
 
 @transaction.atomic
@@ -19,19 +31,27 @@ def start(
 ) -> Match:
     """`origin` is a state as JSON. The match has a seed of its own, so nothing still to come is known."""
     state = rules.states.load(origin)
-    if rules.result(state):
-        raise NotNow("The game is over at this step. Go back to an earlier one.")
+    starter.require_unfinished(rules, state)
     if seat not in rules.still_in(state):
-        raise Illegal("Choose a player who is still in at this step.")
-    if not is_lesson:
-        lobby.require_level(rules.game, level)
+        raise Illegal("Choose a player who is still in at this step.", code="seat_is_out")
+    limits.NEW_ROOMS.spend(user.pk)
     seats = len(rules.scores(state))
-    terms = Terms(game=rules.game, seats=seats, turn_seconds=3 * DAY, private=True, options=options)
-    with lock(lobby.new_room(host=user, terms=terms).id) as locked:
-        match = locked.match
-        match.rules_version, match.origin, match.is_lesson = rules.version, origin, is_lesson
-        for _ in range(seats - 1):
-            locked.add_seat(bot=level)
-        locked.seats.insert(seat, locked.seats.pop(0))
-        progress.begin(locked)
+    # The person is player 0 and takes the chosen seat. The bots fill the others in order.
+    seating = list(range(1, seats))
+    seating.insert(seat, 0)
+    match = starter.start_match(
+        terms=Terms(game=rules.game, seats=seats, turn_seconds=CLOCK, private=True, options=options),
+        players=[Player(user=user), *[Player(bot=level)] * (seats - 1)],
+        source=Source.LESSON if is_lesson else Source.PLAYING_ON,
+        seating=seating,
+        origin=origin,
+        rules_version=rules.version,
+    )
+    return _hosted_by(user, match)
+
+
+def _hosted_by(user: User, match: Match) -> Match:
+    """The API shows the person as the host, and bots share out their time among hosts."""
+    match.host = user
+    match.save(update_fields=["host"])
     return match

@@ -5,8 +5,9 @@ import secrets
 from typing import Any
 
 from games.models import CardState, Move, Seat, Status
-from games.models.seat import dice_of
+from games.models.seat import seating_of
 from games.rules import log
+from games.rules.base import Result
 from games.services import clocks, derived
 from games.services.lock import Locked
 
@@ -14,16 +15,16 @@ logger = logging.getLogger(__name__)
 
 
 def begin(locked: Locked) -> None:
+    """Number the seats, deal and start the clocks. Other services call `starter`, which calls this."""
     match = locked.match
-    if match.origin is None:
-        locked.seats = [locked.seats[joined] for joined in dice_of(match, locked.seats).seating()]
+    if seating := seating_of(match, locked.seats):
+        locked.seats = [locked.seats[joined] for joined in seating]
     for number, seat in enumerate(locked.seats):
         seat.number, seat.reserve_seconds = number, 0 if seat.bot else match.reserve_seconds
         locked.announce("started", seat.user_id)
     match.status, match.started_at, match.seat_count = Status.RUNNING, locked.now, len(locked.seats)
-    match.invitations.all().delete()
     opening = log.opening(match.rules, match.rules.options.load(match.options), locked.table)
-    _arrive(locked, None, opening.state)
+    _store_state(locked, None, opening.state)
 
 
 def record(locked: Locked, entry: log.Entry) -> None:
@@ -50,7 +51,7 @@ def record(locked: Locked, entry: log.Entry) -> None:
     logger.info("Match %s, move %s: %s by seats %s", match.id, match.steps, entry.kind, entry.seats)
     if isinstance(entry, log.Abandoned):
         match.status, match.ended_at = Status.ABANDONED, locked.now
-    _arrive(locked, before, step.state)
+    _store_state(locked, before, step.state)
 
 
 def stop_waiting(locked: Locked, seat: Seat) -> None:
@@ -58,7 +59,8 @@ def stop_waiting(locked: Locked, seat: Seat) -> None:
     clocks.stop(locked, seat)
 
 
-def _arrive(locked: Locked, before: Any | None, state: Any) -> None:
+def _store_state(locked: Locked, before: Any | None, state: Any) -> None:
+    """Make the match's row, its cards and its seats agree with a new state."""
     match, rules = locked.match, locked.match.rules
     is_new_round = rules.round(state) != match.round
     locked.state, match.state, match.round = state, rules.states.dump(state), rules.round(state)
@@ -71,8 +73,15 @@ def _arrive(locked: Locked, before: Any | None, state: Any) -> None:
         )
     if result := rules.result(state):
         match.status, match.ended_at, match.ending = Status.FINISHED, locked.now, result.reason
+    _update_seats(locked, state, result, is_new_round=is_new_round)
+    locked.changed()
 
-    waiting, still_in = () if match.has_ended else rules.waiting(state), rules.still_in(state)
+
+def _update_seats(locked: Locked, state: Any, result: Result | None, *, is_new_round: bool) -> None:
+    """Each seat with something new to decide gets a decision token. One clock covers its whole round."""
+    match, rules = locked.match, locked.match.rules
+    waiting = () if match.has_ended else rules.waiting(state)
+    still_in = rules.still_in(state)
     for seat in locked.seats:
         if match.has_ended:
             locked.announce("finished", seat.user_id)
@@ -88,4 +97,3 @@ def _arrive(locked: Locked, before: Any | None, state: Any) -> None:
             if is_new_round or not seat.deadline_at:
                 clocks.start(locked, seat)
                 locked.announce("your_move", seat.user_id)
-    locked.changed()

@@ -7,7 +7,7 @@ from uuid import UUID
 from accounts.models import User
 from core import limits, live
 from core.refusals import Illegal, NotNow
-from core.text import clean_text
+from core.text import MESSAGE, NOTE, clean_text
 from games.models import ChatMessage, Note
 from games.services import mentions
 from games.services.lock import lock
@@ -34,7 +34,7 @@ def say(*, match_id: UUID, user: User, text: str, key: str = "") -> None:
 
     A message that comes again with the same `key` is stored once.
     """
-    text = clean_text(text, what="A message", limit=MESSAGE_LIMIT)
+    text = clean_text(text, kind=MESSAGE, limit=MESSAGE_LIMIT)
     if not text:
         raise Illegal("The message is empty.", code="empty_message")
     limits.CHAT.spend(user.pk)
@@ -54,7 +54,7 @@ def say(*, match_id: UUID, user: User, text: str, key: str = "") -> None:
 
 def save_note(*, match_id: UUID, user: User, text: str, edit: Edit | None = None) -> Note:
     """If the note has changed elsewhere since the revision that was edited, both texts are kept."""
-    text = clean_text(text, what="A note", limit=NOTE_LIMIT)
+    text = clean_text(text, kind=NOTE, limit=NOTE_LIMIT)
     with lock(match_id) as locked:
         locked.seat_of(user)
         note, _ = Note.objects.get_or_create(match=locked.match, user=user, defaults={"text": ""})

@@ -1,4 +1,4 @@
-"""The form for a room's settings."""
+"""The forms for a room's terms, for finding replays and for time away."""
 
 import re
 from datetime import date
@@ -7,6 +7,8 @@ from typing import Any
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from core import times
@@ -31,53 +33,62 @@ class LengthOfTimeField(forms.CharField):
         if not text:
             return None
         if text != "0" and AMOUNT.sub("", text):
-            raise forms.ValidationError("Give a number and a unit, such as 90 seconds, 45 min or 2 days.")
+            raise forms.ValidationError(_("Give a number and a unit, such as 90 seconds, 45 min or 2 days."))
         return round(sum(float(n.replace(",", ".")) * SECONDS[unit[0]] for n, unit in AMOUNT.findall(text)))
 
 
 class RoomForm(forms.Form):
-    game = forms.ChoiceField(choices=list(GAMES.items()), widget=forms.RadioSelect, initial="outpost")
+    """A control that has a term's name sets that term."""
+
+    game = forms.ChoiceField(
+        label=_("Game"), choices=list(GAMES.items()), widget=forms.RadioSelect, initial="outpost"
+    )
     seats = forms.TypedChoiceField(
+        label=_("Seats"),
         choices=[(count, count) for count in range(2, MOST_SEATS + 1)],
         coerce=int,
         widget=forms.RadioSelect,
         initial=2,
     )
     turn_seconds = forms.TypedChoiceField(
-        label="Time for each move",
-        choices=[(seconds, times.duration(seconds)) for seconds in PRESETS],
+        label=_("Time for each move"),
+        choices=lambda: [(seconds, times.duration(seconds)) for seconds in PRESETS],
         coerce=int,
         widget=forms.RadioSelect,
         initial=DAY,
         required=False,
-        help_text="Under 8 hours is live: everyone stays at the table. Longer clocks are played over days.",
+        help_text=_(
+            "Under 8 hours is live: everyone stays at the table. Longer clocks are played over days."
+        ),
     )
     other_clock = LengthOfTimeField(
-        label="Another time for each move",
+        label=_("Another time for each move"),
         required=False,
         max_length=40,
-        widget=forms.TextInput({"placeholder": "45 min, 2 days…"}),
+        widget=forms.TextInput({"placeholder": _("45 min, 2 days…")}),
     )
     reserve_seconds = LengthOfTimeField(
-        label="Reserve",
+        label=_("Reserve"),
         required=False,
         max_length=40,
-        widget=forms.TextInput({"placeholder": "The usual"}),
-        help_text="Extra time for the whole match, spent before a miss. Usually one move’s length on a long "
-        "clock and none on a live one. Type 0 for none.",
+        widget=forms.TextInput({"placeholder": _("The usual")}),
+        help_text=_(
+            "Extra time for the whole match, spent before a miss. Usually one move’s length on a long "
+            "clock and none on a live one. Type 0 for none."
+        ),
     )
     rivals = forms.CharField(
-        label="Challenge by name",
+        label=_("Challenge by name"),
         required=False,
         max_length=300,
-        help_text="Optional. Separate names with commas.",
+        help_text=_("Optional. Separate names with commas."),
     )
+    rated = forms.BooleanField(label=_("Rated: counts for the leaderboard"), required=False)
+    private = forms.BooleanField(label=_("Private: only for those with the link"), required=False)
+    auto_start = forms.BooleanField(label=_("Start by itself when full"), required=False, initial=True)
     allow_away = forms.BooleanField(
-        label="Stop the clock of a player who is away", required=False, initial=True
+        label=_("Stop the clock of a player who is away"), required=False, initial=True
     )
-    rated = forms.BooleanField(label="Rated: counts for the leaderboard", required=False)
-    private = forms.BooleanField(label="Private: only for those with the link", required=False)
-    auto_start = forms.BooleanField(label="Start by itself when full", required=False, initial=True)
 
     def __init__(self, data: QueryDict | None, *, terms: Terms | None = None, **suggested: str) -> None:
         initial: dict[str, Any] = dict(terms) if terms else suggested
@@ -100,13 +111,20 @@ class RoomForm(forms.Form):
         }
         self.games_with_seats = [name for name, board in BOARDS.items() if len(board.rules.seat_counts) > 1]
 
+    def further_controls(self) -> list[forms.BoundField]:
+        """Those declared after `private`. The page shows them under More settings without naming them."""
+        names = list(self.fields)
+        return [self[name] for name in names[names.index("private") + 1 :]]
+
     def clean_other_clock(self) -> int | None:
         seconds: int | None = self.cleaned_data["other_clock"]
         if seconds is None and not self.cleaned_data.get("turn_seconds"):
-            raise forms.ValidationError("Choose a clock, or type one.")
+            raise forms.ValidationError(_("Choose a clock, or type one."))
         if seconds is not None and not SHORTEST_CLOCK <= seconds <= LONGEST_CLOCK:
-            limits = f"{times.duration(SHORTEST_CLOCK)} to {times.duration(LONGEST_CLOCK)}"
-            raise forms.ValidationError(f"The clock must be from {limits}.")
+            raise forms.ValidationError(
+                _("The clock must be from %(shortest)s to %(longest)s."),
+                params={"shortest": times.duration(SHORTEST_CLOCK), "longest": times.duration(LONGEST_CLOCK)},
+            )
         return seconds
 
     def clean_rivals(self) -> list[str]:
@@ -116,14 +134,14 @@ class RoomForm(forms.Form):
         return super().is_valid() and self.options[self.cleaned_data["game"]].is_valid()
 
     def terms(self) -> Terms:
-        data = {name: value for name, value in self.cleaned_data.items() if name != "rivals"}
-        data["turn_seconds"] = data.pop("other_clock") or data["turn_seconds"]
+        data = {name: value for name, value in self.cleaned_data.items() if name in Terms.model_fields}
+        data["turn_seconds"] = self.cleaned_data["other_clock"] or data["turn_seconds"]
         if data["game"] not in self.games_with_seats:
             data["seats"] = BOARDS[data["game"]].rules.seat_counts[0]
         return Terms(**data, options=self.options[data["game"]].cleaned_data)
 
 
-def _day(label: str) -> forms.DateField:
+def _day(label: StrOrPromise) -> forms.DateField:
     limits = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 1, 1))]
     return forms.DateField(
         label=label, required=False, validators=limits, widget=forms.DateInput({"type": "date"})
@@ -131,41 +149,43 @@ def _day(label: str) -> forms.DateField:
 
 
 class ReplayFilterForm(forms.Form):
-    game = forms.ChoiceField(choices=[("", "Both games"), *GAMES.items()], required=False)
-    player = forms.CharField(required=False, max_length=40)
+    game = forms.ChoiceField(label=_("Game"), choices=[("", _("Both games")), *GAMES.items()], required=False)
+    player = forms.CharField(label=_("Player"), required=False, max_length=40)
     result = forms.ChoiceField(
+        label=_("Result"),
         choices=[
-            ("", "Any"),
-            ("won", "The player won"),
-            ("lost", "The player lost"),
-            ("drawn", "Drawn"),
-            ("played_out", "Played out"),
-            ("resignation", "Resignation"),
-            ("forfeit", "Forfeit"),
+            ("", _("Any")),
+            ("won", _("The player won")),
+            ("lost", _("The player lost")),
+            ("drawn", _("Drawn")),
+            ("played_out", _("Played out")),
+            ("resignation", _("Resignation")),
+            ("forfeit", _("Forfeit")),
         ],
         required=False,
     )
-    since = _day("From")
-    until = _day("To")
+    since = _day(_("From"))
+    until = _day(_("To"))
 
     def clean_player(self) -> User | None:
         name = self.cleaned_data["player"]
         if name and not (player := User.objects.named(name)):
-            raise forms.ValidationError("No player has that name.")
+            raise forms.ValidationError(_("No player has that name."))
         return player if name else None
 
     def clean_result(self) -> str:
         result: str = self.cleaned_data["result"]
         if result in ("won", "lost") and not self.data.get("player", "").strip():
-            raise forms.ValidationError("Name the player too.")
+            raise forms.ValidationError(_("Name the player too."))
         return result
 
 
 class AwayForm(forms.Form):
     length = LengthOfTimeField(
-        label="Away for", max_length=40, widget=forms.TextInput({"placeholder": "3 days, 1 week…"})
+        label=_("Away for"), max_length=40, widget=forms.TextInput({"placeholder": _("3 days, 1 week…")})
     )
 
 
 def _typed(seconds: int | None) -> str:
-    return times.duration(seconds) if seconds else "0"
+    """A length as `LengthOfTimeField` reads it back, whose units are English."""
+    return str(times.duration_phrase(seconds)) if seconds else "0"

@@ -53,7 +53,7 @@ def watch(request: HttpRequest, code: str) -> HttpResponse:
 def watch_upload(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     replay = Replay.of_upload(upload_id, asker=_asker(request))
     # A file's names may be in any script, and they go into many sentences.
-    seats = tuple(replace(seat, name=isolated(seat.name)) for seat in replay.match.seats)
+    seats = tuple(replace(seat, called=isolated(seat.name)) for seat in replay.match.seats)
     return _draw(request, replace(replay, match=replace(replay.match, seats=seats)), is_upload=True)
 
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -94,7 +95,7 @@ def test_guessing_codes_is_stopped_even_for_a_right_one(clock, ann, bob):
 
 
 def test_moves_are_rate_limited(clock, ann, bob, monkeypatch):
-    monkeypatch.setattr(limits, "MOVES", limits.Rate("moves and drafts", 1, 60))
+    monkeypatch.setattr(limits, "MOVES", replace(limits.MOVES, most=1))
     match = start(ann, bob)
     draft(match, ann, *allocation(match, 1))
     with pytest.raises(TooMany, match="1 in 1 minute"):

@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 from asgiref.sync import async_to_sync
@@ -11,8 +12,8 @@ from core import limits
 
 @pytest.fixture(autouse=True)
 def low_caps(monkeypatch):
-    monkeypatch.setattr(limits, "SOCKETS_OF_AN_ADDRESS", limits.Cap("sockets", 2))
-    monkeypatch.setattr(limits, "SOCKETS_WITH_NO_ACCOUNT", limits.Cap("sockets", 3))
+    monkeypatch.setattr(limits, "SOCKETS_OF_AN_ADDRESS", replace(limits.SOCKETS_OF_AN_ADDRESS, most=2))
+    monkeypatch.setattr(limits, "SOCKETS_WITH_NO_ACCOUNT", replace(limits.SOCKETS_WITH_NO_ACCOUNT, most=3))
 
 
 def socket_from(address, forwarded=None):

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 from django.test import Client
 
@@ -28,7 +29,7 @@ def test_the_log_is_listed_through_the_readers_eyes(ann, bob):
 
 
 def test_requests_are_limited_for_each_player_and_say_when_to_retry(clock, ann, bob, monkeypatch):
-    monkeypatch.setattr(limits, "API_CALLS", limits.Rate("API requests", 2, 60))
+    monkeypatch.setattr(limits, "API_CALLS", replace(limits.API_CALLS, most=2))
     api = Api(ann)
     answers = [api.get("/matches") for _ in range(3)]
     assert [answer.status_code for answer in (*answers, Api(bob).get("/matches"))] == [200, 200, 429, 200]

@@ -255,7 +255,7 @@ def test_a_move_that_the_database_refuses_falls_alone(sockets, ann, bob):
 
 @pytest.mark.parametrize("failure", [ZeroDivisionError(), Illegal("No.")])
 def test_a_move_that_fails_halfway_falls_alone_and_leaves_no_row(sockets, monkeypatch, ann, bob, failure):
-    (broken, first, _), other, settle = duel(ann, bob), start(ann, bob), forfeits.settle
+    (broken, first, _), other, enforce = duel(ann, bob), start(ann, bob), forfeits.enforce
     actions = broken.rules.views.dump(look(broken, first).view)["legal"][-1:]
     cards = list(broken.cards.values())
 
@@ -263,9 +263,9 @@ def test_a_move_that_fails_halfway_falls_alone_and_leaves_no_row(sockets, monkey
         if locked.match == broken:
             broken.cards.update(ready=True)
             raise failure
-        settle(locked)
+        enforce(locked)
 
-    monkeypatch.setattr(forfeits, "settle", fail_in_the_duel)
+    monkeypatch.setattr(forfeits, "enforce", fail_in_the_duel)
     move = SentMove(match_id=broken.id, user=first, decision=seat(broken, first).decision, actions=actions)
     failed, played = sockets.send(move, sent(other, ann))
     assert (failed.exception(PATIENCE), outcome(played)) == (failure, True)

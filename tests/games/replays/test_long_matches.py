@@ -1,5 +1,6 @@
 """A step of a replay costs the same however long the match is."""
 
+from dataclasses import replace
 from uuid import uuid4
 
 import pytest
@@ -72,7 +73,7 @@ def test_a_replay_that_was_watched_goes_with_its_match_or_file(ann, bob, client)
 
 def test_only_going_through_a_whole_long_match_is_limited(clock, ann, bob, client, monkeypatch):
     monkeypatch.setattr(limits, "LONG_MATCH_MOVES", 3)
-    monkeypatch.setattr(limits, "LONG_MATCHES", limits.Rate("long matches", 1, 600))
+    monkeypatch.setattr(limits, "LONG_MATCHES", replace(limits.LONG_MATCHES, most=1))
     first, second = (play_on(start(ann, bob, options={"round_limit": 3})).get_absolute_url() for _ in "12")
     upload = uploads.keep(user=ann, data=compact(endless_match(9000)))
     assert [client.get(f"{first}replay/", {"step": step}).status_code for step in range(3)] == [200] * 3

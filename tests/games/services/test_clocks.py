@@ -179,9 +179,9 @@ def test_the_reserve_is_not_charged_for_an_outage_that_is_still_going_on(clock, 
 
 
 def test_a_short_restart_and_a_busy_sweep_are_no_outage(clock, ann, bob, monkeypatch):
-    matches, settle = [start(ann, bob) for _ in range(8)], deadlines._settle
+    matches, settle = [start(ann, bob) for _ in range(8)], deadlines._apply_deadlines
     monkeypatch.setattr(
-        deadlines, "_settle", lambda *args: (clock.advance(seconds=3, down=["sweep"]), settle(*args))
+        deadlines, "_apply_deadlines", lambda *args: (clock.advance(seconds=3, down=["sweep"]), settle(*args))
     )
     clock.advance(hours=1)
     clock.advance(seconds=10, down=["web", "sweep"])

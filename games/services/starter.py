@@ -1,0 +1,137 @@
+"""The one way in which a match starts. It knows no host, room, invitation or rate limit.
+
+Whoever calls it decides who may play whom, and how often.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import transaction
+
+from accounts.models import User
+from core.refusals import Illegal, NotAllowed, NotNow
+from core.sentences import plural_sentence
+from games.bots import BOTS
+from games.models import Match, Seat, Source
+from games.models.match import unused_code
+from games.rules.base import AnyRules
+from games.services import progress
+from games.services.bots import TUTOR
+from games.services.lock import Locked, lock
+from games.terms import Terms
+
+MAX_SALT = 64
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Player:
+    """A person, or else a built-in bot of some level. A salt that is given counts in every draw."""
+
+    user: User | None = None
+    bot: str = ""
+    salt: str = ""
+
+    def __post_init__(self) -> None:
+        if self.user and self.bot:
+            raise ValueError("A player is a user or a bot, not both.")
+
+
+@transaction.atomic
+def start_match(
+    *,
+    terms: Terms,
+    players: Sequence[Player],
+    source: Source,
+    seating: Sequence[int] | None = None,
+    origin: Any = None,
+    rules_version: int | None = None,
+    match_id: UUID | None = None,
+) -> Match:
+    """Start a match of these players, who count as having joined in this order.
+
+    `seating` gives, for each seat in turn, its player's index in `players`. Without it the seats are drawn.
+    `origin` is a state as JSON, to play on from. Its seats are never drawn, so it keeps the players' order.
+    A caller that chooses the `match_id` may ask again after a crash, and gets the same match.
+    """
+    columns = terms.to_store(rules_version) | {
+        "code": unused_code(),
+        "source": source,
+        "is_lesson": source == Source.LESSON,
+        "seating": None if seating is None else list(seating),
+        "origin": origin,
+    }
+    match, is_new = Match.objects.get_or_create(pk=match_id or uuid4(), defaults=columns)
+    if not is_new:
+        return match
+    _check_players(match, players)
+    if seating is not None and sorted(seating) != list(range(len(players))):
+        raise Illegal("A fixed seating must give each player one seat.", code="wrong_seating")
+    if origin is not None:
+        _check_origin(match)
+    Seat.objects.bulk_create(
+        Seat(match=match, joined=joined, user=player.user, bot=player.bot, salt=player.salt)
+        for joined, player in enumerate(players)
+    )
+    with lock(match.id) as locked:
+        # The lock has read each account afresh, so this sees a ban that the caller's copy does not.
+        for seat in locked.seats:
+            if seat.user and not seat.user.is_active:
+                raise NotAllowed("%(name)s can no longer play here.", code="player_banned", name=seat.name)
+        start_seated(locked)
+    return locked.match
+
+
+def start_seated(locked: Locked) -> None:
+    """Start a match whose seats are already stored, as a room's are."""
+    fewest = locked.match.rules.seat_counts[0]
+    if len(locked.seats) < fewest:
+        raise NotNow(
+            plural_sentence(
+                "A match needs at least %(count)s player. Invite someone or add a bot.",
+                "A match needs at least %(count)s players. Invite someone or add a bot.",
+                count=fewest,
+            ),
+            code="too_few_players",
+        )
+    progress.begin(locked)
+
+
+def require_salt(salt: str) -> None:
+    if len(salt) > MAX_SALT or not (salt.isascii() and salt.isprintable()):
+        raise Illegal(
+            "A salt is at most %(most)s printable ASCII characters.", code="wrong_salt", most=MAX_SALT
+        )
+
+
+def require_level(game: str, level: str) -> None:
+    if level not in BOTS[game]:
+        raise Illegal(
+            "The level must be one of: %(levels)s.", code="unknown_level", levels=", ".join(BOTS[game])
+        )
+
+
+def require_unfinished(rules: AnyRules, state: Any) -> None:
+    if rules.result(state):
+        raise NotNow("The game is over at this step. Go back to an earlier one.", code="position_over")
+
+
+def _check_players(match: Match, players: Sequence[Player]) -> None:
+    users = [player.user.pk for player in players if player.user]
+    if len(players) != match.seat_count or len(set(users)) < len(users):
+        raise Illegal("A match needs a different player for each of its seats.", code="wrong_players")
+    for player in players:
+        require_salt(player.salt)
+        is_tutor = match.is_lesson and player.bot == TUTOR
+        if player.user is None and not is_tutor:
+            require_level(match.game, player.bot)
+
+
+def _check_origin(match: Match) -> None:
+    state = match.rules.states.load(match.origin)
+    require_unfinished(match.rules, state)
+    if len(match.rules.scores(state)) != match.seat_count:
+        raise Illegal("That position is for another number of players.", code="wrong_players")
+    if match.rated:
+        raise Illegal("A match that starts from a position cannot be rated.", code="rated_position")
