@@ -25,7 +25,7 @@ lint: .venv/for-testing
 	$(BIN)/outpost makemigrations --check --dry-run
 
 # The figures of docs/performance.md. It needs PostgreSQL, Redis, Chromium and npm.
-BENCH ?= moves latency deadlines idle sockets pages faults
+BENCH ?= moves page_cpu rounds capacity profiles pages deadlines idle sockets faults
 bench: .venv/for-testing
 	for name in $(BENCH); do $(BIN)/python -m benchmarks.$$name || exit; done
 

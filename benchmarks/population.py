@@ -23,6 +23,9 @@ for number in range({count}):
 print(json.dumps(paths))
 """
 MOVES_TO_HALFWAY = {"outpost": 10, "outpost18": 8}
+# Two of the players that `fill` adds.
+REGULAR, NEWCOMER = "player1", "player4242"
+REGULARS_MATCHES = 20
 
 
 def boards_in_play(site: Site, one: Player, other: Player, game: str, count: int) -> list[str]:
@@ -33,10 +36,10 @@ def boards_in_play(site: Site, one: Player, other: Player, game: str, count: int
     return json.loads(site.shell(code))
 
 
-def fill(db: Connection, reader: str, size: int) -> None:
+def fill(db: Connection, reader: str, size: int, one_in: int = 100) -> None:
     """Adds `size` rated players, and as many copies of the finished matches.
 
-    The reader is in one match in a hundred, which is far more than anyone else.
+    The reader is in one of every `one_in` matches. Everyone else but REGULAR is in two or three.
     """
     [(counts,)] = db.execute(
         "SELECT coalesce(to_regclass('leaderboards_ratingcount'), to_regclass('leaderboards_crowd'))::text"
@@ -50,13 +53,15 @@ def fill(db: Connection, reader: str, size: int) -> None:
         f"accounts_user t, generate_series(1, {size}) n WHERE t.id = {me}",
         username="'player' || n",
     )
+    [(regular,)] = db.execute("SELECT id FROM accounts_user WHERE username = %s", [REGULAR])
     ended = "now() - n * interval '1 minute'"
     clone_matches(db, size, "status = 'finished'", ended_at=ended, created_at=ended, private="n % 7 = 0")
     someone = f"{last} + 1 + (n::bigint * 7919 + t.number * 104729) % {size}"
     clone_rows(
         db,
         "games_seat",
-        user_id=f"CASE WHEN n % 100 = n / 100 % 2 AND t.number = 0 THEN {me} ELSE {someone} END",
+        user_id=f"""CASE WHEN n % {one_in} = n / {one_in} % 2 AND t.number = 0 THEN {me}
+            WHEN n > (SELECT max(n) FROM copies) - {REGULARS_MATCHES} AND t.number = 1 THEN {regular} ELSE {someone} END""",
     )
     db.execute(f"""
         INSERT INTO leaderboards_competitor (user_id, game)
@@ -73,6 +78,12 @@ def fill(db: Connection, reader: str, size: int) -> None:
         SELECT c.id, s.number, r.id, n, {ended}, 1400 + n % 200, 7, 7
         FROM copies c JOIN games_match m ON m.id = c.id JOIN games_seat s ON s.match_id = c.id
         JOIN leaderboards_competitor r ON (r.user_id, r.game) = (s.user_id, m.game)""")
-    clone(db, "leaderboards_habits", "leaderboards_habits t WHERE t.user_id IS NULL", user_id=str(me))
+    with_habits = f"u.username IN ('{reader}', '{REGULAR}', '{NEWCOMER}')"
+    clone(
+        db,
+        "leaderboards_habits",
+        f"leaderboards_habits t, accounts_user u WHERE t.user_id IS NULL AND {with_habits}",
+        user_id="u.id",
+    )
     db.execute("VACUUM ANALYZE")
     db.execute("CHECKPOINT")  # Or the load would still be reaching the disk during the measurement.

@@ -1,14 +1,15 @@
 """Template tags and filters with no game in them, available in every template."""
 
 from datetime import datetime
+from functools import lru_cache
 
 from django import template
 from django.templatetags.static import static
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
 from core import times
+from core.urls import url_of
 
 register = template.Library()
 register.filter("duration", times.duration)
@@ -17,6 +18,7 @@ register.filter("instant", times.instant)
 
 
 @register.simple_tag
+@lru_cache(maxsize=1000)
 def art(sheet: str, name: str, css: str = "") -> str:
     return format_html(
         '<svg class="{} {}" aria-hidden="true"><use href="{}#{}"/></svg>',
@@ -63,7 +65,7 @@ def countdown(at: datetime) -> str:
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, view: str, label: str, *args: str) -> str:
-    url = reverse(view, args=args)
+    url = url_of(view, *args)
     current = "page" if context["request"].path == url else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
 

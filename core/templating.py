@@ -1,59 +1,106 @@
-"""Django's templates, with quicker forms of the tags that every page uses dozens of times."""
+"""Django's templates, with quicker forms of the four nodes that a page draws hundreds of times.
 
+Each gives what Django's own would, with one exception. A bare `{{ number }}` is written the same in every
+language, because most are ids, form values and SVG coordinates, which a decimal comma would break. A figure
+that people read goes through `intcomma` or `floatformat`, which do follow the language.
+"""
+
+import html
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django import template
 from django.contrib.humanize.templatetags import humanize
-from django.http import HttpRequest
-from django.template import defaulttags
-from django.template.backends import django as backend
-from django.template.base import Parser, Token
-from django.template.context import make_context
-from django.utils.html import escape
+from django.template import Context, Node
+from django.template.base import VariableNode, render_value_in_context
+from django.template.defaulttags import URLNode
+from django.template.loaders import base, cached
+from django.templatetags.i18n import TranslateNode
+from django.templatetags.static import StaticNode
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from core.urls import url_of
 
 register = template.Library()
 
 
-class Templates(backend.DjangoTemplates):
-    """Writes a bare `{{ number }}` as Python does, in every language.
-
-    Most such numbers are ids, form values and SVG coordinates, which a decimal comma would break.
-    A figure that people read goes through `intcomma` or `floatformat`, which do follow the language.
-    """
-
-    def get_template(self, template_name: str) -> Any:
-        found: Any = super().get_template(template_name)
-        return _Template(found.template, self)
-
-
-class _Template(backend.Template):
-    template: Any
-
-    def render(self, context: Any = None, request: HttpRequest | None = None) -> SafeString:
-        drawn: SafeString = self.template.render(make_context(context, request, use_l10n=False))
-        return drawn
-
-
-@register.tag
-def url(parser: Parser, token: Token) -> template.Node:
-    node: Any = defaulttags.url(parser, token)
-    is_simple = not node.kwargs and not node.asvar
-    return _RememberedUrl(node.view_name, node.args, {}, None) if is_simple else node
-
-
-class _RememberedUrl(defaulttags.URLNode):
-    view_name: Any
-    args: Any
-
-    def render(self, context: template.Context) -> str:
-        address = url_of(self.view_name.resolve(context), *[str(arg.resolve(context)) for arg in self.args])
-        return escape(address) if context.autoescape else address
-
-
 @register.filter(is_safe=True)
 def intcomma(value: Any) -> str:
     """A number below a thousand has no separator to look up."""
     return str(value) if type(value) is int and -1000 < value < 1000 else humanize.intcomma(value)
+
+
+class _QuickeningLoader(base.Loader):
+    def get_template(self, *args: Any, **kwargs: Any) -> template.Template:
+        parsed = super().get_template(*args, **kwargs)
+        for node in _descendants(parsed.nodelist):
+            node.__class__ = _quicker_class(node)
+        return parsed
+
+
+class Loader(cached.Loader, _QuickeningLoader):
+    """The cache comes first, so each template is quickened once, when it is parsed."""
+
+
+def _descendants(nodes: Iterable[Node]) -> Iterator[Node]:
+    for node in nodes:
+        yield node
+        # Django's block tags leave `nodelist` out of `child_nodelists`.
+        for name in {"nodelist", *node.child_nodelists}:
+            yield from _descendants(getattr(node, name, None) or ())
+
+
+def _quicker_class(node: Any) -> type[Node]:
+    kind: type[Node] = type(node)
+    if kind is VariableNode:
+        return _Variable
+    if kind is URLNode and not node.kwargs and not node.asvar:
+        return _Url
+    if kind is StaticNode and _is_literal(node.path) and not node.varname:
+        return _Static
+    if kind is TranslateNode and not node.asvar:
+        has_fixed_context = node.message_context is None or _is_literal(node.message_context)
+        return _Translation if _is_literal(node.filter_expression) and has_fixed_context else kind
+    return kind
+
+
+def _is_literal(expression: Any) -> bool:
+    return expression.token.startswith(("'", '"')) and not expression.filters
+
+
+class _Variable(VariableNode):
+    def render(self, context: Context) -> str:
+        value = self.filter_expression.resolve(context)
+        kind = type(value)
+        if kind is str:
+            return html.escape(value) if context.autoescape else str(value)
+        if kind is SafeString or kind is int or kind is float:
+            return str(value)
+        return render_value_in_context(value, context)
+
+
+class _Url(URLNode):
+    view_name: Any
+    args: Any
+
+    def render(self, context: Context) -> str:
+        address = url_of(self.view_name.resolve(context), *[str(arg.resolve(context)) for arg in self.args])
+        return html.escape(address) if context.autoescape else address
+
+
+class _Static(StaticNode):
+    drawn = ""
+
+    def render(self, context: Context) -> str:
+        self.drawn = self.drawn or super().render(context)
+        return self.drawn
+
+
+class _Translation(TranslateNode):
+    def render(self, context: Context) -> str:
+        drawn: dict[str | None, str] = vars(self).setdefault("drawn_by_language", {})
+        language = get_language()
+        if language not in drawn:
+            drawn[language] = super().render(context)
+        return drawn[language]

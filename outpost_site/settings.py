@@ -67,13 +67,21 @@ ROOT_URLCONF = "outpost_site.urls"
 ASGI_APPLICATION = "outpost_site.asgi.application"
 TEMPLATES = [
     {
-        "BACKEND": "core.templating.Templates",
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
         # The wheel carries the templates inside the package; a checkout has them at its top.
         "DIRS": [
             inside if (inside := PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent / "templates"
         ],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [
+                (
+                    "core.templating.Loader",
+                    [
+                        "django.template.loaders.filesystem.Loader",
+                        "django.template.loaders.app_directories.Loader",
+                    ],
+                )
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

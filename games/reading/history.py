@@ -3,7 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
+from uuid import UUID
 
+from django.db.models import Case, QuerySet, When
+
+from core.compiled import compiled
 from core.refusals import NotFound
 from games.models import CardState, Move, Round
 from games.reading.seen import SeenMatch
@@ -41,13 +45,17 @@ def see_move(
 @loading("rounds")
 def rounds(match: SeenMatch) -> list[SeenRound]:
     """Only the last two come with their events, so that a page costs the same however long the match."""
-    rows = Round.objects.filter(match=match.id, step__lte=match.steps)
-    older = rows.filter(number__lt=match.round - 1).values_list("number", "scores")
-    recent = rows.filter(number__gte=match.round - 1)
     return [
-        *(SeenRound(number, tuple(scores), ()) for number, scores in older),
-        *(_see(match, row) for row in recent),
+        SeenRound(number, tuple(scores), match.rules.events.load(events) if number >= match.round - 1 else ())
+        for number, scores, events in _rounds(match.id, match.steps, match.round - 1)
     ]
+
+
+@compiled
+def _rounds(match_id: UUID, last_step: int, events_from_round: int) -> QuerySet[Round, Any]:
+    recent_events = Case(When(number__gte=events_from_round, then="events"))
+    rows = Round.objects.filter(match=match_id, step__lte=last_step)
+    return rows.values_list("number", "scores", recent_events)
 
 
 def one_round(match: SeenMatch, number: int) -> SeenRound:
@@ -63,7 +71,12 @@ def _see(match: SeenMatch, row: Round) -> SeenRound:
 
 def recent_moves(match: SeenMatch) -> list[SeenMove]:
     first = match.steps - RECENT_MOVES + 1
-    return see_rows(match, Move.objects.filter(match=match.id, number__range=(first, match.steps)))
+    return see_rows(match, _moves_between(match.id, first, match.steps))
+
+
+@compiled
+def _moves_between(match_id: UUID, first: int, last: int) -> QuerySet[Move]:
+    return Move.objects.filter(match=match_id, number__gte=first, number__lte=last)
 
 
 @loading("log")

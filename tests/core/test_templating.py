@@ -1,0 +1,39 @@
+"""The quicker nodes draw what Django's own do."""
+
+import pytest
+from django.template import Context, Engine
+from django.utils import translation
+from django.utils.safestring import mark_safe
+
+BUILTINS = ["django.templatetags.i18n", "django.templatetags.static"]
+VALUES = {"text": "<a b='c'>&\"", "safe": mark_safe("<b>"), "number": 12345, "things": ["<", None, True]}
+
+
+def template(source, loader="core.templating.Loader"):
+    loaders = [(loader, [("django.template.loaders.locmem.Loader", {"page": source})])]
+    return Engine(loaders=loaders, builtins=BUILTINS).get_template("page")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{{ text }} {{ safe }} {{ number }} {{ things }} {{ missing }} {{ text|upper }} {{ text|safe }}",
+        "{% for thing in things %}{% if thing %}{{ thing }}{% else %}{{ text }}{% endif %}{% endfor %}",
+        "{% autoescape off %}{{ text }} {% url 'profile' text %}{% endautoescape %}",
+        "{% url 'profile' text %} {% url 'profile' name=number %} {% url 'home' as home %}{{ home }}",
+        "{% static 'css/base.css' %} {% for thing in things %}{% static thing|stringformat:'s' %}{% endfor %}",
+        "{% translate 'Yes' %} {% translate 'May' context 'alt. month' %} {% translate 'No' as no %}{{ no }}",
+        "{% for word in 'ab' %}{% translate word %} {% translate 'No'|add:word %}{% endfor %}",
+    ],
+)
+def test_a_template_gives_what_it_would_with_djangos_loader(source):
+    ours, djangos = template(source), template(source, "django.template.loaders.cached.Loader")
+    for language in ("en", "fr", "en"):
+        with translation.override(language):
+            assert ours.render(Context(VALUES)) == djangos.render(Context(VALUES))
+
+
+def test_a_bare_number_has_no_decimal_comma_in_any_language():
+    with translation.override("fr"):
+        drawn = template("{% if x %}{{ x }} {{ x|floatformat }}{% endif %}").render(Context({"x": 1.5}))
+    assert drawn == "1.5 1,5"
