@@ -21,7 +21,7 @@ def template(source, loader="core.templating.Loader"):
         "{% for thing in things %}{% if thing %}{{ thing }}{% else %}{{ text }}{% endif %}{% endfor %}",
         "{% autoescape off %}{{ text }} {% url 'profile' text %}{% endautoescape %}",
         "{% url 'profile' text %} {% url 'profile' name=number %} {% url 'home' as home %}{{ home }}",
-        "{% static 'css/base.css' %} {% for thing in things %}{% static thing|stringformat:'s' %}{% endfor %}",
+        "{% static 'css/base.css' %} {% for name in 'ab' %}{% static name %}{% endfor %}",
         "{% translate 'Yes' %} {% translate 'May' context 'alt. month' %} {% translate 'No' as no %}{{ no }}",
         "{% for word in 'ab' %}{% translate word %} {% translate 'No'|add:word %}{% endfor %}",
     ],
