@@ -42,7 +42,7 @@ class MatchSocket(Socket):
         if kind != "move":
             return await super().handle(kind, message)
         if not self.user:
-            raise NotAllowed("Sign in or send a token to play.", code="not_signed_in")
+            raise NotAllowed("Sign in or send a token to play.", code="signed_out")
         move = MOVES.load(message)
         sent = SentMove(match_id=self.match_id, user=self.user, decision=move.decision, actions=move.actions)
         # A new move is answered when its hint arrives. A repeated move causes no hint.

@@ -24,6 +24,7 @@ DEADLINE_REASONS = {
 LEVEL_NAMES = {
     "recruit": sentence("Recruit"),
     "captain": sentence("Captain"),
+    # Translators: This is the military rank, as the level of a bot.
     "general": sentence("General"),
     "tutor": sentence("Tutor"),
 }

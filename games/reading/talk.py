@@ -44,7 +44,7 @@ def chat(match: SeenMatch, reader: User) -> list[SeenMessage]:
 
 def read(match_id: UUID, reader: User) -> Talk:
     if not (codes := _code_of_own_match(match_id, reader.pk)):
-        raise NotAllowed("Only the players can read a table's chat.", code="not_a_player")
+        raise NotAllowed("Only the players can read a table's chat.", code="not_playing")
     lines = [(SeenMessage(*fields), key) for *fields, key in _messages(match_id, reader.pk)]
     notes = _note(match_id, reader.pk)
     return Talk(codes[0], lines, SeenNote(*notes[0]) if notes else SeenNote())

@@ -6,8 +6,8 @@ from uuid import UUID
 from django.db import InterfaceError, OperationalError
 
 from accounts.models import User
-from core.refusals import Illegal
 from games.models import Status
+from games.refusals import Damaged
 from games.services import forfeits, lobby
 from games.services.holding import hold
 from games.services.lock import Locked, lock
@@ -44,5 +44,5 @@ def _leave(locked: Locked, user: User) -> None:
         lobby.step_out(locked, user)
     elif seat and not seat.is_out and not match.has_ended:
         if len(locked.seats) != match.seat_count:
-            raise Illegal("A seat of this match is missing.", code="match_damaged")
+            raise Damaged("a seat is missing")
         forfeits.remove(locked, seat)

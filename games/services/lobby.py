@@ -122,7 +122,7 @@ def invite(*, match_id: UUID, host: User, name: str) -> None:
     with _as_host(match_id, host) as locked:
         guest = User.objects.named(name)
         if guest is None or not guest.is_active:
-            raise NotFound("No player is called %(name)s.", code="no_such_player", name=quote(name.strip()))
+            raise NotFound("No player is called %(name)s.", code="unknown_player", name=quote(name.strip()))
         if locked.find_seat(guest) or locked.match.invitations.filter(user=guest).exists():
             raise NotNow("%(name)s already has a seat here.", code="already_seated", name=guest.username)
         if guest.has_blocked(host):

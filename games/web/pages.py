@@ -13,7 +13,7 @@ from core.refusals import NotFound
 from core.regions import Region, Stamp
 from core.translation import translate
 from games.reading import access, lists, stamps
-from games.services import lobby
+from games.services import practice
 from games.web.boards import BOARDS, RULES_PAGES
 
 
@@ -71,7 +71,7 @@ def enter_code(request: HttpRequest) -> HttpResponse:
 @resumes_after_sign_up
 def play_a_bot(request: SignedInRequest, game: str) -> HttpResponse:
     level, salt = request.POST.get("level", "recruit"), request.POST.get("salt", "")
-    return redirect(lobby.play_a_bot(user=request.user, game=game, level=level, salt=salt))
+    return redirect(practice.play_a_bot(user=request.user, game=game, level=level, salt=salt))
 
 
 def learn(request: HttpRequest) -> HttpResponse:

@@ -57,7 +57,7 @@ def edit_room(request: SignedInRequest, code: str) -> HttpResponse:
     if match.status != Status.OPEN and request.method != "POST":  # Back can lead here after the start.
         return redirect(match.url)
     if not (match.you and match.you.is_host):
-        raise NotAllowed("Only the host can change a room's settings.", code="not_the_host")
+        raise NotAllowed("Only the host can change a room's settings.", code="not_host")
 
     def change(terms: Terms) -> str:
         lobby.change_terms(match_id=match.id, host=request.user, terms=terms)

@@ -4,26 +4,19 @@ from collections.abc import Iterable
 
 from django import template
 from django.utils.html import format_html
-from django.utils.translation import pgettext_lazy
 
 from accounts.person_menu import PersonMenus
-from core.translation import some_of
+from core.translation import some_of, translate
 from core.urls import url_of
-from games.models.seat import DEADLINE_REASONS
+from games.models.seat import DEADLINE_REASONS, LEVEL_NAMES
 from games.reading.seen import SeenSeat
 
 register = template.Library()
 
-LEVEL_NAMES = {
-    "recruit": pgettext_lazy("a bot’s level", "Recruit"),
-    "captain": pgettext_lazy("a bot’s level", "Captain"),
-    "general": pgettext_lazy("a bot’s level", "General"),
-}
-
 
 @register.filter
 def level_name(level: str) -> str:
-    return str(LEVEL_NAMES[level])
+    return translate(LEVEL_NAMES[level])
 
 
 @register.filter

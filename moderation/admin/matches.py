@@ -38,6 +38,7 @@ class MatchAdmin(Guarded):
         "code",
         "game",
         "status",
+        "source",
         "players",
         "round",
         "rated",
@@ -45,7 +46,7 @@ class MatchAdmin(Guarded):
         "due_at",
         "damage",
     )
-    list_filter = (DamageFilter, "status", "game")
+    list_filter = (DamageFilter, "status", "game", "source")
     list_per_page = 50  # The log of each match on the page is folded.
     search_fields = ("=code", "=seats__user__username")
     ordering = ("-created_at",)

@@ -22,7 +22,7 @@ from leaderboards import ledger
 from moderation.models import Report
 from notifications import kinds
 from notifications.models import Preferences
-from notifications.transports import mail, push
+from notifications.transports import push
 from tests.support import matches
 
 FOLDER = Path(__file__).parents[1] / "fixtures/released"
@@ -36,6 +36,7 @@ def check_everything():
         derived_rows_agree(match_count=9)
         the_api_gives_the_same_answers()
         accounts_still_open()
+        matches_know_their_source()
         settings_are_kept()
         pages_open()
         matches_go_on()
@@ -72,13 +73,21 @@ def _expect_kept(before, now, where):
         assert before == now, f"{where} was {before!r} and is {now!r}"
 
 
+def matches_know_their_source():
+    sources = {name: Match.objects.get(pk=match["id"]).source for name, match in FACTS["matches"].items()}
+    assert {name: source for name, source in sources.items() if source != "room"} == {
+        "bot": "bot",
+        "lesson": "lesson",
+    }, sources
+
+
 def accounts_still_open():
     for name in FACTS["players"]:
         _page(name, "/inbox/")
     for login in ("Tobias", "admin"):
         answer = Client().post(reverse("account_login"), {"login": login, "password": FACTS["password"]})
         assert answer.status_code == 302, f"{login} cannot sign in"
-    addresses = [mail.verified_address(user) for user in _players()]
+    addresses = [user.verified_address for user in _players()]
     assert addresses == ["marlow@example.org", "imogen@example.org", None, None], addresses
 
 
