@@ -75,10 +75,8 @@ def _expect_kept(before, now, where):
 
 def matches_know_their_source():
     sources = {name: Match.objects.get(pk=match["id"]).source for name, match in FACTS["matches"].items()}
-    assert {name: source for name, source in sources.items() if source != "room"} == {
-        "bot": "bot",
-        "lesson": "lesson",
-    }, sources
+    assert sources.pop("bot") == "bot"
+    assert set(sources.values()) == {"room"}, sources
 
 
 def accounts_still_open():
