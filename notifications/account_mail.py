@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts import mail
 from accounts.models import AccountMail
 from notifications import delivery, site_values
+from notifications.reasons import Reason
 from notifications.transports.base import Undelivered
 from notifications.transports.mail import send_mail
 
@@ -46,5 +47,5 @@ def _send(row: AccountMail) -> Undelivered | None:
     except Exception as error:
         # Only the error's type is logged, because its text may hold the link.
         logger.error("Sending account mail %s failed with %s", row.pk, type(error).__name__)
-        return Undelivered("")
+        return Undelivered(Reason.OUR_FAULT)
     return None

@@ -11,6 +11,7 @@ from django.utils import timezone
 from core import live
 from notifications import dispatch, telling
 from notifications.models import Delivery, Notice, Preferences
+from notifications.reasons import Reason
 from notifications.transports.base import Message, Sender, Undelivered
 
 logger = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ def send_due(sender: Sender) -> None:
 
 
 def _claim(sender: Sender) -> list[Delivery]:
-    """The oldest due delivery, and the others to that address that are due or only gathering."""
+    """The oldest due delivery, with those to the same address that can go in the same message."""
     now = timezone.now()
     pending = Delivery.objects.filter(transport=sender.id, due_at__isnull=False).select_related(
         "notice__user"
@@ -62,29 +63,29 @@ def _send(sender: Sender, deliveries: Sequence[Delivery]) -> None:
     current = (
         Notice.objects.filter(deliveries__in=deliveries).current().select_related("message__author").in_bulk()
     )
-    going = []
+    wanted = []
     for delivery in deliveries:
         kind = delivery.notice.kind
         is_wanted = kind == dispatch.TEST.name or preferences.wants(sender.id, kind)
         if delivery.notice_id not in current:
-            _settle([delivery], Status.DROPPED, "You had already acted, or the match had moved on.")
+            _set_status([delivery], Status.DROPPED, Reason.OVERTAKEN)
         elif not (user.is_active and is_wanted):
-            _settle([delivery], Status.DROPPED, "You had turned it off.")
+            _set_status([delivery], Status.DROPPED, Reason.TURNED_OFF)
         else:
-            going.append(delivery)
-    if not going:
+            wanted.append(delivery)
+    if not wanted:
         return
     try:
-        message = Message.of(telling.tell([current[delivery.notice_id] for delivery in going], user))
-        sender.send(preferences, going[0].address, message)
+        message = Message.of(telling.tell([current[delivery.notice_id] for delivery in wanted], user))
+        sender.send(preferences, wanted[0].address, message)
     except Undelivered as failure:
-        _fail(going, failure)
+        _fail(wanted, failure)
     except Exception as error:
-        # Only the type: the text of an HTTP library's error may hold a webhook's secret address.
+        # Only the error's type is logged, because its text may hold a webhook's secret address.
         logger.error("Sending by %s failed with %s", sender.id, type(error).__name__)
-        _fail(going, Undelivered("Something went wrong on our side."))
+        _fail(wanted, Undelivered(Reason.OUR_FAULT))
     else:
-        _settle(going, Status.SENT, sender.caveat)
+        _set_status(wanted, Status.SENT, sender.caveat)
 
 
 def next_try(failure: Undelivered, *, attempts: int) -> datetime | None:
@@ -96,9 +97,23 @@ def next_try(failure: Undelivered, *, attempts: int) -> datetime | None:
 
 def _fail(deliveries: Sequence[Delivery], failure: Undelivered) -> None:
     retry_at = next_try(failure, attempts=min(delivery.attempts for delivery in deliveries) + 1)
-    _settle(deliveries, Status.RETRYING if retry_at else Status.FAILED, str(failure), retry_at)
+    status = Status.RETRYING if retry_at else Status.FAILED
+    _set_status(deliveries, status, failure.reason, values=failure.values, due_at=retry_at)
 
 
-def _settle(deliveries: Sequence[Delivery], status: str, reason: str, due_at: datetime | None = None) -> None:
-    rows = Delivery.objects.filter(pk__in=[delivery.pk for delivery in deliveries])
-    rows.update(status=status, reason=reason, due_at=due_at, changed_at=timezone.now())
+def _set_status(
+    deliveries: Sequence[Delivery],
+    status: str,
+    reason: Reason | None,
+    *,
+    values: dict[str, int] | None = None,
+    due_at: datetime | None = None,
+) -> None:
+    Delivery.objects.filter(pk__in=[delivery.pk for delivery in deliveries]).update(
+        status=status,
+        reason_code=reason or "",
+        reason_values=values or {},
+        reason="",
+        due_at=due_at,
+        changed_at=timezone.now(),
+    )

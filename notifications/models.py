@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.models import ChatMessage, Match
 from notifications import kinds
+from notifications.reasons import Reason
 
 TURN_KINDS = ("your_move", "reminder")
 
@@ -20,7 +21,7 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
     def current(self) -> "NoticeQuerySet":
         """Without those that the player has acted on or that events have overtaken.
 
-        Worked out from the match each time, so a move has nothing to cancel and cannot forget to.
+        This is worked out from the match each time, so a move never has to cancel a notice.
         """
         return self.filter(kinds.is_current())
 
@@ -36,9 +37,11 @@ class Notice(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     is_read = models.BooleanField(default=False)
 
-    # When `dispatch` must next look: to route it, and for a `your_move` to send its reminders.
+    # When `dispatch` must next look at it: first to plan its deliveries, and then to send a turn's reminders.
     check_at = models.DateTimeField(null=True, default=timezone.now)
+    # Whether its deliveries have been planned.
     is_routed = models.BooleanField(default=False)
+    # The names of the reminders that have been sent for it.
     reminded = models.JSONField(default=list)
 
     objects = NoticeQuerySet.as_manager()
@@ -70,6 +73,10 @@ class Delivery(models.Model):
     # Which of the player's devices, for a transport that has several.
     address = models.CharField(max_length=20, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    # A `Reason`, and the values for its sentence.
+    reason_code = models.CharField(max_length=30, blank=True)
+    reason_values = models.JSONField(default=dict)
+    # The English sentence that a row from before there were codes has instead.
     reason = models.CharField(max_length=200, blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(null=True)
@@ -84,6 +91,11 @@ class Delivery(models.Model):
 
     def __str__(self) -> str:
         return f"{self.notice_id} by {self.transport}"
+
+    @property
+    def explanation(self) -> str:
+        """Why it has its status, in the current language. It is empty if there is nothing to explain."""
+        return str(Reason(self.reason_code).label) % self.reason_values if self.reason_code else self.reason
 
 
 class Preferences(models.Model):
@@ -110,7 +122,7 @@ class Preferences(models.Model):
 
     @classmethod
     def of_each(cls, users: Collection[User]) -> dict[int, "Preferences"]:
-        """For reading only: those who have none get unsaved defaults."""
+        """By user id, for reading only. A user who has no stored preferences gets unsaved defaults."""
         stored = cls.objects.in_bulk([user.pk for user in users])
         found = {user.pk: stored.get(user.pk) or cls() for user in users}
         for user in users:

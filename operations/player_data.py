@@ -102,7 +102,16 @@ def all_data(user: User) -> dict[str, Any]:
             "devices_added": list(user.devices.values_list("added_at", flat=True)),
         },
         "notices": list(user.notices.values("id", "kind", "match", "created_at")),
-        "deliveries": list(deliveries.values("notice", "transport", "status", "reason", "changed_at")),
+        "deliveries": [
+            {
+                "notice": one.notice_id,
+                "transport": one.transport,
+                "status": one.status,
+                "reason": one.explanation,
+                "changed_at": one.changed_at,
+            }
+            for one in deliveries
+        ],
     }
 
 

@@ -22,7 +22,8 @@ logger = logging.getLogger(__name__)
 
 # A turn that was claimed and not played, because the bot or its process crashed, is due again after this.
 LEASE = timedelta(seconds=15)
-REMEMBERED = 120  # Moves.
+# A bot is shown the events of this many of the latest moves.
+REMEMBERED = 120
 # The rival in a lesson, who only ever passes.
 TUTOR = "tutor"
 
@@ -47,7 +48,7 @@ def _waiting_hosts() -> list[int | None]:
 
 
 def _claim_turn(host: int | None) -> Seat | None:
-    """None if another worker was quicker."""
+    """Take one due turn in this host's matches for the length of a lease. None if another worker took it."""
     now = timezone.now()
     due = Seat.objects.filter(bot_due_at__lte=now, match__host=host).select_related("match")
     for seat in due.order_by("bot_due_at")[:10]:

@@ -19,7 +19,7 @@ from games.models import Heartbeat, Match, Move, Round
 
 logger = logging.getLogger(__name__)
 
-# PostgreSQL's code and SQLite's.
+# The error codes of PostgreSQL and of SQLite for a full disk.
 DISK_FULL = ("53100", "SQLITE_FULL")
 # A trial may fit on a full disk where a real move did not, so it is not believed for this long afterwards.
 DOUBT = timedelta(seconds=10)
@@ -46,7 +46,8 @@ def try_a_move() -> bool:
 
 def is_to_blame(error: Error) -> bool:
     """After a failed write: whether the fault is the database's and not one match's."""
-    with suppress(Error):  # Then heartbeats fail too, and their silence is the record.
+    # If these checks fail as well, so do the heartbeats, and their silence is recorded as the outage.
+    with suppress(Error):
         if _is_unreachable(error) or not try_a_move():
             return True
         if _code(error) not in DISK_FULL:
@@ -56,7 +57,7 @@ def is_to_blame(error: Error) -> bool:
 
 
 def _note_refusal(error: Error, *, at_least: timedelta) -> None:
-    """It counts from the last heartbeat, which is the last time that a trial succeeded."""
+    """Record an outage. It counts from the last heartbeat, which is the last time that a trial succeeded."""
     logger.error("Moves cannot be stored, so clocks are stopped: %s", str(error).partition("\n")[0])
     with transaction.atomic():
         Heartbeat.objects.filter(part="web").update(
@@ -65,7 +66,7 @@ def _note_refusal(error: Error, *, at_least: timedelta) -> None:
 
 
 def _is_unreachable(error: Error) -> bool:
-    """Asking such a database anything more would only keep the caller waiting a second time."""
+    """Whether the database is down or locked, so that another query would only wait and fail again."""
     return connection.connection is None or _code(error) == "SQLITE_BUSY"
 
 

@@ -11,6 +11,7 @@ from django_stubs_ext import StrOrPromise
 
 from notifications import site_values
 from notifications.models import Preferences
+from notifications.reasons import Reason
 from notifications.telling import Told
 
 # Of several notices about one match, the first of these kinds gives the heading.
@@ -62,10 +63,13 @@ class Message:
 
 
 class Undelivered(Exception):
-    """Its text is shown to the player, so it never holds an address or a server's own words."""
+    """The player is shown its reason, so its values never hold an address or a server's own words."""
 
-    def __init__(self, reason: str, *, is_final: bool = False, retry_after: timedelta = timedelta()) -> None:
-        super().__init__(reason)
+    def __init__(
+        self, reason: Reason, *, is_final: bool = False, retry_after: timedelta = timedelta(), **values: int
+    ) -> None:
+        super().__init__(reason.value)
+        self.reason, self.values = reason, values
         self.is_final, self.retry_after = is_final, retry_after
 
 
@@ -87,9 +91,9 @@ class Sender(Transport, ABC):
     keeps_up_with_live_play: ClassVar[bool] = False
 
     @property
-    def caveat(self) -> str:
+    def caveat(self) -> Reason | None:
         """What the player should know about a message that counts as sent."""
-        return ""
+        return None
 
     @abstractmethod
     def addresses(self, preferences: Preferences) -> list[str]:

@@ -9,6 +9,7 @@ from email.utils import parsedate_to_datetime
 import requests
 from django.utils import timezone
 
+from notifications.reasons import Reason
 from notifications.transports.base import Undelivered
 
 TIMEOUT = 5
@@ -27,18 +28,20 @@ class _Session(requests.Session):
         """Follows no redirect, as one could lead to a host that is not allowed."""
 
 
-def post(service: str, send: Callable[[requests.Session], requests.Response]) -> requests.Response:
-    """Returns a success, or a 404 or 410 for the caller to forget the address by."""
+def post(
+    send: Callable[[requests.Session], requests.Response], *, unreachable: Reason, refused: Reason
+) -> requests.Response:
+    """Returns a success, or a 404 or 410, after which the caller should forget the address."""
     try:
         with _Session() as session:
             response = send(session)
     except requests.RequestException:
-        raise Undelivered(f"{service} did not answer.") from None
+        raise Undelivered(unreachable) from None
     status = response.status_code
     if 200 <= status < 300 or status in (404, 410):
         return response
     is_final = status < 500 and status not in (408, 429)
-    raise Undelivered(f"{service} answered {status}.", is_final=is_final, retry_after=_retry_after(response))
+    raise Undelivered(refused, status=status, is_final=is_final, retry_after=_retry_after(response))
 
 
 def _retry_after(response: requests.Response) -> timedelta:

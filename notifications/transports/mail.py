@@ -6,10 +6,10 @@ from django.conf import settings
 from django.core.mail import EmailMessage, EmailMultiAlternatives
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from notifications import site_values
 from notifications.models import Preferences
+from notifications.reasons import Reason
 from notifications.transports.base import Message, Sender, Undelivered
 
 logger = logging.getLogger(__name__)
@@ -31,32 +31,30 @@ def send_mail(mail: EmailMessage) -> None:
         code, words = next(iter(refusal.recipients.values()))
         if code == 530 or REFUSES_THE_SITE.search(QUOTED_ADDRESS.sub(b"", words)):
             raise _site_refused(code, words) from None
-        reason = _("The mail server refused your address (%(code)s).") % {"code": code}
-        raise Undelivered(reason, is_final=code >= 500) from None
+        raise Undelivered(Reason.ADDRESS_REFUSED, status=code, is_final=code >= 500) from None
     except smtplib.SMTPDataError as refusal:
         # The server's words are left out of the log, because they may quote a secret link from the message.
         logger.error("The mail server refused a message with the code %s.", refusal.smtp_code)
-        reason = _("The mail server refused the message (%(code)s).") % {"code": refusal.smtp_code}
-        raise Undelivered(reason, is_final=refusal.smtp_code >= 500) from None
+        code = refusal.smtp_code
+        raise Undelivered(Reason.MESSAGE_REFUSED, status=code, is_final=code >= 500) from None
     except smtplib.SMTPResponseException as refusal:
         raise _site_refused(refusal.smtp_code, refusal.smtp_error) from None
     except OSError as error:
         logger.error("Could not send an e-mail: %s", error)
-        raise Undelivered(_("The mail server could not be reached.")) from None
+        raise Undelivered(Reason.MAIL_UNREACHABLE) from None
 
 
 def _site_refused(code: int, words: bytes | str) -> Undelivered:
     logger.error("The mail server refuses this site. Check EMAIL_URL and EMAIL_FROM: %s %r", code, words)
-    reason = _("The mail server is not taking mail from this site (%(code)s). Your address is not at fault.")
-    return Undelivered(reason % {"code": code})
+    return Undelivered(Reason.SITE_REFUSED, status=code)
 
 
 class Mail(Sender):
     may_wake = False
 
     @property
-    def caveat(self) -> str:
-        return "" if settings.HAS_MAIL_SERVER else "To the console only: this site has no mail server."
+    def caveat(self) -> Reason | None:
+        return None if settings.HAS_MAIL_SERVER else Reason.NO_MAIL_SERVER
 
     def addresses(self, preferences: Preferences) -> list[str]:
         """An unverified address counts here, so that the player's log can say why nothing came."""
@@ -64,7 +62,7 @@ class Mail(Sender):
 
     def send(self, preferences: Preferences, address: str, message: Message) -> None:
         if not (to := preferences.user.verified_address):
-            raise Undelivered("Your e-mail address is not verified.", is_final=True)
+            raise Undelivered(Reason.ADDRESS_UNVERIFIED, is_final=True)
         site = site_values.address()
         unsubscribe = site + reverse("unsubscribe", args=[preferences.unsubscribe_key])
         context = {

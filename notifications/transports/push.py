@@ -16,6 +16,7 @@ from pywebpush import WebPusher
 
 from notifications import site_values
 from notifications.models import Preferences
+from notifications.reasons import Reason
 from notifications.transports import http
 from notifications.transports.base import Message, Sender, Undelivered
 
@@ -45,7 +46,7 @@ class Push(Sender):
     def send(self, preferences: Preferences, address: str, message: Message) -> None:
         device = preferences.user.devices.filter(pk=address).first()
         if not device or not http.is_allowed(device.endpoint, KNOWN, settings.EXTRA_PUSH_ORIGINS):
-            raise Undelivered("That device was removed.", is_final=True)
+            raise Undelivered(Reason.DEVICE_REMOVED, is_final=True)
         first, *others = message.items
         lines = [
             f"{first.text} {first.deadline}".strip(),
@@ -72,9 +73,9 @@ class Push(Sender):
                 timeout=http.TIMEOUT,
             )
 
-        if not http.post("The push service", post).ok:
+        if not http.post(post, unreachable=Reason.PUSH_UNREACHABLE, refused=Reason.PUSH_REFUSED).ok:
             device.delete()
-            raise Undelivered("That device no longer takes pushes, so we have removed it.", is_final=True)
+            raise Undelivered(Reason.DEVICE_GONE, is_final=True)
 
 
 def _identity(endpoint: str) -> dict[str, str]:

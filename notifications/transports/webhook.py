@@ -6,11 +6,11 @@ from typing import Any
 
 import requests
 from django.conf import settings
-from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from core.refusals import Illegal
 from notifications.models import Preferences
+from notifications.reasons import Reason
 from notifications.transports import http
 from notifications.transports.base import Item, Message, Sender, Undelivered
 
@@ -36,19 +36,18 @@ class Webhook(Sender):
     def send(self, preferences: Preferences, address: str, message: Message) -> None:
         url = preferences.webhook_url
         if not http.is_allowed(url, KNOWN, settings.EXTRA_WEBHOOK_ORIGINS):
-            raise Undelivered("The webhook was removed, or its host is no longer allowed.", is_final=True)
+            raise Undelivered(Reason.WEBHOOK_REMOVED, is_final=True)
         request = _for_discord(message) if DISCORD.search(url) else _for_slack(message)
 
         def post(session: requests.Session) -> requests.Response:
             response = session.post(_with_version(url), timeout=http.TIMEOUT, **request)
             if response.status_code == 400 and NEEDS_THREAD.search(response.text):
-                reason = _("That is a forum channel. Add ?thread_id= and a post’s id to the address.")
-                raise Undelivered(reason, is_final=True)
+                raise Undelivered(Reason.FORUM_CHANNEL, is_final=True)
             return response
 
-        if not http.post("The webhook", post).ok:
+        if not http.post(post, unreachable=Reason.WEBHOOK_UNREACHABLE, refused=Reason.WEBHOOK_REFUSED).ok:
             Preferences.objects.filter(pk=preferences.pk, webhook_url=url).update(webhook_url="")
-            raise Undelivered("The webhook no longer exists, so we have removed it.", is_final=True)
+            raise Undelivered(Reason.WEBHOOK_GONE, is_final=True)
 
 
 def _with_version(url: str) -> str:
