@@ -9,4 +9,6 @@ pytestmark = pytest.mark.once
 @pytest.mark.usefixtures("production_database")  # For its skip where a server is not installed.
 def test_nothing_is_lost_or_doubled_through_each_kind_of_fault(tmp_path):
     with Postgres() as postgres:
-        assert "14 matches" in FaultRun(tmp_path, postgres, matches=12, laps=1, clock_step=True).run()
+        report = FaultRun(tmp_path, postgres, matches=12, laps=1, clock_step=True).run()
+    assert "17 matches" in report
+    assert "7 kills (2 during a shared transaction)" in report

@@ -4,6 +4,8 @@ import os
 from contextlib import contextmanager
 from pathlib import Path
 
+import psycopg
+
 REFUSING = {
     "postgresql": (
         """CREATE OR REPLACE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql
@@ -29,6 +31,48 @@ def refused_writes(execute, vendor="postgresql", *, table="games_move", when="1 
         yield
     finally:
         execute(end)
+
+
+# A transaction's first move is slow, so that other moves queue up behind it. At its second move the
+# transaction shows the decisions of both where other sessions can see them, and stops until it is let go.
+STOP_AT_THE_SECOND_MOVE = """
+    CREATE OR REPLACE FUNCTION stop_shared() RETURNS trigger LANGUAGE plpgsql AS $$
+    DECLARE
+        earlier text := coalesce(current_setting('fault.earlier', true), '');
+    BEGIN
+        IF earlier = '' THEN
+            PERFORM set_config('fault.earlier', NEW.decision, true), pg_sleep(1);
+        ELSE
+            PERFORM set_config('application_name', concat_ws(' ', 'shared', earlier, NEW.decision), true);
+            WHILE NOT pg_try_advisory_xact_lock_shared(18) LOOP
+                PERFORM pg_sleep(0.05);
+            END LOOP;
+        END IF;
+        RETURN NULL;
+    END $$;
+    CREATE TRIGGER stop_shared AFTER INSERT ON games_move
+        FOR EACH ROW WHEN (NEW.decision IN ({decisions})) EXECUTE FUNCTION stop_shared()"""
+STOPPED = """SELECT application_name FROM pg_stat_activity
+    WHERE application_name LIKE 'shared %' AND backend_xid IS NOT NULL AND datname = current_database()"""
+
+
+@contextmanager
+def stopped_shared_transaction(database_url, decisions):
+    """A transaction that writes the moves for two of these decisions stays open until the block ends.
+
+    It gives a function that returns those two decisions, once there is such a transaction.
+    """
+    with psycopg.connect(database_url, autocommit=True) as db:
+
+        def written():
+            found = db.execute(STOPPED).fetchone()
+            return found and found[0].split()[1:]
+
+        db.execute("SELECT pg_advisory_lock(18)")
+        db.execute(STOP_AT_THE_SECOND_MOVE.format(decisions=", ".join(f"'{one}'" for one in decisions)))
+        yield written
+    with psycopg.connect(database_url, autocommit=True) as db:  # The server may have been restarted.
+        db.execute("DROP TRIGGER stop_shared ON games_move")
 
 
 class SteppedClock:

@@ -1,22 +1,23 @@
 """Playing matches on two web processes and two workers through one fault after another.
 
-Each part of the stack is killed in turn, the database refuses to store moves, and the clock is stepped.
+About half the matches send their moves over sockets. Each part of the stack is killed in turn, also in the
+middle of a shared transaction. The database refuses to store moves, and the clock is stepped.
 """
 
 import asyncio
 import json
 import random
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import httpx
 import psycopg
 from websockets.asyncio.client import connect
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from tests.support.breaking import SteppedClock, refused_writes
+from tests.support.breaking import SteppedClock, refused_writes, stopped_shared_transaction
 from tests.support.servers import Web, Worker, wait_for
-from tests.support.site import Site, allocation
+from tests.support.site import Site, allocation, hear
 
 CLOCK = 300
 # Shorter than the long outage, so these matches are missed unless the time is given back.
@@ -24,6 +25,8 @@ WITNESS_CLOCK, LONG_OUTAGE = 25, 28
 HOUR = 3600
 # Long enough to save two plans in, and short enough to wait for.
 SHORT_CLOCK = 15
+# Of three moves that are sent at once, at least two share a transaction.
+SHARERS = 3
 
 
 class FaultRun:
@@ -31,7 +34,7 @@ class FaultRun:
         self.folder, self.postgres = folder, postgres
         self.size, self.laps, self.long_outage = matches, laps, long_outage
         self.acknowledged, self.heard, self.kills, self.is_calm = [], {}, 0, False
-        self.time_outs = 0
+        self.time_outs = self.socket_moves = self.shared_kills = 0
         self.random = random.Random(1)
         self.clock_step, self.clock = clock_step, SteppedClock(folder)
 
@@ -41,7 +44,7 @@ class FaultRun:
             site = self.site
             self.webs = [site.web, site.enter_context(Web(self.folder, site.environment))]
             self.workers = [site.worker, site.enter_context(Worker(self.folder, site.environment))]
-            self.players = site.players(2 * self.size + 8)
+            self.players = site.players(2 * (self.size + SHARERS) + 8)
             asyncio.run(asyncio.wait_for(self._play_through_faults(), 420 + 2 * self.size))
             return self._check()
 
@@ -66,7 +69,8 @@ class FaultRun:
         return self.site.start_match(pair, game=game, rated=True, turn_seconds=clock, options=options), pair
 
     def _follow(self, match, pair):
-        self.tasks.append(asyncio.create_task(self._play(match["id"], pair)))
+        send = self._move_over_http if len(self.tasks) // 4 % 2 else self._move_over_a_socket
+        self.tasks.append(asyncio.create_task(self._play(match["id"], pair, send)))
         self.listeners.append(asyncio.create_task(self._listen(match["id"])))
 
     async def _call(self, player, method, path, body=None):
@@ -79,7 +83,26 @@ class FaultRun:
                     return response
             await asyncio.sleep(0.5 + self.random.random())
 
-    async def _play(self, match_id, pair):
+    async def _move_over_http(self, player, match_id, move):
+        answer = await self._call(player, "POST", f"{match_id}/moves", move)
+        assert answer.status_code == 200, answer.text
+
+    async def _move_over_a_socket(self, player, match_id, move):
+        """The same move again, on a new socket to either process, until it is answered."""
+        while True:
+            url = f"{self.random.choice(self.webs).url.replace('http', 'ws')}/ws/matches/{match_id}/"
+            with suppress(OSError, WebSocketException):
+                async with (
+                    asyncio.timeout(10),
+                    connect(url, additional_headers=player.headers, proxy=None) as socket,
+                ):
+                    await socket.send(json.dumps({"type": "move", **move}))
+                    if await _is_acknowledged(socket, move):
+                        self.socket_moves += 1
+                        return
+            await asyncio.sleep(0.5 + self.random.random())
+
+    async def _play(self, match_id, pair, send):
         while True:
             for player in pair:
                 match = (await self._call(player, "GET", match_id)).json()
@@ -91,13 +114,7 @@ class FaultRun:
                     actions = match["view"].get("legal", [])[-1:] or allocation(
                         match, self.random.randint(1, 5)
                     )
-                    answer = await self._call(
-                        player,
-                        "POST",
-                        f"{match_id}/moves",
-                        {"decision": match["decision"], "actions": actions},
-                    )
-                    assert answer.status_code == 200, answer.text
+                    await send(player, match_id, {"decision": match["decision"], "actions": actions})
                     self.acknowledged.append((match_id, match["decision"], actions))
                     # Paced so that matches are still being played at the last fault.
                     for _ in range(self.random.randint(1, max(24, 12 + self.size // 4))):
@@ -127,6 +144,7 @@ class FaultRun:
                 time.sleep(1)
                 self._revive(victim)
                 time.sleep(1)
+        self._kill_during_shared_transactions()
         if self.long_outage:
             site.wait_until_healthy()
             witness = self._new_match("outpost", WITNESS_CLOCK)
@@ -138,6 +156,40 @@ class FaultRun:
         if self.clock_step:
             self._step_the_clock()
         self._refuse_moves()
+
+    def _kill_during_shared_transactions(self):
+        self.site.wait_until_healthy()
+        tables = [self._new_match("outpost", CLOCK) for _ in range(SHARERS)]
+        for seat, victim in enumerate((self.site.web, self.postgres)):
+            self._kill_while_sharing(victim, [(pair[seat], pair[seat].read(match)) for match, pair in tables])
+        for match, pair in tables:
+            pair[0].call("POST", f"/matches/{match['id']}/resign", {})
+            self.loop.call_soon_threadsafe(self._follow, match, pair)
+
+    def _kill_while_sharing(self, victim, movers):
+        """Two moves are written and not committed. Neither is answered or stored until it is sent again."""
+        site, sockets = self.site, {}
+        moves = [{"decision": match["decision"], "actions": allocation(match, 1)} for _, match in movers]
+        decisions = [move["decision"] for move in moves]
+        with stopped_shared_transaction(site.database_url, decisions) as written, ExitStack() as opened:
+            for player, match in movers:
+                sockets[match["decision"]] = socket = opened.enter_context(player.socket(match))
+                hear(socket)
+            for move in moves:
+                sockets[move["decision"]].send(json.dumps({"type": "move", **move}))
+            shared = wait_for(written, "two moves to share a transaction", seconds=60)
+            assert len(set(shared) & set(decisions)) == 2
+            self._kill(victim)
+            self.shared_kills += 1
+            for decision in shared:
+                _assert_unacknowledged(sockets[decision], decision)
+            self._revive(victim)
+        assert not site.query(f"SELECT 1 FROM games_move WHERE decision IN {tuple(shared)}")
+        site.wait_until_healthy()
+        for (player, match), move in zip(movers, moves, strict=True):
+            sending = self._move_over_a_socket(player, match["id"], move)
+            asyncio.run_coroutine_threadsafe(sending, self.loop).result(120)
+            self.acknowledged.append((match["id"], move["decision"], move["actions"]))
 
     def _step_the_clock(self):
         """An hour ahead and back. Deadlines then fall on time, even that of a clock started meanwhile."""
@@ -215,9 +267,32 @@ class FaultRun:
             assert one("SELECT count(*) FROM games_move WHERE entry->>'kind' = 'timeout'") == self.time_outs
             assert one("SELECT sum(matches) FROM leaderboards_rating WHERE season = ''") == 2 * matches
             outages = one("SELECT count(*) FROM games_outage")
+        assert 0 < self.socket_moves < len(self.acknowledged)
         assert f"All {matches} matches agree" in site.run("refold")
         assert " 0 ratings came out different" in site.run("rebuild_ratings")
         return (
-            f"{matches} matches, {len(self.acknowledged):,} acknowledged moves, {self.kills} kills, "
+            f"{matches} matches, {len(self.acknowledged):,} acknowledged moves "
+            f"({self.socket_moves:,} over sockets), {self.kills} kills "
+            f"({self.shared_kills} during a shared transaction), "
             f"{outages} outages given back: every check holds"
         )
+
+
+async def _is_acknowledged(socket, move):
+    """The answer to a move is a match in which its decision is over. False means a server's failure."""
+    async for text in socket:
+        message = json.loads(text)
+        if message["type"] == "error":
+            assert message["status"] >= 500, message
+            return False
+        if message["match"]["decision"] != move["decision"]:
+            return True
+    return False
+
+
+def _assert_unacknowledged(socket, decision):
+    """Its server or its database has been killed, so the socket must close or report a failure."""
+    with suppress(ConnectionClosed):
+        while (message := hear(socket))["type"] == "match":
+            assert message["match"]["decision"] == decision
+        assert message["status"] == 503, message
