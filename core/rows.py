@@ -25,22 +25,44 @@ def execute(sql: str, params: Sequence[Any] | None = None) -> list[tuple[Any, ..
         return cursor.fetchall() if cursor.description else []
 
 
-def select(models: tuple[type[Model], ...], rest: str, params: Sequence[Any]) -> Iterator[list[Any]]:
-    """For each row of `SELECT <all their columns> <rest>`, an instance of each model, or None if unjoined."""
+def execute_in_turn(statements: Sequence[Statement]) -> list[list[tuple[Any, ...]]]:
+    """Run the statements in order, and give the rows of each. PostgreSQL gets them in one round trip.
+
+    Each still sees all that was committed before its own turn came, as if it had been sent by itself.
+    """
     connection = connections[DEFAULT_DB_ALIAS]
-    columns, converters = _columns(models)
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {columns} {rest}", params)
-        found = cursor.fetchall()
+    if connection.vendor != "postgresql":
+        return [execute(sql, params) for sql, params in statements]
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        # psycopg remembers where the placeholders of a short statement are, so each is filled by itself.
+        cursor.execute(";".join(cursor.mogrify(sql, params) for sql, params in statements))
+        found = []
+        for _ in statements:
+            # Only a statement that gives rows has a row number.
+            found.append([] if cursor.rownumber is None else cursor.fetchall())
+            cursor.nextset()
+        return found
+
+
+def select(models: tuple[type[Model], ...], rest: str, params: list[Any]) -> Statement:
+    """The statement `SELECT <all the columns of these models> <rest>`. `instances` reads its rows."""
+    columns, _ = _columns(models)
+    return f"SELECT {columns} {rest}", params
+
+
+def instances(models: tuple[type[Model], ...], found: Iterable[tuple[Any, ...]]) -> Iterator[list[Any]]:
+    """For each row, an instance of each model, or None where an outer join found nothing."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    _, converters = _columns(models)
     for row in map(list, found):
         for at, convert, column in converters:
             row[at] = convert(row[at], column, connection)
-        instances = []
+        loaded = []
         for model in models:
             size = len(model._meta.concrete_fields)
             values, row = row[:size], row[size:]
-            instances.append(None if values[0] is None else model.from_db(DEFAULT_DB_ALIAS, (), values))
-        yield instances
+            loaded.append(None if values[0] is None else model.from_db(DEFAULT_DB_ALIAS, (), values))
+        yield loaded
 
 
 def marks(values: Sized) -> str:
@@ -67,19 +89,8 @@ def update(row: Model, fields: Sequence[Any]) -> Statement:
 
 
 def write(statements: Sequence[Statement]) -> None:
-    """Run the statements in order. PostgreSQL is sent them all in one round trip."""
-    if not statements:
-        return
-    connection = connections[DEFAULT_DB_ALIAS]
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            # psycopg remembers where the placeholders of a short statement are, so each is filled by itself.
-            with connection.wrap_database_errors:
-                filled = [cursor.mogrify(sql, params) for sql, params in statements]
-            cursor.execute(";".join(filled))
-        else:
-            for sql, params in statements:
-                cursor.execute(sql, params)
+    if statements:
+        execute_in_turn(statements)
 
 
 def write_soon(statements: Sequence[Statement]) -> None:

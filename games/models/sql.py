@@ -1,6 +1,7 @@
 """All the hand-written SQL of `games`. It runs for every move, where the ORM would take most of the time."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 from uuid import UUID
 
 from django.db import connection
@@ -10,33 +11,37 @@ from core import rows
 from games.models.match import Match
 from games.models.seat import Seat
 
+MatchWithSeats = tuple[Match, list[Seat]]
 
-def lock_matches(match_ids: Collection[UUID], *, skip_locked: bool = False) -> list[Match]:
+# A transaction that would rather not wait gives up on any other row after this long.
+PATIENCE_MILLISECONDS = 200
+
+
+def lock_with_seats(match_ids: Collection[UUID], *, wait: bool = True) -> list[MatchWithSeats]:
     """Lock these matches in the order of their ids, until the transaction ends, and read them.
 
-    With `skip_locked`, a match that another transaction holds is left out instead of waited for.
-    On SQLite the transaction already holds the whole database.
+    Without `wait`, a match that another transaction holds is left out, and any later statement fails if it
+    waits long for a lock. On SQLite the transaction already holds the whole database.
     """
     rest = f"FROM games_match WHERE id IN ({rows.marks(match_ids)}) ORDER BY id"
-    if connection.features.has_select_for_update:
-        # With NO KEY, others can still add rows that refer to the match.
-        rest += " FOR NO KEY UPDATE SKIP LOCKED" if skip_locked else " FOR NO KEY UPDATE"
-    return [match for [match] in rows.select((Match,), rest, [key.hex for key in match_ids])]
+    settings: list[rows.Statement] = []
+    if connection.vendor == "postgresql":
+        rest += " FOR NO KEY UPDATE"  # With NO KEY, others can still add rows that refer to the match.
+        if not wait:
+            rest += " SKIP LOCKED"
+            settings.append(("SET LOCAL lock_timeout = %s", [PATIENCE_MILLISECONDS]))
+    lock = rows.select((Match,), rest, [key.hex for key in match_ids])
+    # The seats have a statement of their own, which runs once the locks are won, so that they are current.
+    *_, matches, seats = rows.execute_in_turn([*settings, lock, _select_seats(match_ids)])
+    return _seated([match for [match] in rows.instances((Match,), matches)], seats)
 
 
-def with_seats(matches: Iterable[Match]) -> list[tuple[Match, list[Seat]]]:
+def with_seats(matches: Collection[Match]) -> list[MatchWithSeats]:
     """Each of these matches with its seats in order, and each seat with its player."""
-    tables: dict[UUID, tuple[Match, list[Seat]]] = {match.pk: (match, []) for match in matches}
-    rest = f"""FROM games_seat LEFT JOIN accounts_user ON accounts_user.id = user_id
-        WHERE match_id IN ({rows.marks(tables)}) ORDER BY number, joined"""
-    for seat, user in rows.select((Seat, User), rest, [key.hex for key in tables]):
-        match, seats = tables[seat.match_id]
-        seat.match, seat.user = match, user
-        seats.append(seat)
-    return list(tables.values())
+    return _seated(matches, rows.execute(*_select_seats([match.pk for match in matches])))
 
 
-def read_with_seats(match_ids: Iterable[UUID]) -> list[tuple[Match, list[Seat]]]:
+def read_with_seats(match_ids: Iterable[UUID]) -> list[MatchWithSeats]:
     """Those of the matches that exist, in the order given, as `with_seats` gives them.
 
     It takes no lock. One statement reads a match and its seats, so that they always agree.
@@ -47,8 +52,9 @@ def read_with_seats(match_ids: Iterable[UUID]) -> list[tuple[Match, list[Seat]]]
     rest = f"""FROM games_match LEFT JOIN games_seat ON games_match.id = match_id
         LEFT JOIN accounts_user ON accounts_user.id = user_id
         WHERE games_match.id IN ({rows.marks(wanted)}) ORDER BY number, joined"""
-    tables: dict[UUID, tuple[Match, list[Seat]]] = {}
-    for seat, match, user in rows.select((Seat, Match, User), rest, [key.hex for key in wanted]):
+    tables: dict[UUID, MatchWithSeats] = {}
+    found = rows.execute(*rows.select((Seat, Match, User), rest, [key.hex for key in wanted]))
+    for seat, match, user in rows.instances((Seat, Match, User), found):
         match, seats = tables.setdefault(match.pk, (match, []))
         if seat:
             seat.match, seat.user = match, user
@@ -56,7 +62,17 @@ def read_with_seats(match_ids: Iterable[UUID]) -> list[tuple[Match, list[Seat]]]
     return [tables[key] for key in wanted if key in tables]
 
 
-def limit_lock_waits(milliseconds: int) -> None:
-    """For the rest of this transaction, a statement fails once it has waited this long for a lock."""
-    if connection.vendor == "postgresql":
-        rows.execute("SET LOCAL lock_timeout = %s", [milliseconds])
+def _select_seats(match_ids: Collection[UUID]) -> rows.Statement:
+    rest = f"""FROM games_seat LEFT JOIN accounts_user ON accounts_user.id = user_id
+        WHERE match_id IN ({rows.marks(match_ids)}) ORDER BY number, joined"""
+    return rows.select((Seat, User), rest, [key.hex for key in match_ids])
+
+
+def _seated(matches: Iterable[Match], seat_rows: Iterable[tuple[Any, ...]]) -> list[MatchWithSeats]:
+    tables: dict[UUID, MatchWithSeats] = {match.pk: (match, []) for match in matches}
+    for seat, user in rows.instances((Seat, User), seat_rows):
+        if seat.match_id in tables:  # Its match may have been left out.
+            match, seats = tables[seat.match_id]
+            seat.match, seat.user = match, user
+            seats.append(seat)
+    return list(tables.values())

@@ -177,10 +177,11 @@ def no_such_match() -> NotFound:
 @contextmanager
 def lock(match_id: UUID) -> Iterator[Locked]:
     with _finding_the_cause(match_id), transaction.atomic():
-        if not (locked := lock_all(sql.lock_matches([match_id]))):
+        if not (found := sql.lock_with_seats([match_id])):
             raise no_such_match()
-        yield locked[0]
-        locked[0].save()
+        locked = Locked(*found[0])
+        yield locked
+        locked.save()
 
 
 @contextmanager
@@ -199,5 +200,5 @@ def _finding_the_cause(match_id: UUID) -> Iterator[None]:
 
 
 def lock_all(for_update: Iterable[Match]) -> list[Locked]:
-    """The seats are read after the locks are won, by a statement of their own, so that they are current."""
-    return [Locked(match, seats) for match, seats in sql.with_seats(for_update)]
+    """For a query that locks matches. Their seats are read after the locks are won, so they are current."""
+    return [Locked(match, seats) for match, seats in sql.with_seats(list(for_update))]

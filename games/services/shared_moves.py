@@ -2,7 +2,8 @@
 
 The transaction never waits for a match: it locks those that are free, in the order of their ids, before it
 takes any other lock. A refused move changes nothing, so the others are stored without it. After any other
-failure nothing is stored, and every move is handed back to be played alone, where only the bad one fails.
+failure, such as a long wait for some other row, nothing is stored. Every move is then handed back to be
+played alone, where only the bad one fails or waits.
 """
 
 import logging
@@ -19,12 +20,9 @@ from core import limits
 from core.refusals import Refusal
 from games.models import Match, sql
 from games.services import play
-from games.services.lock import Locked, lock_all, no_such_match, save_all
+from games.services.lock import Locked, no_such_match, save_all
 
 logger = logging.getLogger(__name__)
-
-# A move may need a row other than its match's, such as a player's. The others wait only this long for it.
-LONGEST_WAIT_MILLISECONDS = 200
 
 
 @dataclass(slots=True, kw_only=True)
@@ -83,8 +81,7 @@ def _count(move: SentMove) -> None:
 
 @transaction.atomic
 def _play_in_one_transaction(moves: dict[UUID, SentMove]) -> dict[UUID, Outcome]:
-    sql.limit_lock_waits(LONGEST_WAIT_MILLISECONDS)
-    held = lock_all(sql.lock_matches(moves, skip_locked=True))
+    held = [Locked(match, seats) for match, seats in sql.lock_with_seats(moves, wait=False)]
     outcomes = {locked.match.pk: _play(locked, moves[locked.match.pk]) for locked in held}
     save_all([locked for locked in held if outcomes[locked.match.pk] is True])
     if skipped := moves.keys() - outcomes.keys():

@@ -12,7 +12,7 @@ PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importl
 DOORS = {"core/rows.py", "games/models/sql.py", "operations/sql.py"}
 
 RUNS_SQL = re.compile(
-    r"\.(cursor|execute|executemany|executescript|extra)$|(?<!variables)\.raw$|\bRawSQL$|\brows\.(select|marks)$"
+    r"\.(cursor|execute|execute_in_turn|executemany|executescript|extra)$|(?<!variables)\.raw$|\bRawSQL$|\brows\.(select|marks)$"
 )
 READS_AS_SQL = re.compile(
     r"\s*(SELECT|INSERT INTO|UPDATE \w+ SET|DELETE FROM|FROM|WHERE|PRAGMA|SET LOCAL|SHOW|BEGIN|ROLLBACK)\b"

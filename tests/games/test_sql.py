@@ -1,5 +1,6 @@
 """The hand-written SQL of `games`, and the tool under it, give what the ORM gives."""
 
+import threading
 from datetime import timedelta
 from uuid import uuid4
 
@@ -8,8 +9,10 @@ from django.db import OperationalError, transaction
 
 from core import rows
 from games.models import Match, Miss, Seat, sql
+from tests.games.services.test_races import is_someone_waiting
 from tests.support.matches import fresh, open_room, start
 from tests.support.races import together
+from tests.support.servers import wait_for
 
 
 def values(row):
@@ -32,17 +35,17 @@ def test_matches_are_read_whole_in_the_order_given(ann, bob):
     expected = list(map(as_the_orm_reads, matches))
     found = sql.read_with_seats([uuid4(), *(match.id for match in matches), room.id])
     assert [whole(*table) for table in found] == expected
-    assert [whole(*table) for table in sql.with_seats(map(fresh, matches))] == expected
+    assert [whole(*table) for table in sql.with_seats([*map(fresh, matches)])] == expected
 
 
 def test_matches_are_locked_in_the_order_of_their_ids(ann):
     rooms = sorted((open_room(ann) for _ in range(5)), key=lambda room: room.id)
-    locked = sql.lock_matches([uuid4(), *(room.id for room in reversed(rooms))])
-    assert list(map(values, locked)) == list(map(values, rooms))
+    locked = sql.lock_with_seats([uuid4(), *(room.id for room in reversed(rooms))])
+    assert [whole(*table) for table in locked] == list(map(as_the_orm_reads, rooms))
 
 
 def test_no_ids_find_nothing(db):
-    assert sql.lock_matches([]) == sql.with_seats([]) == sql.read_with_seats([]) == []
+    assert sql.lock_with_seats([]) == sql.with_seats([]) == sql.read_with_seats([]) == []
 
 
 @pytest.mark.postgres
@@ -52,14 +55,34 @@ def test_a_held_match_is_skipped_or_waited_for_only_so_long(ann):
 
     @transaction.atomic
     def lock_both():
-        sql.limit_lock_waits(10)
-        assert sql.lock_matches([held.id, free.id], skip_locked=True) == [free]
-        sql.lock_matches([held.id, free.id])
+        assert [match for match, _ in sql.lock_with_seats([held.id, free.id], wait=False)] == [free]
+        sql.lock_with_seats([held.id, free.id])
 
     with transaction.atomic():
-        sql.lock_matches([held.id])
+        sql.lock_with_seats([held.id])
         with pytest.raises(OperationalError, match="lock timeout"):
             together(lock_both)
+
+
+@pytest.mark.postgres
+@pytest.mark.django_db(transaction=True)
+def test_seats_are_read_as_they_are_once_the_lock_is_won(ann):
+    room, is_held = open_room(ann), threading.Event()
+
+    @transaction.atomic
+    def change():
+        sql.lock_with_seats([room.id])
+        is_held.set()
+        wait_for(is_someone_waiting, "the reader to reach the lock")
+        room.seats.update(salt="new")
+
+    @transaction.atomic
+    def read():
+        is_held.wait()
+        [(_, [seat])] = sql.lock_with_seats([room.id])
+        return seat.salt
+
+    assert together(change, read)[1] == "new"
 
 
 def test_text_that_looks_like_sql_is_written_as_text(ann):

@@ -187,7 +187,7 @@ def test_matches_are_locked_first_and_in_the_order_of_their_ids(ann, bob):
     with CaptureQueriesContext(connection) as queries:
         play_together(moves[::-1])
     announced.disconnect(note)
-    first = next(query["sql"] for query in queries if not query["sql"].startswith(("BEGIN", "SET")))
+    first = next(query["sql"] for query in queries if not query["sql"].startswith("BEGIN"))
     assert "FROM games_match" in first
     assert "ORDER BY id FOR NO KEY UPDATE" in first or connection.vendor == "sqlite"
     assert saved == [move.match_id for move in moves]
