@@ -92,7 +92,8 @@ def next_try(failure: Undelivered, *, attempts: int) -> datetime | None:
     """When to try again after this many failed attempts, or None to give up."""
     if failure.is_final or attempts >= MOST_ATTEMPTS:
         return None
-    return timezone.now() + min(LONGEST_RETRY, max(FIRST_RETRY * 2 ** (attempts - 1), failure.retry_after))
+    doubled: timedelta = FIRST_RETRY * 2 ** (attempts - 1)
+    return timezone.now() + min(LONGEST_RETRY, max(doubled, failure.retry_after))
 
 
 def _fail(deliveries: Sequence[Delivery], failure: Undelivered) -> None:

@@ -91,5 +91,5 @@ def _has_work(now: Any, lately: Any) -> QuerySet[Heartbeat, tuple[Any, ...]]:
     There is no row unless the sweep has run here lately. So a scheduler that was given another database
     than the workers' knows no job to be idle, and sends every tick.
     """
-    answers = [Q(*map(Exists, waiting(now)), _connector=Q.OR) for waiting in _WAITING.values()]
+    answers: list[Any] = [Q(*map(Exists, waiting(now)), _connector=Q.OR) for waiting in _WAITING.values()]
     return Heartbeat.objects.filter(part="sweep", at__gt=lately).values_list(*answers)
