@@ -30,6 +30,7 @@ SAME_IN_EVERY_LANGUAGE = re.compile(
             rf"\b(?i:{'|'.join(NAMES)})\b",
             r"\b[0-9a-f]{64}\b",  # A seed, or its hash.
             r"\b[A-Z0-9]{6,8}\b",  # A room's code.
+            r"\b\d{4}-Q[1-4]\b",  # A season's name.
             r"\b[A-H]\b",  # A seat's letter.
         ]
     )
