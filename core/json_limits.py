@@ -4,21 +4,21 @@ An empty object is 3 bytes in a file and 70 in memory, so a limit on bytes alone
 """
 
 import re
+from dataclasses import replace
 
 from core.refusals import Illegal
+from core.sentences import sentence
 
 MAX_DEPTH = 20
 MAX_KEYS = 1_000  # In one object.
-# What is counted, its mark in an outline, and its limit. The densest match of 5 MB has about
+# Each kind's mark in an outline, its limit, and the refusal. The densest match of 5 MB has about
 # 82,000 objects, 77,000 lists, 92,000 strings besides its keys, and 590,000 items.
 MAX_COUNTS = (
-    ("objects", b"{", 100_000),
-    ("lists", b"[", 100_000),
-    ("strings", b'"', 130_000),
-    ("items", b",", 750_000),
+    (b"{", 100_000, sentence("This JSON has too many objects: the limit is %(most)s.")),
+    (b"[", 100_000, sentence("This JSON has too many lists: the limit is %(most)s.")),
+    (b'"', 130_000, sentence("This JSON has too many strings: the limit is %(most)s.")),
+    (b",", 750_000, sentence("This JSON has too many items: the limit is %(most)s.")),
 )
-
-TOO_DEEP = f"This JSON is nested too deeply: the limit is {MAX_DEPTH} levels."
 
 _NOT_PUNCTUATION = bytes(byte for byte in range(256) if byte not in b'"[]{},:')
 _INNERMOST = re.compile(rb"[\[{],*+[\]}]")
@@ -27,18 +27,28 @@ _TOO_WIDE = b"{" + b"," * MAX_KEYS
 
 def check(text: str) -> None:
     outline = _outline(text)
-    for what, mark, most in MAX_COUNTS:
+    for mark, most, too_many in MAX_COUNTS:
         if outline.count(mark) > most:
-            raise Illegal(f"This JSON has too many {what}: the limit is {most:,}.")
+            raise Illegal(replace(too_many, values={"most": most}), code="json_too_large")
     outline = outline.translate(None, b'":')
     # Each pass removes one level, from the inside out. An object that is never closed is checked too.
     for _ in range(MAX_DEPTH + 1):
         if _TOO_WIDE in outline:
-            raise Illegal(f"This JSON has an object with too many keys: the limit is {MAX_KEYS:,}.")
+            raise Illegal(
+                "This JSON has an object with too many keys: the limit is %(most)s.",
+                code="json_too_large",
+                most=MAX_KEYS,
+            )
         outline, removed = _INNERMOST.subn(b"", outline)
         if not removed:
             return
-    raise Illegal(TOO_DEEP)
+    raise too_deep()
+
+
+def too_deep() -> Illegal:
+    return Illegal(
+        "This JSON is nested too deeply: the limit is %(most)s levels.", code="json_too_large", most=MAX_DEPTH
+    )
 
 
 def _outline(text: str) -> bytes:

@@ -146,7 +146,7 @@ class SeenMatch:
 
     @property
     def how_it_ended(self) -> str:
-        return self.rules.endings[self.result.reason] if self.result else ""
+        return translate(self.rules.ending_sentences[self.result.reason]) if self.result else ""
 
     @property
     def is_draw(self) -> bool:

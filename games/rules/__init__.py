@@ -18,8 +18,19 @@ GAMES = {rules.game: rules.name for rules in VERSIONS}
 def rules_for(game: str, version: int | None = None) -> AnyRules:
     """One version of a game's rules, by default the newest."""
     if game not in GAMES:
-        raise Illegal(f"The game must be {' or '.join(GAMES)}.")
+        *others, last = GAMES
+        raise Illegal(
+            "The game must be %(others)s or %(last)s.",
+            code="unknown_game",
+            others=", ".join(others),
+            last=last,
+        )
     for rules in reversed(VERSIONS):
         if rules.game == game and version in (None, rules.version):
             return rules
-    raise Illegal(f"This site does not have version {version} of the rules of {GAMES[game]}.")
+    raise Illegal(
+        "This site does not have version %(version)s of the rules of %(game)s.",
+        code="unknown_rules_version",
+        version=str(version),
+        game=GAMES[game],
+    )

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
+from core.refusals import Illegal
+from core.sentences import Sentence, sentence
 from games.rules.codec import Codec
 from games.rules.dice import Dice
 
@@ -15,7 +17,25 @@ Event = TypeVar("Event")
 View = TypeVar("View")
 
 Leaving = Literal["resignation", "forfeit"]
-LEAVINGS = {"resignation": "The match ended by resignation.", "forfeit": "The match ended by forfeit."}
+ENDINGS_BY_LEAVING = {
+    "resignation": sentence("The match ended by resignation."),
+    "forfeit": sentence("The match ended by forfeit."),
+}
+
+
+def in_english(endings: Mapping[str, Sentence]) -> dict[str, str]:
+    return {reason: str(ending) for reason, ending in endings.items()}
+
+
+LEAVINGS = in_english(ENDINGS_BY_LEAVING)
+
+
+def game_over() -> Illegal:
+    return Illegal("The game is over.", code="game_over")
+
+
+def cannot_resume() -> Illegal:
+    return Illegal("The game cannot go on from this position.", code="unplayable_position")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,9 +103,11 @@ class Rules(ABC, Generic[Options, State, Action, Event, View]):
 
     game: ClassVar[str]
     name: ClassVar[str]
+    # "round" or "turn". Pages use it to choose between whole sentences.
     round_name: ClassVar[str]
     seat_counts: ClassVar[range]
-    # Each `Result.reason` as a sentence.
+    # Each `Result.reason` as a sentence to translate, and the same in English.
+    ending_sentences: ClassVar[Mapping[str, Sentence]]
     endings: ClassVar[Mapping[str, str]]
 
     options: Codec[Options]

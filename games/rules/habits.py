@@ -15,8 +15,10 @@ def count(rules: AnyRules, events: Iterable[Any], result: Result) -> list[Counte
             counts[seat][key] += amount
     is_draw = set(result.places) == {1}
     for seat, (own, place) in enumerate(zip(counts, result.places, strict=True)):
-        outcome = "drawn" if is_draw else "won" if place == 1 else "lost"
-        # Once a match for each card or reward, to tell how those who used it fared.
+        outcome = "won" if place == 1 else "lost"
+        if is_draw:
+            outcome = "drawn"
+        # Each card that the seat used counts once a match, which gives the win rate of those who used it.
         own.update([f"{outcome} with {key}" for key in own if key.startswith("used ")])
         own.update([outcome, f"{outcome} from seat {seat}"])
     return counts

@@ -1,6 +1,6 @@
 """A match's log. Folding its entries over the opening state gives every later state."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -8,7 +8,7 @@ from pydantic import Field, StrictInt, with_config
 
 from core.json_text import quote
 from core.refusals import Illegal
-from games.rules.base import AnyRules, Leaving, Step, Table
+from games.rules.base import AnyRules, Leaving, Step, Table, game_over
 from games.rules.codec import EXACT, Codec
 
 
@@ -60,18 +60,28 @@ def opening(rules: AnyRules, options: Any, table: Table) -> Step[Any, Any]:
 
 def apply(rules: AnyRules, state: Any, entry: Entry, table: Table) -> Step[Any, Any]:
     if rules.result(state):
-        raise Illegal("The game is over.")
+        raise game_over()
     match entry:
         case Decided(seat=seat):
             if seat not in rules.waiting(state):
-                raise Illegal(f"Seat {quote(seat)} has nothing to decide.")
+                raise Illegal(
+                    "Seat %(seat)s has nothing to decide.", code="nothing_to_decide", seat=quote(seat)
+                )
             return rules.play(state, seat, rules.actions.load(entry.actions), table)
         case Left(seats=seats):
-            if not seats or len(set(seats)) < len(seats) or not set(seats) < set(rules.still_in(state)):
-                raise Illegal("Only seats that are still in can leave, and not all of them at once.")
+            if not _can_leave(seats, rules.still_in(state)):
+                raise Illegal(
+                    "Only seats that are still in can leave, and not all of them at once.",
+                    code="cannot_leave",
+                )
             return rules.leave(state, seats, entry.kind, table)
         case Abandoned():
             return Step(state)
+
+
+def _can_leave(seats: Sequence[int], still_in: Sequence[int]) -> bool:
+    has_repeats = len(set(seats)) < len(seats)
+    return bool(seats) and not has_repeats and set(seats) < set(still_in)
 
 
 def closes_round(rules: AnyRules, before: Any, after: Any) -> bool:

@@ -15,10 +15,12 @@ MAX_LINE_BYTES = 256_000
 def answer(line: str | bytes) -> dict[str, Any]:
     try:
         if len(line) > MAX_LINE_BYTES:
-            raise Illegal(f"The line is too long: the limit is {MAX_LINE_BYTES:,} bytes.")
+            raise Illegal(
+                "The line is too long: the limit is %(most)s bytes.", code="too_large", most=MAX_LINE_BYTES
+            )
         question = parse_json(line)
         if not isinstance(question, dict):
-            raise Illegal("A question must be a JSON object.")
+            raise Illegal("A question must be a JSON object.", code="malformed")
         return rules_for(str(question.get("game"))).referee(question)
     except Illegal as error:
         return {"error": str(error)}

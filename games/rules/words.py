@@ -1,12 +1,15 @@
+"""The released, English-only forms of the lists in `core.listing`."""
+
 from collections.abc import Iterable, Sequence
+
+from core.listing import listed, some_listed
 
 
 def listing(words: Iterable[str]) -> str:
     """Ann, Bob and Cat."""
-    *others, last = list(words) or [""]
-    return f"{', '.join(others)} and {last}" if others else last
+    return str(listed(words))
 
 
 def some_of(names: Sequence[str]) -> str:
     """Ann, Bob and 5 others."""
-    return listing(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} others"])
+    return str(some_listed(names))

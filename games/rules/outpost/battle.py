@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.refusals import Illegal
+from core.sentences import plural_sentence
 from games.rules.outpost.rewards import REWARDS, RewardId
 
 MAX_ARMY = 1_000_000_000
@@ -42,20 +43,47 @@ class Tally:
 
 def check_orders(orders: Sequence[int], *, army: int, regions: int) -> None:
     if len(orders) != regions:
-        raise Illegal(f"Give one number for each of the {regions} regions, not {len(orders)}.")
+        raise Illegal(
+            plural_sentence(
+                "Give one number for the %(count)s region, not %(given)s.",
+                "Give one number for each of the %(count)s regions, not %(given)s.",
+                count=regions,
+                given=str(len(orders)),
+            ),
+            code="wrong_number_of_regions",
+        )
     for region, soldiers in enumerate(orders, 1):
         if soldiers < 0:
-            raise Illegal(f"You cannot send a negative number of soldiers (region {region}).")
+            raise Illegal(
+                "You cannot send a negative number of soldiers (region %(region)s).",
+                code="negative_soldiers",
+                region=region,
+            )
         if soldiers > MAX_ARMY:
-            raise Illegal(f"That is too many soldiers for region {region}: your army has {army:,}.")
-    if (sent := sum(orders)) > army:
-        raise Illegal(f"That sends {sent:,} soldiers, but your army has {army:,}: {sent - army:,} too many.")
+            raise Illegal(
+                "That is too many soldiers for region %(region)s: your army has %(army)s.",
+                code="too_many_soldiers",
+                region=region,
+                army=army,
+            )
+    sent = sum(orders)
+    if sent > army:
+        raise Illegal(
+            plural_sentence(
+                "That sends %(count)s soldier, but your army has %(army)s: %(excess)s too many.",
+                "That sends %(count)s soldiers, but your army has %(army)s: %(excess)s too many.",
+                count=sent,
+                army=army,
+                excess=sent - army,
+            ),
+            code="too_many_soldiers",
+        )
 
 
 def spread(soldiers: int, regions: int) -> Orders:
     """An even split, with the odd soldiers from the first region on."""
     each, odd = divmod(soldiers, regions)
-    return tuple(each + (region < odd) for region in range(regions))
+    return tuple(each + 1 if region < odd else each for region in range(regions))
 
 
 def fight(
@@ -79,6 +107,8 @@ def _tally(seat: int, army: int, battles: Sequence[Battle]) -> Tally:
     tied = sum(battle.forces[seat] for battle in battles if battle.winner is None)
     rewarded = sum(battle.rewarded for battle in won)
     losses = sum(battle.losses(seat) for battle in battles)
-    refunded = losses * min(2, sum(REWARDS[battle.reward].refund for battle in won)) // 2
+    # Each refund returns half of the losses, so a third adds nothing.
+    refunds = sum(REWARDS[battle.reward].refund for battle in won)
+    refunded = losses * min(2, refunds) // 2
     after = min(MAX_ARMY, home + tied + rewarded + refunded)
     return Tally(army, home, tied, rewarded, refunded, losses, after)

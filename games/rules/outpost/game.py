@@ -8,7 +8,19 @@ from typing import Annotated, Any
 from pydantic import Field, StrictInt
 
 from core.refusals import Illegal
-from games.rules.base import LEAVINGS, Leaving, Preview, Result, Rules, Step, Table, Viewer
+from core.sentences import plural_sentence, sentence
+from games.rules.base import (
+    ENDINGS_BY_LEAVING,
+    Leaving,
+    Preview,
+    Result,
+    Rules,
+    Step,
+    Table,
+    Viewer,
+    cannot_resume,
+    in_english,
+)
 from games.rules.codec import Codec
 from games.rules.outpost.battle import MAX_ARMY, Orders, check_orders, fight, spread
 from games.rules.outpost.rewards import WEIGHTS, RewardId
@@ -45,11 +57,12 @@ class Outpost(Rules[Options, State, Allocate, Event, View]):
     name = "Outpost"
     round_name = "round"
     seat_counts = range(2, 9)
-    endings = LEAVINGS | {
-        "last_standing": "Only one army was left.",
-        "round_limit": "The last round was fought, and the largest army wins.",
-        "only_bots_left": "Only bots were left, so the largest army wins.",
+    ending_sentences = ENDINGS_BY_LEAVING | {
+        "last_standing": sentence("Only one army was left."),
+        "round_limit": sentence("The last round was fought, and the largest army wins."),
+        "only_bots_left": sentence("Only bots were left, so the largest army wins."),
     }
+    endings = in_english(ending_sentences)
 
     options = Codec(Options, "options")
     states = Codec(State, "state")
@@ -73,16 +86,24 @@ class Outpost(Rules[Options, State, Allocate, Event, View]):
             and 0 < state.round <= (state.options.round_limit or MAX_ARMY)
         )
         if state.ending or not is_sound:
-            raise Illegal("The game cannot go on from this position.")
+            raise cannot_resume()
         return Step(replace(state, orders=(None,) * table.seats), (Opened(state.round, state.regions),))
 
     def play(self, state: State, seat: int, actions: Sequence[Allocate], table: Table) -> Step[State, Event]:
         if not actions:
-            raise Illegal("A move needs an allocation.")
+            raise Illegal("A move needs an allocation.", code="incomplete_move")
         orders = _orders(state, seat, actions)
-        if state.options.all_in and (home := state.armies[seat] - sum(orders)):
-            raise Illegal(f"Every soldier must be sent in this match, and {home:,} would stay at home.")
-        step = self._fight_if_ready(replace(state, orders=_with(state.orders, seat, orders)), table)
+        home = state.armies[seat] - sum(orders)
+        if state.options.all_in and home:
+            raise Illegal(
+                plural_sentence(
+                    "Every soldier must be sent in this match, and %(count)s would stay at home.",
+                    "Every soldier must be sent in this match, and %(count)s would stay at home.",
+                    count=home,
+                ),
+                code="not_all_in",
+            )
+        step = self._fight_if_ready(replace(state, orders=_with_orders(state.orders, seat, orders)), table)
         return Step(step.state, (LockedIn(seat, orders), *step.events))
 
     def leave(self, state: State, seats: Sequence[int], how: Leaving, table: Table) -> Step[State, Event]:
@@ -99,7 +120,7 @@ class Outpost(Rules[Options, State, Allocate, Event, View]):
     def preview(self, state: State, seat: int, draft: Sequence[Allocate]) -> Preview[View, Event]:
         view = self.view(state, Viewer(seat))
         orders = _orders(state, seat, draft) if draft else None
-        return Preview(replace(view, orders=_with(view.orders, seat, orders)))
+        return Preview(replace(view, orders=_with_orders(view.orders, seat, orders)))
 
     def complete(self, state: State, seat: int, draft: Sequence[Allocate]) -> tuple[Allocate, ...]:
         orders = _orders(state, seat, draft)
@@ -165,7 +186,12 @@ class Outpost(Rules[Options, State, Allocate, Event, View]):
     def referee(self, question: dict[str, Any]) -> dict[str, Any]:
         asked = QUESTIONS.load(question)
         if len(asked.orders) != len(asked.armies):
-            raise Illegal(f"There are {len(asked.armies)} armies but orders for {len(asked.orders)}.")
+            raise Illegal(
+                "There are %(armies)s armies but orders for %(orders)s.",
+                code="malformed",
+                armies=len(asked.armies),
+                orders=str(len(asked.orders)),
+            )
         for army, orders in zip(asked.armies, asked.orders, strict=True):
             check_orders(orders, army=army, regions=len(asked.regions))
         battles, tallies = fight(asked.armies, asked.regions, asked.orders)
@@ -211,13 +237,17 @@ class Outpost(Rules[Options, State, Allocate, Event, View]):
 
 def _orders(state: State, seat: int, actions: Sequence[Allocate]) -> Orders:
     if len(actions) > 1:
-        raise Illegal(f"A round takes one allocation, not {len(actions)}.")
+        raise Illegal(
+            "A round takes one allocation, not %(given)s.", code="too_many_actions", given=str(len(actions))
+        )
     orders = actions[0].soldiers if actions else (0,) * len(state.regions)
     check_orders(orders, army=state.armies[seat], regions=len(state.regions))
     return orders
 
 
-def _with(orders: tuple[Orders | None, ...], seat: int, given: Orders | None) -> tuple[Orders | None, ...]:
+def _with_orders(
+    orders: tuple[Orders | None, ...], seat: int, given: Orders | None
+) -> tuple[Orders | None, ...]:
     return (*orders[:seat], given, *orders[seat + 1 :])
 
 

@@ -7,9 +7,22 @@ from typing import Any
 
 from pydantic import with_config
 
-from core.json_text import quote
+from core.json_text import quoted
 from core.refusals import Illegal
-from games.rules.base import LEAVINGS, CardPlace, Leaving, Preview, Result, Rules, Step, Table, Viewer
+from core.sentences import sentence
+from games.rules.base import (
+    ENDINGS_BY_LEAVING,
+    CardPlace,
+    Leaving,
+    Preview,
+    Result,
+    Rules,
+    Step,
+    Table,
+    Viewer,
+    cannot_resume,
+    in_english,
+)
 from games.rules.codec import EXACT, Codec
 from games.rules.dice import Dice
 from games.rules.outpost18 import figures, turn
@@ -40,11 +53,12 @@ class Outpost18(Rules[Options, Position, Action, Event, View]):
     name = "Outpost 18"
     round_name = "turn"
     seat_counts = range(2, 3)
-    endings = LEAVINGS | {
-        "core_destroyed": "A Station Core was destroyed.",
-        "all_built": "Every card was built as an upgrade, so nobody could attack again.",
-        "turn_limit": f"Turn {TURN_LIMIT} ended with both cores standing.",
+    ending_sentences = ENDINGS_BY_LEAVING | {
+        "core_destroyed": sentence("A Station Core was destroyed."),
+        "all_built": sentence("Every card was built as an upgrade, so nobody could attack again."),
+        "turn_limit": sentence("Turn %(number)s ended with both cores standing.", number=TURN_LIMIT),
     }
+    endings = in_english(ending_sentences)
 
     options = Codec(Options, "options")
     states = Codec(Position, "position")
@@ -66,22 +80,27 @@ class Outpost18(Rules[Options, Position, Action, Event, View]):
     def resume(self, state: Position, table: Table) -> Step[Position, Event]:
         is_running = state.phase == "main" or (state.phase == "discard" and len(state.me.hand) > HAND_LIMIT)
         has_each_card = sorted(place.card for place in _places(state)) == sorted(self.cards)
-        if state.ending or state.winner is not None or not (is_running and has_each_card):
-            raise Illegal("The game cannot go on from this position.")
+        has_ended = state.ending is not None or state.winner is not None
+        if has_ended or not is_running or not has_each_card:
+            raise cannot_resume()
         deck = tuple(table.dice.roll("deck").shuffled(sorted(state.deck)))
         return Step(replace(state, deck=deck), (Shuffled(deck),))
 
     def play(
         self, state: Position, seat: int, actions: Sequence[Action], table: Table
     ) -> Step[Position, Event]:
-        # Judged before anything runs: whether an action after end_turn were legal would betray the draw.
+        # This is checked first. Otherwise the refusal of an action after end_turn could reveal the draw.
         if any(isinstance(action, EndTurn | Discard) for action in actions[:-1]):
-            raise Illegal("end_turn or a discard must be the last action of its move.")
+            raise Illegal(
+                "end_turn or a discard must be the last action of its move.", code="action_after_end"
+            )
         events: list[Event] = []
         for action in actions:
             state = self._act(state, action, table.dice, events)
         if not _is_whole(state, actions):
-            raise Illegal("A move must end with end_turn, the discard or the winning blow.")
+            raise Illegal(
+                "A move must end with end_turn, the discard or the winning blow.", code="incomplete_move"
+            )
         return Step(state, tuple(events))
 
     def leave(
@@ -96,7 +115,9 @@ class Outpost18(Rules[Options, Position, Action, Event, View]):
     def complete(self, state: Position, seat: int, draft: Sequence[Action]) -> tuple[Action, ...]:
         if _is_whole(self._plan(state, draft).state, draft):
             return tuple(draft)
-        return (Discard(state.me.hand[HAND_LIMIT:]),) if state.phase == "discard" else (*draft, EndTurn())
+        if state.phase == "discard":
+            return (Discard(state.me.hand[HAND_LIMIT:]),)
+        return (*draft, EndTurn())
 
     def round(self, state: Position) -> int:
         return state.turn
@@ -159,7 +180,11 @@ class Outpost18(Rules[Options, Position, Action, Event, View]):
         asked = QUESTIONS.load(question)
         for card, count in Counter(place.card for place in _places(asked.position)).items():
             if card not in self.cards or count > 1:
-                raise Illegal(f"The position has an unknown or repeated card: {quote(card)}.")
+                raise Illegal(
+                    "The position has an unknown or repeated card: %(card)s.",
+                    code="unplayable_position",
+                    card=quoted(card),
+                )
         position = self.states.dump(self._act(asked.position, asked.action, Dice("referee"), []))
         del position["reshuffles"], position["ending"]  # Our own bookkeeping, not part of the notation.
         return {"position": position}
@@ -168,7 +193,10 @@ class Outpost18(Rules[Options, Position, Action, Event, View]):
         events = []
         for action in draft:
             if isinstance(action, EndTurn):
-                raise Illegal("A draft cannot end the turn, as that would show the draw. Send it as a move.")
+                raise Illegal(
+                    "A draft cannot end the turn, as that would show the draw. Send it as a move.",
+                    code="draft_ends_turn",
+                )
             position, event = turn.act(self.cards, position, action)
             events.append(event)
         return Step(position, tuple(events))

@@ -7,6 +7,8 @@ from typing import Any
 
 from core.json_text import quote
 from core.refusals import Illegal
+from core.sentences import Sentence, plural_sentence, sentence
+from games.rules.base import game_over
 from games.rules.outpost18 import figures
 from games.rules.outpost18.actions import Action, Attack, Destroy, Discard, EndTurn, Play
 from games.rules.outpost18.cards import CORE, Cards, Strike, name_of
@@ -32,11 +34,17 @@ def act(
 
 def check_phase(position: Position, action: Action) -> None:
     if position.phase == "over":
-        raise Illegal("The game is over.")
+        raise game_over()
     if position.phase == "discard" and not isinstance(action, Discard):
-        raise Illegal(f"The turn has ended: discard down to {HAND_LIMIT} cards.")
+        raise Illegal(
+            "The turn has ended: discard down to %(limit)s cards.", code="must_discard", limit=HAND_LIMIT
+        )
     if position.phase == "main" and isinstance(action, Discard):
-        raise Illegal(f"You discard only after ending your turn with more than {HAND_LIMIT} cards.")
+        raise Illegal(
+            "You discard only after ending your turn with more than %(limit)s cards.",
+            code="cannot_discard",
+            limit=HAND_LIMIT,
+        )
 
 
 def legal(cards: Cards, position: Position) -> Iterator[Action]:
@@ -45,9 +53,10 @@ def legal(cards: Cards, position: Position) -> Iterator[Action]:
         yield from map(Discard, combinations(me.hand, len(me.hand) - HAND_LIMIT))
     if position.phase != "main":
         return
-    for card in me.hand if position.plays else ():
-        yield Play(card, "ship")
-        yield Play(card, "upgrade")
+    if position.plays:
+        for card in me.hand:
+            yield Play(card, "ship")
+            yield Play(card, "upgrade")
     for ship in me.fleet:
         if ship.ready:
             yield from _attacks(cards, position, ship.card)
@@ -64,7 +73,7 @@ def with_players(position: Position, me: Player, rival: Player, **changes: Any) 
 def _play(cards: Cards, position: Position, action: Play) -> tuple[Position, Event]:
     me = _from_hand(cards, position.me, [action.card])
     if not position.plays:
-        raise Illegal("You have no plays left this turn.")
+        raise Illegal("You have no plays left this turn.", code="no_plays_left")
     if action.role == "ship":
         me = _launch(cards, me, action.card)
     else:
@@ -76,9 +85,11 @@ def _play(cards: Cards, position: Position, action: Play) -> tuple[Position, Eve
 def _attack(cards: Cards, position: Position, action: Attack) -> tuple[Position, Event]:
     me, rival = position.me, position.rival
     if Ship(action.card, ready=False) in me.fleet:
-        raise Illegal(f"{name_of(action.card)} is not ready until your next turn.")
+        raise Illegal(
+            "%(card)s is not ready until your next turn.", code="ship_not_ready", card=name_of(action.card)
+        )
     if Ship(action.card, ready=True) not in me.fleet:
-        raise Illegal(f"{_name(cards, action.card)} is not in your fleet.")
+        raise Illegal("%(card)s is not in your fleet.", code="not_in_fleet", card=_name(cards, action.card))
     outcome = figures.forecast(cards, cards[action.card], me, rival, position.bonus, len(action.discard))
     _check_choices(cards, action, outcome, rival)
 
@@ -105,20 +116,45 @@ def _check_choices(cards: Cards, action: Attack, outcome: Forecast, rival: Playe
     name = name_of(action.card)
     if action.target is not None and action.target not in figures.targets(outcome.strike, rival):
         if outcome.strike:
-            raise Illegal(f"{name} cannot target {_name(cards, action.target)}.")
-        raise Illegal(f"{name} has no ability that takes a target, or its threshold is not met.")
+            raise Illegal(
+                "%(card)s cannot target %(target)s.",
+                code="wrong_target",
+                card=name,
+                target=_name(cards, action.target),
+            )
+        raise Illegal(
+            "%(card)s has no ability that takes a target, or its threshold is not met.",
+            code="wrong_target",
+            card=name,
+        )
     if len(action.discard) > outcome.may_discard:
         if outcome.may_discard:
-            raise Illegal(f"{name} can discard at most {outcome.may_discard}, not {len(action.discard)}.")
-        raise Illegal(f"{name} has no ability that takes a discard, or its threshold is not met.")
+            raise Illegal(
+                "%(card)s can discard at most %(most)s, not %(given)s.",
+                code="wrong_discards",
+                card=name,
+                most=outcome.may_discard,
+                given=str(len(action.discard)),
+            )
+        raise Illegal(
+            "%(card)s has no ability that takes a discard, or its threshold is not met.",
+            code="wrong_discards",
+            card=name,
+        )
     if outcome.strike_costs_a_card and bool(action.discard) != bool(action.target):
-        raise Illegal(f"{name} needs both a card to discard and a target, or neither.")
+        raise Illegal(
+            "%(card)s needs both a card to discard and a target, or neither.",
+            code="wrong_discards",
+            card=name,
+        )
 
 
 def _attacks(cards: Cards, position: Position, card: str) -> Iterator[Attack]:
     outcome = figures.forecast(cards, cards[card], position.me, position.rival, position.bonus)
     for target in (None, *figures.targets(outcome.strike, position.rival)):
-        counts = [int(bool(target))] if outcome.strike_costs_a_card else range(outcome.may_discard + 1)
+        counts: Sequence[int] = range(outcome.may_discard + 1)
+        if outcome.strike_costs_a_card:
+            counts = [1] if target else [0]
         for count in counts:
             for discard in combinations(position.me.hand, count):
                 yield Attack(card, target, discard)
@@ -141,12 +177,24 @@ def _strike(
 def _destroy(cards: Cards, position: Position, action: Destroy) -> tuple[Position, Event]:
     me, rival, card = position.me, position.rival, action.card
     if card != CORE and card not in rival.upgrades:
-        raise Illegal(f"{_name(cards, card)} is not in your rival's station.")
+        raise Illegal(
+            "%(card)s is not in your rival's station.", code="not_in_station", card=_name(cards, card)
+        )
     if card not in figures.exposed(cards, rival):
-        raise Illegal(f"Defenders fall first: {', '.join(map(name_of, figures.defenders(cards, rival)))}.")
+        defenders = ", ".join(map(name_of, figures.defenders(cards, rival)))
+        raise Illegal("Defenders fall first: %(cards)s.", code="defenders_first", cards=defenders)
     cost = figures.shields(cards, card)
     if cost > position.damage:
-        raise Illegal(f"{name_of(card)} has {cost} shields, and you have {position.damage} damage to spend.")
+        raise Illegal(
+            plural_sentence(
+                "%(card)s has %(count)s shield, and you have %(damage)s damage to spend.",
+                "%(card)s has %(count)s shields, and you have %(damage)s damage to spend.",
+                count=cost,
+                card=name_of(card),
+                damage=position.damage,
+            ),
+            code="not_enough_damage",
+        )
     position = replace(position, damage=position.damage - cost)
     if card == CORE:
         after = replace(position, phase="over", winner=position.active, ending="core_destroyed")
@@ -159,7 +207,13 @@ def _discard(cards: Cards, position: Position, action: Discard) -> tuple[Positio
     me = _from_hand(cards, position.me, action.cards)
     if len(me.hand) != HAND_LIMIT:
         extra = len(position.me.hand) - HAND_LIMIT
-        raise Illegal(f"Discard exactly {extra} to keep {HAND_LIMIT} cards. You chose {len(action.cards)}.")
+        raise Illegal(
+            "Discard exactly %(extra)s to keep %(limit)s cards. You chose %(given)s.",
+            code="wrong_discards",
+            extra=extra,
+            limit=HAND_LIMIT,
+            given=len(action.cards),
+        )
     after = with_players(position, me, position.rival, discard=position.discard + action.cards)
     return after, Discarded(position.active, action.cards)
 
@@ -167,9 +221,10 @@ def _discard(cards: Cards, position: Position, action: Discard) -> tuple[Positio
 def _from_hand(cards: Cards, player: Player, taken: Sequence[str]) -> Player:
     hand = list(player.hand)
     for card in taken:
+        if card not in player.hand:
+            raise Illegal("%(card)s is not in your hand.", code="not_in_hand", card=_name(cards, card))
         if card not in hand:
-            problem = "is listed twice" if card in player.hand else "is not in your hand"
-            raise Illegal(f"{_name(cards, card)} {problem}.")
+            raise Illegal("%(card)s is listed twice.", code="card_repeated", card=_name(cards, card))
         hand.remove(card)
     return Player(tuple(hand), player.upgrades, player.fleet)
 
@@ -184,5 +239,9 @@ def _without(player: Player, card: str) -> Player:
     return Player(player.hand, upgrades, tuple(ship for ship in player.fleet if ship.card != card))
 
 
-def _name(cards: Cards, card: str) -> str:
-    return name_of(card) if card in cards or card == CORE else f"The unknown card {quote(card)}"
+def _name(cards: Cards, card: str) -> Sentence | str:
+    """What a refusal calls a card that the player named, which may not exist."""
+    if card in cards or card == CORE:
+        return name_of(card)
+    # Translators: This takes the place of a card's name, as in 'The unknown card "x" is not in your hand.'
+    return sentence("The unknown card %(id)s", id=quote(card))
