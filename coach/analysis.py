@@ -7,8 +7,7 @@ from random import Random
 from typing import Any, Literal
 
 from games.bots import BRAINS
-from games.bots.base import Sight
-from games.narration import NARRATORS
+from games.bots.base import Reason, Sight
 from games.rules import log
 from games.rules.base import EVERYTHING, AnyRules, Viewer
 from games.rules.record import Record
@@ -19,27 +18,29 @@ NOISE = 0.005
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
-    """A decision that could have been better. `step` is the replay's step just before it."""
+class Finding:
+    """A decision that could have been better. It is stored, so it holds no words: `reports.py` adds them."""
 
+    # The replay's step just before the decision.
     step: int
     round: int
     seat: int
-    played: str
+    # What the seat saw, and the two decisions, as the rules write them in JSON.
+    view: dict[str, Any]
+    played_actions: list[Any]
     played_chance: float
-    better: str
     better_actions: list[Any]
     better_chance: float
-    reason: str
+    reasons: list[Reason]
 
     @property
     def cost(self) -> float:
         return self.better_chance - self.played_chance
 
 
-@dataclass(frozen=True, slots=True)
-class Account:
-    """How a seat got from its chance at the start to its result. The five add up to `end`."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Figures:
+    """How a seat got from its chance at the start to its result. The first five add up to `end`."""
 
     start: float
     own_decisions: float
@@ -47,7 +48,6 @@ class Account:
     leaving: float
     luck: float
     end: float
-    moments: list[Moment]
     decisions: int = 0
 
     @property
@@ -59,16 +59,22 @@ class Account:
         return abs(self.own_decisions) / self.decisions if self.decisions else None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SeatAnalysis(Figures):
+    # The costliest first.
+    moments: list[Finding]
+
+
 @dataclass(frozen=True, slots=True)
-class Report:
+class Analysis:
     # Each seat's chance to win at the start, and after each round.
     chances: list[list[float]]
-    seats: list[Account]
-    format: Literal[1] = 1
+    seats: list[SeatAnalysis]
+    format: Literal[2] = 2
 
 
-def review(record: Record) -> Iterator[float | Report]:
-    """Yields the share that is done after each move, so that the caller can pause it, and then the report."""
+def review(record: Record) -> Iterator[float | Analysis]:
+    """Yields the share that is done after each move, so that the caller can pause it, and then the result."""
     rules, seats = record.rules, range(len(record.seats))
     entries = [move.entry for move in record.moves]
     steps = log.fold(rules, rules.options.load(record.options), record.table, entries)
@@ -85,21 +91,21 @@ def review(record: Record) -> Iterator[float | Report]:
                 zip(_chances(rules, before), _chances(rules, after), strict=True)
             ):
                 leaving[seat] += now - was
-        elif isinstance(entry, log.Decided) and (
-            moment := _judge(rules, before, number, entry, seen[entry.seat])
-        ):
-            moments.append(moment)
-            own[entry.seat] -= moment.cost
-            others = [seat for seat in rules.still_in(before) if seat != entry.seat]
-            for seat in others:
-                rivals[seat] += moment.cost / len(others)
+        elif isinstance(entry, log.Decided):
+            moment = _judge(rules, before, number, entry, seen[entry.seat])
+            if moment:
+                moments.append(moment)
+                own[entry.seat] -= moment.cost
+                others = [seat for seat in rules.still_in(before) if seat != entry.seat]
+                for seat in others:
+                    rivals[seat] += moment.cost / len(others)
         if log.closes_round(rules, before, after):
             chances.append(_chances(rules, after))
         yield (number + 1) / len(entries)
 
     moments.sort(key=lambda moment: -moment.cost)
     accounts = [
-        Account(
+        SeatAnalysis(
             start=start,
             own_decisions=own[seat],
             rivals_decisions=rivals[seat],
@@ -111,29 +117,29 @@ def review(record: Record) -> Iterator[float | Report]:
         )
         for seat, start, end in zip(seats, chances[0], chances[-1], strict=True)
     ]
-    yield Report(chances, accounts)
+    yield Analysis(chances, accounts)
 
 
 def _chances(rules: AnyRules, state: Any) -> list[float]:
     if result := rules.result(state):
-        return [(place == 1) / result.places.count(1) for place in result.places]
+        share = 1 / result.places.count(1)
+        return [share if place == 1 else 0.0 for place in result.places]
     return [float(chance) for chance in BRAINS[rules.game].chances(rules, rules.view(state, EVERYTHING))]
 
 
-def _judge(rules: AnyRules, state: Any, step: int, entry: log.Decided, seen: list[Any]) -> Moment | None:
+def _judge(rules: AnyRules, state: Any, step: int, entry: log.Decided, seen: list[Any]) -> Finding | None:
     view, played = rules.view(state, Viewer(entry.seat)), rules.actions.load(entry.actions)
     found = BRAINS[rules.game].assess(Sight(rules, entry.seat, view, seen), played, Random(step))
     if found is None or found.best - found.played < NOISE:
         return None
-    narrator = NARRATORS[rules.game]
-    return Moment(
+    return Finding(
         step=step,
         round=rules.round(state),
         seat=entry.seat,
-        played=narrator.describe_move(view, played),
+        view=rules.views.dump(view),
+        played_actions=rules.actions.dump(played),
         played_chance=float(found.played),
-        better=narrator.describe_move(view, found.better),
         better_actions=rules.actions.dump(tuple(found.better)),
         better_chance=float(found.best),
-        reason=found.reason,
+        reasons=list(found.reasons),
     )

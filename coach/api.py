@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.utils import translation
 from ninja import Router
 
 from accounts.api_auth import PUBLIC, PlayerRequest, ReaderRequest, reader
@@ -15,13 +16,16 @@ router = Router(tags=["reviews"])
 def ask_for_review(request: PlayerRequest, match_id: UUID, code: str = "") -> Progress:
     """Have a finished match reviewed in the background."""
     access.require_access(match_id, request.auth, code)
-    return reviews.ask(match=seen.read(match_id, request.auth), user=request.auth)
+    with translation.override("en"):
+        return reviews.ask(match=seen.read(match_id, request.auth), user=request.auth)
 
 
 @router.get("/{uuid:match_id}/review", response=Progress, **PUBLIC)
 def read_review(request: ReaderRequest, match_id: UUID, code: str = "") -> Progress:
     """The report is null until it is written."""
     access.require_access(match_id, reader(request), code)
-    if progress := reviews.progress(seen.read(match_id, reader(request))):
-        return progress
-    raise NotFound("Nobody has asked for a review of this match.")
+    with translation.override("en"):
+        progress = reviews.progress(seen.read(match_id, reader(request)))
+    if progress is None:
+        raise NotFound("Nobody has asked for a review of this match.", code="no_review")
+    return progress

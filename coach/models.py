@@ -7,11 +7,12 @@ from games.models import Match
 
 class Review(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
-    # Set until the report is written. A worker that takes it up moves this on, as a lease.
+    # Null once the report is written. A worker moves it into the future, so that no other takes the review.
     due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)
-    # Whose share of the work this is. It is cleared when the report is written.
+    # Reviews are written one at a time for each player who asked. This is cleared when the report is written.
     asked_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     percent = models.PositiveSmallIntegerField(default=0)
+    # An `analysis.Analysis`, or from version 1.0 a `reports.Report`.
     report = models.JSONField(null=True)
 
     def __str__(self) -> str:

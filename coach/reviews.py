@@ -10,15 +10,15 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
-from coach import analysis
-from coach.analysis import Report
+from coach import analysis, reports
+from coach.analysis import Analysis
 from coach.models import Review
+from coach.reports import Report
 from core import limits, live
 from core.refusals import NotNow
 from games.models import Status
 from games.reading.export import export
 from games.reading.seen import SeenMatch
-from games.rules.codec import Codec
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +27,6 @@ AFTER_A_FAILURE = timedelta(hours=1)
 MOST_MOVES = 2_000
 # A review in progress is held in memory, so only so many players are served at one time.
 MOST_AT_ONCE = 20
-REPORTS: Codec[Report] = Codec(Report, "report")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,18 +41,24 @@ def group(match_id: UUID) -> str:
 
 
 def progress(match: SeenMatch) -> Progress | None:
-    """None if nobody has asked for one."""
+    """None if nobody has asked for a review. The report is in the current language."""
     if match.status != Status.FINISHED:
-        raise NotNow("A review comes only after a match has finished.")
+        raise NotNow("A review comes only after a match has finished.", code="match_not_finished")
     review = Review.objects.filter(match=match.id).first()
-    return Progress(review.percent, review.report and REPORTS.load(review.report)) if review else None
+    if review is None:
+        return None
+    return Progress(
+        review.percent, reports.from_stored(review.report, match.rules) if review.report else None
+    )
 
 
 def ask(*, match: SeenMatch, user: User) -> Progress:
     if found := progress(match):
         return found
     if match.steps > MOST_MOVES:
-        raise NotNow(f"The coach reviews matches of up to {MOST_MOVES:,} moves.")
+        raise NotNow(
+            "The coach reviews matches of up to %(most)s moves.", code="match_too_long", most=MOST_MOVES
+        )
     limits.REVIEWS.spend(user.pk)
     Review.objects.get_or_create(match_id=match.id, defaults={"asked_by": user})
     return Progress(0, None)
@@ -73,7 +78,7 @@ def write_due_reviews() -> None:
 
 
 def _claim(*, except_for: Collection[int | None]) -> Review | None:
-    """The oldest review of any other player. Those that name no player share the place of None."""
+    """Takes the oldest due review of any other player. Reviews with no asker count as one player's, None."""
     served = Q(asked_by__in=[player for player in except_for if player is not None])
     if None in except_for:
         served |= Q(asked_by=None)
@@ -89,8 +94,8 @@ def _write(match_id: UUID) -> Iterator[bool]:
     row, shown, renewed_at = Review.objects.filter(pk=match_id), 0, timezone.now()
     try:
         for done in analysis.review(export(match_id)):
-            if isinstance(done, Report):
-                row.update(report=REPORTS.dump(done), percent=100, due_at=None, asked_by=None)
+            if isinstance(done, Analysis):
+                row.update(report=reports.ANALYSES.dump(done), percent=100, due_at=None, asked_by=None)
                 live.publish(live.Hint(group(match_id), "mine"))
                 return
             percent, now = int(99 * done), timezone.now()

@@ -4,13 +4,16 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from accounts.http import SignedInRequest, reader
 from accounts.resume import resumes_after_sign_up
 from coach import reviews
-from coach.analysis import SHOWN, Report
+from coach.analysis import SHOWN
 from coach.lessons import LESSONS
 from coach.models import Review
+from coach.reports import Report
 from core import regions
 from core.charts import Series, line_chart
 from core.http import number_in
@@ -108,12 +111,15 @@ def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
     series = [
         Series(s.letter, s.number, [100 * row[s.number] for row in report.chances]) for s in match.seats
     ]
-    last = f"{match.rules.round_name.capitalize()} {match.round}"
+    last = _("Turn %(number)s") if match.rules.round_name == "turn" else _("Round %(number)s")
     return {
         "chosen": seat,
         "levels": list(BOTS[match.rules.game]),
         "chart": line_chart(
-            series, description="Each player’s chance to win, in percent", first="Start", last=last
+            series,
+            description=_("Each player’s chance to win, in percent"),
+            first=pgettext("the beginning of a match", "Start"),
+            last=last % {"number": match.round},
         ),
         "accounts": list(zip(match.seats, report.seats, strict=True)),
         "moments": [(match.seats[moment.seat], moment) for moment in moments[:SHOWN]],

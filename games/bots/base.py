@@ -1,9 +1,11 @@
 """What a game must bring for its bots and its coach."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, TypeVar
+
+from core.sentences import Sentence
 
 R = TypeVar("R")
 V = TypeVar("V")
@@ -21,14 +23,24 @@ class Sight(Generic[R, V]):
 
 
 @dataclass(frozen=True, slots=True)
+class Reason:
+    """One point that the coach makes. Reviews store it, so its values are JSON. `Brains.word` words it."""
+
+    code: str
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Assessment:
     """One decision, judged by what its seat could know. Both figures are that seat's chance to win."""
 
     played: float
     best: float
-    # A whole decision worth `best`, and a plain sentence or two on why it is better than the one played.
+    # A whole decision that is worth `best`.
     better: Sequence[Any]
+    # Why that is better than the one played: in English, and as codes that can be stored and translated.
     reason: str
+    reasons: Sequence[Reason] = ()
 
 
 # Returns one whole decision.
@@ -43,3 +55,5 @@ class Brains:
     chances: Callable[[Any, Any], Sequence[float]]
     # Takes the decision that was played. None if there was nothing to choose.
     assess: Callable[[Sight[Any, Any], Sequence[Any], Random], Assessment | None]
+    # The whole sentence for one of the reasons that `assess` gives.
+    word: Callable[[Reason], Sentence] = lambda reason: Sentence(reason.code)

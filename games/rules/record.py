@@ -12,8 +12,9 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import AwareDatetime, Field, StrictBool, StrictInt, with_config
 
-from core.json_text import parse_json, quote
+from core.json_text import parse_json, quote, quoted
 from core.refusals import Illegal
+from core.sentences import Sentence, plural_sentence, sentence
 from games.rules import log, rules_for
 from games.rules.base import AnyRules, Result, Table
 from games.rules.codec import EXACT, Codec
@@ -92,17 +93,21 @@ _CANONICAL = json.JSONEncoder(sort_keys=True, check_circular=False)
 def read(data: bytes) -> Record:
     """Parse a file however it was re-saved, and verify it. `Illegal` names the first thing that is wrong."""
     if len(data) > MAX_BYTES:
-        raise Illegal(f"The file is over {MAX_BYTES // 10**6} MB, which is more than any match takes.")
+        raise Illegal(
+            "The file is over %(size)s MB, which is more than any match takes.",
+            code="too_large",
+            size=MAX_BYTES // 10**6,
+        )
     if not data.strip():
-        raise Illegal("The file is empty.")
+        raise Illegal("The file is empty.", code="not_a_replay")
     parsed = parse_json(data, object_pairs_hook=partial(_make_object, keys_so_far=set()))
     if not isinstance(parsed, dict) or "format" not in parsed:
-        raise Illegal("This is not an exported match: it has no format number.")
+        raise Illegal("This is not an exported match: it has no format number.", code="not_a_replay")
     if not any(_same(parsed["format"], known) for known in (FORMAT, FIXED_SEATING_FORMAT)):
         raise Illegal(
             "The file has format %(format)s, and this version reads formats 1 and 2.",
             code="unknown_format",
-            format=quote(parsed["format"]),
+            format=quoted(parsed["format"]),
         )
     if parsed["format"] == FORMAT and "seating" in parsed:
         raise Illegal("seating: a file of format 1 has no such field.", code="wrong_seating")
@@ -114,9 +119,14 @@ def read(data: bytes) -> Record:
 def verify(record: Record) -> None:
     rules = record.rules
     if hash_seed(record.seed) != record.seed_hash:
-        raise Illegal("seed: it does not have the hash given in seed_hash.")
+        raise Illegal("seed: it does not have the hash given in seed_hash.", code="inconsistent_replay")
     if len(record.seats) not in rules.seat_counts:
-        raise Illegal(f"seats: {rules.name} cannot be played by {len(record.seats)}.")
+        raise Illegal(
+            "seats: %(game)s cannot be played by %(seats)s.",
+            code="inconsistent_replay",
+            game=rules.name,
+            seats=len(record.seats),
+        )
     _verify_seating(record)
 
     table = record.table
@@ -126,16 +136,28 @@ def verify(record: Record) -> None:
     for at, move in enumerate(record.moves):
         try:
             if is_abandoned:
-                raise Illegal("The match was already abandoned.")
+                raise Illegal("The match was already abandoned.", code="game_over")
             step = log.apply(rules, step.state, move.entry, table)
         except Illegal as error:
-            raise Illegal(f"moves[{at}]: {error}") from None
+            raise Illegal(
+                "%(path)s: %(refusal)s",
+                code="inconsistent_replay",
+                path=f"moves[{at}]",
+                refusal=error.sentence,
+            ) from None
         _expect(f"moves[{at}].events", move.events, rules.events.dump(step.events))
         is_abandoned = isinstance(move.entry, log.Abandoned)
 
     result = rules.result(step.state)
     if not (result or is_abandoned):
-        raise Illegal(f"moves: the match is not over after the last of the {len(record.moves)} moves.")
+        raise Illegal(
+            plural_sentence(
+                "moves: the match is not over after its %(count)s move.",
+                "moves: the match is not over after the last of the %(count)s moves.",
+                count=len(record.moves),
+            ),
+            code="inconsistent_replay",
+        )
     _expect("result", _plain(record.result), _plain(result))
 
 
@@ -160,25 +182,45 @@ def _expect(where: str, found: Any, expected: Any) -> None:
     # Comparing the texts is much quicker than the search for where they differ. It also tells true from 1.
     if found == expected and _CANONICAL.encode(found) == _CANONICAL.encode(expected):
         return
-    for path, has, wanted in _differences(where, found, expected):
-        raise Illegal(f"{path}: the file has {has}, but replaying the match gives {wanted}.")
+    for difference in _differences(where, found, expected):
+        raise Illegal(difference, code="inconsistent_replay")
 
 
-def _differences(path: str, found: Any, expected: Any) -> Iterator[tuple[str, str, str]]:
+def _differences(path: str, found: Any, expected: Any) -> Iterator[Sentence]:
     if isinstance(found, dict) and isinstance(expected, dict):
         for key in {**expected, **found}:
-            if key in found and key in expected:
-                yield from _differences(f"{path}.{key}", found[key], expected[key])
+            if key not in expected:
+                yield sentence(
+                    "%(path)s: the file has the field %(key)s, but replaying the match gives none.",
+                    path=path,
+                    key=quote(key),
+                )
+            elif key not in found:
+                yield sentence(
+                    "%(path)s: the file has a gap, but replaying the match gives the field %(key)s.",
+                    path=path,
+                    key=quote(key),
+                )
             else:
-                field = f"the field {quote(key)}"
-                yield (path, field, "none") if key in found else (path, "a gap", field)
+                yield from _differences(f"{path}.{key}", found[key], expected[key])
     elif isinstance(found, list) and isinstance(expected, list):
         for at, pair in enumerate(zip(found, expected, strict=False)):
             yield from _differences(f"{path}[{at}]", *pair)
         if len(found) != len(expected):
-            yield path, f"{len(found)} items", str(len(expected))
+            yield plural_sentence(
+                "%(path)s: the file has %(count)s item, but replaying the match gives %(expected)s.",
+                "%(path)s: the file has %(count)s items, but replaying the match gives %(expected)s.",
+                count=len(found),
+                path=path,
+                expected=len(expected),
+            )
     elif not _same(found, expected):
-        yield path, quote(found), quote(expected)
+        yield sentence(
+            "%(path)s: the file has %(found)s, but replaying the match gives %(expected)s.",
+            path=path,
+            found=quoted(found),
+            expected=quoted(expected),
+        )
 
 
 def _same(found: Any, expected: Any) -> bool:
@@ -190,10 +232,14 @@ def _make_object(pairs: list[tuple[str, Any]], *, keys_so_far: set[str]) -> dict
     # Programs differ in which of two values they show, so a file with a repeated key proves nothing.
     if len(fields := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise Illegal(f"The key {quote(key)} appears twice in one object.")
+        raise Illegal("The key %(key)s appears twice in one object.", code="invalid_json", key=quote(key))
     keys_so_far.update(fields)
     if len(keys_so_far) > MAX_DIFFERENT_KEYS:
-        raise Illegal(f"This is not an exported match: it has over {MAX_DIFFERENT_KEYS:,} different keys.")
+        raise Illegal(
+            "This is not an exported match: it has over %(most)s different keys.",
+            code="not_a_replay",
+            most=MAX_DIFFERENT_KEYS,
+        )
     return fields
 
 

@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 
 from coach import analysis, reviews
@@ -55,3 +58,18 @@ def test_nothing_of_the_coach_is_available_on_a_running_match(ann, bob):
         409
     ] * 5
     assert (Review.objects.count(), first.seats.count(), fresh(match).steps) == (0, 1, 1)
+
+
+@pytest.mark.parametrize(("game", "instruction"), [("outpost", "Send "), ("outpost18", "End the turn.")])
+def test_a_review_is_stored_without_words_and_is_worded_when_read(ann, bob, game, instruction):
+    match = play_on(start(ann, bob, game=game, seed="steady"), moves=8)
+    if not match.has_ended:
+        play.resign(match_id=match.id, user=bob)
+    Review.objects.create(match=match)
+    reviews.write_due_reviews()
+    assert not re.search("[A-Za-z] [A-Za-z]", json.dumps(Review.objects.get().report))
+    report = Api(ann).get(f"/matches/{match.id}/review").json()["report"]
+    moments = [moment for account in report["seats"] for moment in account["moments"]]
+    assert report["format"] == 1
+    assert any(instruction in moment["played"] for moment in moments)
+    assert all(moment["better"].endswith(".") and moment["reason"].endswith(".") for moment in moments)

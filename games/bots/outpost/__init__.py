@@ -5,8 +5,12 @@ from games.bots.outpost.captain import captain
 from games.bots.outpost.chances import chances
 from games.bots.outpost.coach import assess
 from games.bots.outpost.general import general
+from games.bots.outpost.reasons import word
 from games.bots.outpost.recruit import recruit
 
 BRAINS = Brains(
-    levels={"recruit": recruit, "captain": captain, "general": general}, chances=chances, assess=assess
+    levels={"recruit": recruit, "captain": captain, "general": general},
+    chances=chances,
+    assess=assess,
+    word=word,
 )

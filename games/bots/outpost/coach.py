@@ -6,12 +6,12 @@ from random import Random
 import numpy as np
 from numpy.random import Generator
 
-from games.bots.base import Assessment, Sight
+from games.bots.base import Assessment, Reason, Sight
 from games.bots.outpost.chances import chances
 from games.bots.outpost.general import solve
 from games.bots.outpost.outcomes import payoffs
 from games.bots.outpost.plans import Array, as_decision, generator
-from games.bots.outpost.reasons import explain
+from games.bots.outpost.reasons import find_reasons, in_english
 from games.bots.outpost.rivals import rivals_of
 from games.rules.outpost.game import Outpost
 from games.rules.outpost.values import Allocate, View
@@ -21,7 +21,7 @@ OPINIONS = 8
 CANDIDATES_PER_OPINION = 8
 STANDARD_ERRORS = 2
 SMALLEST_GAIN = 0.005
-SOUND = "No allocation does clearly better against what the rivals were likely to send."
+SOUND = in_english([Reason("sound")])
 
 
 def assess(sight: Sight[Outpost, View], played: Sequence[Allocate], random: Random) -> Assessment | None:
@@ -30,19 +30,21 @@ def assess(sight: Sight[Outpost, View], played: Sequence[Allocate], random: Rand
         return None
     plans = np.array([played[0].soldiers, _best_plan(sight, rng)], dtype=float)
 
-    # The best of many plans was also the luckiest, so it is judged against fresh guesses.
+    # The guesses that chose the best plan would flatter it, so both plans are judged against fresh ones.
     opinions = [solve(sight, rng) for _ in range(OPINIONS)]
     verdicts = np.array([each.guess_odds @ payoffs(view, seat, plans, each.guesses) for each in opinions])
     as_played, at_best = map(float, verdicts.mean(axis=0))
     noise = np.diff(verdicts).std(ddof=1) / OPINIONS**0.5
     standing = chances(sight.rules, view)[seat]
     if at_best - as_played < max(SMALLEST_GAIN, STANDARD_ERRORS * noise):
-        return Assessment(standing, standing, played, SOUND)
+        return Assessment(standing, standing, played, SOUND, [Reason("sound")])
 
     guesses = np.concatenate([rng.choice(each.guesses, size=64, p=each.guess_odds) for each in opinions])
-    reason = explain(view, plans[0], plans[1], guesses)
-    # Guessed rivals are softer than real ones, so only the ratio of the two figures is trusted.
-    return Assessment(standing * as_played / at_best, standing, as_decision(plans[1]), reason)
+    reasons = find_reasons(view, plans[0], plans[1], guesses)
+    # Guessed rivals play worse than real ones, so only the ratio of the two figures is trusted.
+    return Assessment(
+        standing * as_played / at_best, standing, as_decision(plans[1]), in_english(reasons), reasons
+    )
 
 
 def _best_plan(sight: Sight[Outpost, View], rng: Generator) -> Array:

@@ -39,10 +39,10 @@ def split(soldiers: Array | int, weights: Array) -> Array:
 
 
 def sample(view: View, seat: int, count: int, rng: Generator) -> Array:
-    """Plans of every temper: even or greedy, steady or wild, with or without a reserve."""
+    """Random plans. They vary in how much they favour good regions, how even they are and what they send."""
     army, regions = view.armies[seat], len(view.regions)
-    greed, whim, boldness, scouting = rng.random((4, count, 1))
-    weights = worth(view.regions, army) ** (2 * greed) * rng.random((count, regions)) ** (4 * whim**2)
+    greed, unevenness, boldness, scouting = rng.random((4, count, 1))
+    weights = worth(view.regions, army) ** (2 * greed) * rng.random((count, regions)) ** (4 * unevenness**2)
     sent = np.full((count, 1), army) if view.all_in else np.ceil(army * np.minimum(1, 2.5 * boldness))
     # One soldier is enough to take a region that everyone else ignores.
     scouts = (scouting < 0.7) & (sent >= regions)
@@ -55,7 +55,8 @@ def vary(plans: Array, view: View, seat: int, rng: Generator) -> Array:
     places = np.column_stack([plans, view.armies[seat] - plans.sum(axis=1)])
     rows = np.arange(len(plans))
     source = (rng.random(places.shape) * (places > 0)).argmax(axis=1)
-    target = rng.integers(len(view.regions) + (not view.all_in), size=len(plans))
+    allowed_places = len(view.regions) if view.all_in else len(view.regions) + 1
+    target = rng.integers(allowed_places, size=len(plans))
     moved = np.ceil(places[rows, source] * rng.random(len(plans)) ** 2)
     places[rows, source] -= moved
     places[rows, target] += moved

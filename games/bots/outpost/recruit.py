@@ -9,7 +9,7 @@ from games.rules.outpost.values import Allocate, View, allocate
 
 
 def recruit(sight: Sight[Outpost, View], random: Random) -> list[Allocate]:
-    """Sends most of its army, favouring the better rewards, with enough whim to be hard to read."""
+    """Sends most of its army, favouring the better rewards, with enough noise to be hard to predict."""
     view = sight.view
     army = view.armies[sight.seat]
     sent = army if view.all_in else max(1, round(army * random.uniform(0.5, 0.9)))

@@ -1,4 +1,4 @@
-"""Regret matching for a game in which the rivals are only partly out to get us."""
+"""Regret matching against rivals who keep to their habits some of the time, and otherwise play their best."""
 
 import numpy as np
 

@@ -24,7 +24,7 @@ def remembered(sight: Sight[Outpost, View]) -> list[Fought]:
 
 
 def guess(view: View, seat: int, past: Sequence[Fought], count: int, rng: Generator) -> Array:
-    """Each rival repeats one of its past rounds or, ever less often as they add up, tries anything."""
+    """Each rival repeats a past round or plays at random. The more rounds are known, the more it repeats."""
     guesses = []
     for rival in rivals_of(view, seat):
         plans = sample(view, rival, count, rng)

@@ -6,9 +6,11 @@ from games.bots.outpost18.coach import assess
 from games.bots.outpost18.general import general
 from games.bots.outpost18.odds import chances
 from games.bots.outpost18.recruit import recruit
+from games.bots.outpost18.wording import word
 
 BRAINS = Brains(
     levels={"recruit": recruit, "captain": captain, "general": general},
     chances=chances,
     assess=assess,
+    word=word,
 )

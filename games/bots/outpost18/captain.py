@@ -22,7 +22,8 @@ def captain(sight: Sight[Outpost18, View], random: Random) -> Sequence[Action]:
 def rule_of_thumb(rules: Outpost18, position: Position) -> float:
     me, rival = position.me, position.rival
     in_danger = forces(rules, rival, me).power >= forces(rules, me, rival).damage_to_fall
-    return _worth(rules, me, rival) - _worth(rules, rival, me) - 2 * in_danger
+    penalty = 2 if in_danger else 0
+    return _worth(rules, me, rival) - _worth(rules, rival, me) - penalty
 
 
 def _worth(rules: Outpost18, side: Player, rival: Player) -> float:

@@ -61,7 +61,8 @@ def _not_in_deck(sight: Sight[Outpost18, View]) -> set[str]:
                 if event.target:
                     (discards if event.strike == "wreck_ship" else known).add(event.target)
             case Shuffled():
-                # The draw that calls for a new deck empties the old one. A history with gaps proves nothing.
+                # A reshuffle means that the old deck was all drawn, so only the discards are in the new one.
+                # If our count of them is wrong, the history has gaps and nothing can be concluded.
                 complete = len(discards) == size(event.deck)
                 known, discards = set(sight.rules.cards) - discards if complete else set(), set()
     return known

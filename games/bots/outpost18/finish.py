@@ -30,10 +30,13 @@ def winning_plan(rules: Outpost18, position: Position, budget: int = BUDGET) -> 
             plan, tried = line.then(rules, action), tried + 1
             if plan.after.phase == "over":
                 return plan
-            if plan.after.damage > most_damage.get(key := essence(plan.after), -1):
-                most_damage[key] = plan.after.damage
-                if (spare := _most_to_spare(rules.cards, plan.after)) >= 0:
-                    heappush(lines, (-spare - len(plan.steps), -len(plan.steps), tried, plan))
+            key = essence(plan.after)
+            if plan.after.damage <= most_damage.get(key, -1):
+                continue
+            most_damage[key] = plan.after.damage
+            spare = _most_to_spare(rules.cards, plan.after)
+            if spare >= 0:
+                heappush(lines, (-spare - len(plan.steps), -len(plan.steps), tried, plan))
     return None
 
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from core.sentences import Sentence, sentence
+
 CORE = "core"
 CORE_SHIELDS = 5
 
@@ -22,6 +24,7 @@ class Resources:
 
 
 NOTHING, ORE, ION, LABOUR = Resources(), Resources(ore=1), Resources(ion=1), Resources(labour=1)
+RESOURCE_NAMES = {"ore": sentence("ore"), "ion": sentence("ion"), "labour": sentence("labour")}
 
 # What an ability may do to one of the rival's cards.
 Strike = Literal["return_upgrade", "return_ship", "wreck_ship", "take_ship"]
@@ -66,7 +69,13 @@ Cards = Mapping[str, Card]
 
 
 def name_of(card: str) -> str:
-    return "Station Core" if card == CORE else card.capitalize()
+    """The name in English."""
+    return str(translatable_name(card))
+
+
+def translatable_name(card: str) -> Sentence | str:
+    """Only the core's name is translated. The others are the same in every language."""
+    return sentence("Station Core") if card == CORE else card.capitalize()
 
 
 # fmt: off

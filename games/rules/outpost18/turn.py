@@ -11,7 +11,7 @@ from core.sentences import Sentence, plural_sentence, sentence
 from games.rules.base import game_over
 from games.rules.outpost18 import figures
 from games.rules.outpost18.actions import Action, Attack, Destroy, Discard, EndTurn, Play
-from games.rules.outpost18.cards import CORE, Cards, Strike, name_of
+from games.rules.outpost18.cards import CORE, Cards, Strike, name_of, translatable_name
 from games.rules.outpost18.events import Attacked, Destroyed, Discarded, Event, Played
 from games.rules.outpost18.figures import HAND_LIMIT, Forecast
 from games.rules.outpost18.position import Player, Position, Ship
@@ -190,7 +190,7 @@ def _destroy(cards: Cards, position: Position, action: Destroy) -> tuple[Positio
                 "%(card)s has %(count)s shield, and you have %(damage)s damage to spend.",
                 "%(card)s has %(count)s shields, and you have %(damage)s damage to spend.",
                 count=cost,
-                card=name_of(card),
+                card=translatable_name(card),
                 damage=position.damage,
             ),
             code="not_enough_damage",
@@ -242,6 +242,6 @@ def _without(player: Player, card: str) -> Player:
 def _name(cards: Cards, card: str) -> Sentence | str:
     """What a refusal calls a card that the player named, which may not exist."""
     if card in cards or card == CORE:
-        return name_of(card)
+        return translatable_name(card)
     # Translators: This takes the place of a card's name, as in 'The unknown card "x" is not in your hand.'
     return sentence("The unknown card %(id)s", id=quote(card))
