@@ -71,7 +71,7 @@ class Terms(BaseModel):
         return self.model_copy(update={"auto_start": True})
 
     def ask_more_than(self, agreed: "Terms") -> bool:
-        """Whether someone who joined on those terms could now lose, or be watched, as they never agreed."""
+        """Whether players who joined on the `agreed` terms must be asked again before they play on these."""
         new, old = self.by_column(), agreed.by_column()
         return any(_ask_again(term).is_needed(new[column], old[column]) for term, column in COLUMNS.items())
 

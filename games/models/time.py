@@ -1,4 +1,4 @@
-"""The records that stop clocks, and those of clocks that ran out."""
+"""Outages and times away, which stop clocks, and misses, which record clocks that ran out."""
 
 from django.db import models
 

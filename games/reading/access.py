@@ -25,8 +25,8 @@ def normal_code(typed: str) -> str:
 
 
 def by_code(request: HttpRequest, typed: str) -> UUID:
-    """Past the limit a right code is refused too, or guessing would go on as before."""
-    # By account where there is one, so that a guesser does not lock out a club that shares their address.
+    """Past the limit on wrong codes a right one is refused too, or the limit would not stop a guesser."""
+    # Guesses count by account where there is one, so a guesser cannot lock out a club at the same address.
     user = getattr(request, "auth", request.user)
     guesser = user.pk if isinstance(user, User) else client_address(request)
     limits.WRONG_CODES.check(guesser)

@@ -39,7 +39,7 @@ def sound_state(match: Match, seats: Sequence[Seat]) -> Any | None:
 
 
 def checked_state(match: Match, seats: Sequence[Seat]) -> Any | None:
-    """As `sound_state`, whatever an earlier audit found."""
+    """Like `sound_state`, but it ignores the mark that an earlier audit left on the match."""
     _require(match.status in STATUSES, "its status is unknown")
     if match.status == Status.CANCELLED:
         _require(match.ending == "voided" or not match.started_at, "it was cancelled after its start")

@@ -87,7 +87,7 @@ class Timeline:
 
 
 class Recent(Generic[T]):
-    """What was used last, up to a total number of moves. The newest is kept whatever its size."""
+    """A cache of the values used most recently, up to a total number of moves. The newest is always kept."""
 
     def __init__(self, *, most_moves: int) -> None:
         self._most_moves, self._moves = most_moves, 0

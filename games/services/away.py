@@ -51,7 +51,7 @@ def go(*, user: User, length: timedelta) -> None:
 
 
 def come_back(*, user: User) -> None:
-    """What was not used goes back into the allowance."""
+    """End the time away now. The part that was not used goes back into the allowance."""
     with coming_back(user):
         pass
 

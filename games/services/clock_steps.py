@@ -53,7 +53,7 @@ def _move_clocks(now: datetime, step: timedelta) -> None:
 
 
 def _move_outages(now: datetime, step: timedelta, shortest: timedelta) -> None:
-    """One that was nothing but the step ahead shrinks to nothing, and is struck from the record."""
+    """An outage that was only an earlier step ahead of the clock shrinks to nothing, and is deleted."""
     for outage in Outage.objects.filter(end__gt=now):
         outage.end -= step
         if outage.start > now:

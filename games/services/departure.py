@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 def leave_everything(*, user: User) -> None:
-    """Each running seat forfeits, and the others play on."""
+    """The player leaves every room and forfeits every running match, in which the others play on."""
     seated = user.seats.values_list("match", flat=True)
     invited = user.invitations.values_list("match", flat=True)
     # Ended matches are held too. A deletion goes on to change their seats, and voiding one of them

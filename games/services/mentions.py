@@ -21,15 +21,15 @@ def names_in(text: str) -> set[str]:
     mentions ann-marie if there is such a player, and otherwise ann.
     """
     text = unicodedata.normalize("NFKC", text).lower()  # This takes in the wide @ of East Asian keyboards.
-    readings = [_readings(run) for run in ADDRESS_OR_MENTION.findall(text) if run]
-    if not readings:
+    mentions = [_possible_names(run) for run in ADDRESS_OR_MENTION.findall(text) if run]
+    if not mentions:
         return set()
-    players = User.objects.annotate(name=Lower("username")).filter(name__in=set().union(*readings))
+    players = User.objects.annotate(name=Lower("username")).filter(name__in=set().union(*mentions))
     known = set(players.values_list("name", flat=True))
-    return {max(reading & known, key=len) for reading in readings if reading & known}
+    return {max(possible & known, key=len) for possible in mentions if possible & known}
 
 
-def _readings(run: str) -> set[str]:
-    """Each beginning of the run that does not stop in the middle of a word."""
+def _possible_names(run: str) -> set[str]:
+    """Each beginning of the text after an @ that does not stop in the middle of a word."""
     ends = (end for end in range(1, LONGEST_NAME + 1) if not run[end - 1 : end + 1].isalnum())
     return {run, *(run[:end] for end in ends)}

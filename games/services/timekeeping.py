@@ -29,32 +29,34 @@ def deadline(
     """The deadline, and why it is later than `started + length`."""
     reasons: set[Reason] = {"extension"} if extension else set()
 
-    def awake(at: datetime) -> datetime:
+    def past_the_night(at: datetime) -> datetime:
         if night := sleep and sleep.night_around(at):
             reasons.add("sleep")
             return night[1] + AFTER_WAKING
         return at
 
     # Time is always added to the deadline as the player was shown it, so nothing can bring that forward.
-    due = awake(started + length)
-    for pause in _disjoint(pauses, started):
+    due = past_the_night(started + length)
+    for pause in _without_overlaps(pauses, started):
         if extension and pause.start >= due:
-            due, extension = awake(due + extension), timedelta()
+            due, extension = past_the_night(due + extension), timedelta()
         if pause.start < due:
-            due = awake(due + (pause.end - pause.start))
+            due = past_the_night(due + (pause.end - pause.start))
             reasons.add(pause.reason)
-    return awake(due + extension), sorted(reasons)
+    return past_the_night(due + extension), sorted(reasons)
 
 
 def time_used(started: datetime, until: datetime, pauses: Iterable[Pause]) -> timedelta:
     paused = (
-        min(pause.end, until) - pause.start for pause in _disjoint(pauses, started) if pause.start < until
+        min(pause.end, until) - pause.start
+        for pause in _without_overlaps(pauses, started)
+        if pause.start < until
     )
     return until - started - sum(paused, timedelta())
 
 
-def _disjoint(pauses: Iterable[Pause], since: datetime) -> Iterable[Pause]:
-    """In order, each cut down to the part that comes after `since` and after those before it."""
+def _without_overlaps(pauses: Iterable[Pause], since: datetime) -> Iterable[Pause]:
+    """The pauses in order, trimmed so that none starts before `since` and no two overlap."""
     for pause in sorted(pauses):
         if pause.end > since:
             yield Pause(max(pause.start, since), pause.end, pause.reason)

@@ -1,3 +1,5 @@
+"""Replay files that players have opened."""
+
 from dataclasses import replace
 
 from accounts.models import User
@@ -15,7 +17,6 @@ def keep(*, user: User, data: bytes) -> Upload:
         # The rules ignore unknown keys in a position, so those keys could hold anything. They are not kept.
         match = replace(match, origin=match.rules.states.dump(match.rules.states.load(match.origin)))
     upload = Upload.objects.create(user=user, text=record.write(match))
-    user.uploads.filter(
-        pk__in=list(user.uploads.order_by("-uploaded_at").values_list("pk", flat=True)[KEPT:])
-    ).delete()
+    older = user.uploads.order_by("-uploaded_at").values_list("pk", flat=True)[KEPT:]
+    user.uploads.filter(pk__in=list(older)).delete()
     return upload
