@@ -64,10 +64,6 @@ class Board(ABC):
     def doubt(self, match: SeenMatch, actions: Sequence[Any]) -> str | None:
         """A question to ask before locking in a move that looks like a slip."""
 
-    @abstractmethod
-    def if_time_runs_out(self, match: SeenMatch) -> str:
-        """What the time-out rule would play for the reader."""
-
     def describe_options(self, options: Any) -> list[str]:
         """A short label for each of the game's options."""
         return []

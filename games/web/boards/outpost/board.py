@@ -64,11 +64,8 @@ class Posting:
 
     @property
     def hint(self) -> str:
-        reward = self.region.reward
-        if self.soldiers and not reward.refund:
-            count = reward.applied_to(self.soldiers)
-            text = ngettext("Unopposed: %(count)s returns", "Unopposed: %(count)s return", count)
-            return text % {"count": translate(count)}
+        if self.soldiers and not self.region.reward.refund:
+            return _("Unopposed: %(soldiers)s back") % {"soldiers": translate(self.unopposed)}
         return self.region.effect
 
 
@@ -117,14 +114,6 @@ class OutpostBoard(Board):
         if match.rules.is_empty(actions) and not match.terms.options["all_in"]:
             return _("You are sending nobody, so you cannot win a region this round.")
         return None
-
-    def if_time_runs_out(self, match: SeenMatch) -> str:
-        assert match.decision
-        sent = sum(sum(action.soldiers) for action in match.decision.draft)
-        if match.terms.options["all_in"]:
-            played = f"your {sent:,} go as drafted and the rest are" if sent else "your army is"
-            return f"{played} spread evenly"
-        return f"your saved draft is played ({sent:,} sent)" if sent else "your army stays at home"
 
     def describe_options(self, options: Options) -> list[str]:
         soldiers, rounds = options.soldiers, options.round_limit

@@ -12,12 +12,13 @@ from django.utils.translation import gettext_lazy
 
 from core.json_text import parse_json
 from core.refusals import Illegal, NotNow
+from core.translation import listing
 from games.narration import NARRATORS
 from games.narration.outpost18 import headline, tell_event
 from games.reading.history import SeenMove
 from games.reading.seen import SeenMatch
 from games.rules.outpost18.actions import Action, Destroy, Discard, EndTurn, Play
-from games.rules.outpost18.cards import CORE
+from games.rules.outpost18.cards import CORE, name_of
 from games.rules.outpost18.figures import HAND_LIMIT
 from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import View, size
@@ -58,19 +59,10 @@ class Outpost18Board(Board):
             "news": news_told,
             "headline": headline(far, news),
             "turns": [
-                (turn, [line for move in moves for line in told[move.number]])
+                (turn, " ".join(line for move in moves for line in told[move.number]))
                 for turn, moves in groupby(scene.moves, key=lambda move: move.round)
             ][::-1],
-            "unseen": [
-                (
-                    match.seats[seat].label if seat is not None else "The deck",
-                    [place.card for place in places],
-                )
-                for seat, places in groupby(
-                    (place for place in scene.final_cards if place.zone in ("hand", "deck")),
-                    key=lambda place: place.seat,
-                )
-            ],
+            "last_held": _last_held(scene),
             "announcement": news_told,
         }
 
@@ -106,15 +98,6 @@ class Outpost18Board(Board):
             return _("You have enough damage to destroy an upgrade, and it is lost when the turn ends.")
         return None
 
-    def if_time_runs_out(self, match: SeenMatch) -> str:
-        assert match.decision
-        draft = match.decision.draft
-        if _to_discard(match):
-            return "the cards you chose are discarded" if draft else "your newest cards are discarded"
-        return (
-            "your plan so far is played and your turn ends" if draft else "your turn ends with nothing played"
-        )
-
 
 def _moves_since_yours(scene: Scene) -> list[SeenMove]:
     """Oldest first. A spectator has none."""
@@ -122,6 +105,21 @@ def _moves_since_yours(scene: Scene) -> list[SeenMove]:
         return []
     seat = scene.match.viewer.seat
     return list(takewhile(lambda move: seat not in move.seats, reversed(scene.moves)))[::-1]
+
+
+def _last_held(scene: Scene) -> list[str]:
+    """The cards that were still hidden when the match ended: a sentence for the deck and for each hand."""
+    hidden = (place for place in scene.final_cards if place.zone in ("hand", "deck"))
+    told = []
+    for number, places in groupby(hidden, key=lambda place: place.seat):
+        values = {"cards": listing(name_of(place.card) for place in places)}
+        if number is None:
+            told.append(_("The deck held %(cards)s.") % values)
+        elif scene.match.seats[number].is_you:
+            told.append(_("You held %(cards)s.") % values)
+        else:
+            told.append(_("%(name)s held %(cards)s.") % {"name": scene.match.seats[number].name, **values})
+    return told
 
 
 def _was_plan_changed_elsewhere(match: SeenMatch, form: QueryDict, plan: list[Any]) -> bool:
