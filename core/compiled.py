@@ -81,6 +81,9 @@ class _Prepared:
             self.sql, self.parameters = self.compiler.as_sql()
         except EmptyResultSet:
             self.sql, self.parameters = "", ()
+        columns = [column for column, _, _ in self.compiler.select]
+        converters = self.compiler.get_converters(columns)
+        self.compiler.get_converters = lambda columns: converters
 
     def rows(self, arguments: list[Any]) -> list[Any]:
         if not self.sql:
@@ -90,7 +93,15 @@ class _Prepared:
             parameter.value(arguments, connection) if isinstance(parameter, _Parameter) else parameter
             for parameter in self.parameters
         ]
-        compiler = _copy(self.compiler, connection=connection, as_sql=lambda: (self.sql, parameters))
+        with connection.cursor() as cursor:
+            cursor.execute(self.sql, parameters)
+            rows = cursor.fetchall()
+        if not rows:
+            return []
+        if self.compiler.has_extra_select:  # With `distinct`, Django also selects what it sorts by.
+            rows = [row[: self.compiler.col_count] for row in rows]
+        # Django still turns the rows into models or tuples, from a compiler that only hands them over.
+        compiler = _copy(self.compiler, connection=connection, execute_sql=lambda *args, **kwargs: [rows])
         query = _copy(self.queryset.query, get_compiler=lambda *args, **kwargs: compiler)
         queryset = _copy(self.queryset, _query=query)
         return list(queryset._iterable_class(queryset))

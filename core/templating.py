@@ -1,4 +1,4 @@
-"""Django's templates, with quicker forms of the four nodes that a page draws hundreds of times.
+"""Django's templates, with quicker forms of the few things that a page does hundreds of times.
 
 Each gives what Django's own would, with one exception. A bare `{{ number }}` is written the same in every
 language, because most are ids, form values and SVG coordinates, which a decimal comma would break. A figure
@@ -12,9 +12,10 @@ from typing import Any
 from django import template
 from django.contrib.humanize.templatetags import humanize
 from django.template import Context, Node
-from django.template.base import VariableNode, render_value_in_context
+from django.template.base import FilterExpression, Variable, VariableNode, render_value_in_context
 from django.template.defaulttags import URLNode
 from django.template.loaders import base, cached
+from django.template.smartif import TokenBase
 from django.templatetags.i18n import TranslateNode
 from django.templatetags.static import StaticNode
 from django.utils.safestring import SafeString
@@ -23,6 +24,8 @@ from django.utils.translation import get_language
 from core.urls import url_of
 
 register = template.Library()
+
+_MISSING = object()
 
 
 @register.filter(is_safe=True)
@@ -36,6 +39,9 @@ class _QuickeningLoader(base.Loader):
         parsed = super().get_template(*args, **kwargs)
         for node in _descendants(parsed.nodelist):
             node.__class__ = _quicker_class(node)
+            for expression in _expressions_in(vars(node)):
+                if _is_plain_lookup(expression):
+                    expression.__class__ = _Lookup
         return parsed
 
 
@@ -49,6 +55,22 @@ def _descendants(nodes: Iterable[Node]) -> Iterator[Node]:
         # Django's block tags leave `nodelist` out of `child_nodelists`.
         for name in {"nodelist", *node.child_nodelists}:
             yield from _descendants(getattr(node, name, None) or ())
+
+
+def _expressions_in(value: object) -> Iterator[FilterExpression]:
+    """A node keeps them in its attributes, in lists and dictionaries, or in the conditions of an `if`."""
+    if isinstance(value, FilterExpression):
+        yield value
+    elif isinstance(value, TokenBase):
+        yield from _expressions_in(vars(value))
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _expressions_in(item)
+
+
+def _is_plain_lookup(expression: FilterExpression) -> bool:
+    variable = expression.var
+    return not expression.filters and isinstance(variable, Variable) and bool(variable.lookups)
 
 
 def _quicker_class(node: Any) -> type[Node]:
@@ -67,6 +89,28 @@ def _quicker_class(node: Any) -> type[Node]:
 
 def _is_literal(expression: Any) -> bool:
     return expression.token.startswith(("'", '"')) and not expression.filters
+
+
+class _Lookup(FilterExpression):
+    """`seat.name`. Django raises and catches an error on the way to every attribute."""
+
+    __slots__ = ()
+    var: Any
+
+    def resolve(self, context: Any, ignore_failures: bool = False) -> Any:
+        name, *steps = self.var.lookups
+        value = context.get(name, _MISSING)
+        for step in steps:
+            if value is _MISSING or callable(value):
+                break
+            if type(value) is dict:
+                value = value.get(step, _MISSING)
+            else:
+                value = _MISSING if hasattr(value, "__getitem__") else getattr(value, step, _MISSING)
+        # All else is left to Django. `{% translate word %}` marks its variable only when it is drawn.
+        if value is _MISSING or callable(value) or self.var.translate:
+            return super().resolve(context, ignore_failures)
+        return value
 
 
 class _Variable(VariableNode):

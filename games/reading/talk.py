@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 
 from accounts.models import User
 from core.compiled import compiled
@@ -43,11 +43,11 @@ def chat(match: SeenMatch, reader: User) -> list[SeenMessage]:
 
 
 def read(match_id: UUID, reader: User) -> Talk:
-    if not (codes := _code_of_own_match(match_id, reader.pk)):
+    if not (found := _code_and_note(match_id, reader.pk)):
         raise NotAllowed("Only the players can read a table's chat.", code="not_playing")
     lines = [(SeenMessage(*fields), key) for *fields, key in _messages(match_id, reader.pk)]
-    notes = _note(match_id, reader.pk)
-    return Talk(codes[0], lines, SeenNote(*notes[0]) if notes else SeenNote())
+    [(code, text, revision)] = found
+    return Talk(code, lines, SeenNote(text or "", revision or 0))
 
 
 @compiled
@@ -59,10 +59,8 @@ def _messages(match_id: UUID, reader_id: int) -> QuerySet[ChatMessage, Any]:
 
 
 @compiled
-def _note(match_id: UUID, reader_id: int) -> QuerySet[Note, Any]:
-    return Note.objects.filter(match=match_id, user=reader_id).values_list("text", "revision")
-
-
-@compiled
-def _code_of_own_match(match_id: UUID, reader_id: int) -> QuerySet[Seat, Any]:
-    return Seat.objects.filter(match=match_id, user=reader_id).values_list("match__code", flat=True)
+def _code_and_note(match_id: UUID, reader_id: int) -> QuerySet[Seat, Any]:
+    """One row if the reader has a seat. The note's text and revision are null until they write one."""
+    note = Note.objects.filter(match=match_id, user=reader_id).order_by()
+    seats = Seat.objects.filter(match=match_id, user=reader_id).order_by()
+    return seats.values_list("match__code", Subquery(note.values("text")), Subquery(note.values("revision")))

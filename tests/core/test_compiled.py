@@ -44,6 +44,7 @@ def test_models_come_back_whole_with_their_relations_in_one_query(matches, djang
         lambda seats: seats.values_list("ready_at", "draft", "match"),
         lambda seats: seats.values_list("match__code", flat=True),
         lambda seats: seats.values_list("number", "is_out", named=True),
+        lambda seats: seats.values_list("bot").distinct(),
         lambda seats: seats.only("number")[:1],
         lambda seats: seats.values("user").annotate(n=Count("id"), last=Max("ready_at")).order_by("user"),
     ],

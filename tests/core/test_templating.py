@@ -6,7 +6,13 @@ from django.utils import translation
 from django.utils.safestring import mark_safe
 
 BUILTINS = ["django.templatetags.i18n", "django.templatetags.static"]
-VALUES = {"text": "<a b='c'>&\"", "safe": mark_safe("<b>"), "number": 12345, "things": ["<", None, True]}
+VALUES = {
+    "text": "<a b='c'>&\"",
+    "safe": mark_safe("<b>"),
+    "number": 12345,
+    "things": ["<", None, True],
+    "table": {"items": 2, 1: "one"},
+}
 
 
 def template(source, loader="core.templating.Loader"):
@@ -19,6 +25,8 @@ def template(source, loader="core.templating.Loader"):
     [
         "{{ text }} {{ safe }} {{ number }} {{ things }} {{ missing }} {{ text|upper }} {{ text|safe }}",
         "{% for thing in things %}{% if thing %}{{ thing }}{% else %}{{ text }}{% endif %}{% endfor %}",
+        "{{ text.upper }} {{ things.0 }} {{ number.real.imag }} {{ number.bit_length }} {{ number.no.more }}",
+        "{{ table.items }} {{ table.keys }} {{ table.1 }} {% if table.no is None and number %}!{% endif %}",
         "{% autoescape off %}{{ text }} {% url 'profile' text %}{% endautoescape %}",
         "{% url 'profile' text %} {% url 'profile' name=number %} {% url 'home' as home %}{{ home }}",
         "{% static 'css/base.css' %} {% for name in 'ab' %}{% static name %}{% endfor %}",
