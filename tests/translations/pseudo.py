@@ -31,6 +31,8 @@ SAME_IN_EVERY_LANGUAGE = re.compile(
             r"\b[0-9a-f]{64}\b",  # A seed, or its hash.
             r"\b[A-Z0-9]{6,8}\b",  # A room's code.
             r"\b\d{4}-Q[1-4]\b",  # A season's name.
+            r"\b(recruit|captain|general)\b",  # What a program sends to choose a bot.
+            r"(Expecting|Unterminated|'utf-).*",  # What Python's own parser says of a broken file.
             r"\b[A-H]\b",  # A seat's letter.
         ]
     )
@@ -95,7 +97,7 @@ class _Reader(HTMLParser):
         self.texts += [
             value
             for name, value in values.items()
-            if name.startswith("data-") and LOOKS_LIKE_WORDS.search(value)
+            if name.startswith("data-") and name != "data-stamp" and LOOKS_LIKE_WORDS.search(value)
         ]
         if values.get("property") in ("og:title", "og:description") or values.get("name") == "description":
             self.texts.append(values.get("content", ""))
