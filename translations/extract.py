@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
@@ -13,7 +13,16 @@ from django.utils.translation.template import templatize
 from core.refusals import Refusal
 
 ROOT = Path(__file__).resolve().parent.parent
-WITHOUT_MESSAGES = ("benchmarks", "tests", "translations")
+# Only operators and programmers read what the files whose paths start like this have to say.
+IN_ENGLISH = (
+    "benchmarks/",
+    "moderation/admin/",
+    "operations/backup",
+    "templates/admin/",
+    "templates/api_docs.html",
+    "tests/",
+    "translations/",
+)
 # For each function that marks text, the places of its arguments that hold it. "c" is a context.
 KEYWORDS = {
     **dict.fromkeys(("_", "gettext", "gettext_lazy", "gettext_noop", "sentence"), (1,)),
@@ -26,13 +35,16 @@ KEYWORDS = {
 
 def python_files() -> list[Path]:
     packages = [marker.parent for marker in ROOT.glob("*/__init__.py")]
-    return sorted(
-        path for package in packages if package.name not in WITHOUT_MESSAGES for path in package.rglob("*.py")
-    )
+    return _for_players(path for package in packages for path in package.rglob("*.py"))
 
 
 def template_files() -> list[Path]:
-    return sorted(path for path in (ROOT / "templates").rglob("*") if path.suffix in (".html", ".txt", ".js"))
+    templates = (ROOT / "templates").rglob("*")
+    return _for_players(path for path in templates if path.suffix in (".html", ".txt", ".js"))
+
+
+def _for_players(paths: Iterable[Path]) -> list[Path]:
+    return sorted(path for path in paths if not path.relative_to(ROOT).as_posix().startswith(IN_ENGLISH))
 
 
 def catalogue() -> Catalog:

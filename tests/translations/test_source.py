@@ -11,8 +11,6 @@ from translations.extract import KEYWORDS, ROOT, catalogue, python_files, templa
 
 pytestmark = pytest.mark.once
 
-# The admin, backups and the API's manual are for operators and programmers, and stay in English.
-IN_ENGLISH = ("templates/admin/", "templates/api_docs.html", "moderation/admin/", "operations/backup")
 # These blocks hold the names of CSS classes, or attributes.
 MARKUP_BLOCK = re.compile(r"{% block (width|troubles) %}.*?{% endblock %}", re.DOTALL)
 SCRIPTS = [*(ROOT / "outpost_site/static/js").rglob("*.js"), *(ROOT / "templates").rglob("*.js")]
@@ -20,11 +18,6 @@ COMMENT_OR_STRING = re.compile(r"""//[^\n]*|/\*.*?\*/|"([^"\n]*)"|'([^'\n]*)'|`(
 WORDS_FOR_PEOPLE = re.compile(r"^[A-Z][a-z]+([ .…!?]|$)|(^|\s)[a-z]+ [a-z]+([ .]|$)|0 [a-z]+( |$)")
 NOT_FOR_PEOPLE = {"Enter", "Escape", "Home", "End", "Tab", "Outpost", "notice error"}
 ENGLISH_GRAMMAR = re.compile(r"""\bpluralize\b|\|capfirst\b|\|yesno(?!:["']true,false["'])""")
-
-
-def for_players(paths):
-    named = {path.relative_to(ROOT).as_posix(): path for path in paths}
-    return {name: path.read_text() for name, path in named.items() if not name.startswith(IN_ENGLISH)}
 
 
 def unmarked_in_template(source):
@@ -57,7 +50,7 @@ def glued_in_python(source):
 
 
 def found_by(check, paths):
-    return [f"{name}: {text}" for name, source in for_players(paths).items() for text in check(source)]
+    return [f"{path.relative_to(ROOT)}: {text}" for path in paths for text in check(path.read_text())]
 
 
 def test_templates_hold_no_unmarked_text():
