@@ -71,6 +71,8 @@ class Leaderboard:
 
     def __getitem__(self, rows: slice) -> QuerySet[Rating]:
         """Part of the ranked list. It jumps to the right rating, so a late page is quick too."""
+        if not isinstance(rows, slice):  # A template tries `board["size"]` before `board.size`.
+            raise TypeError("A leaderboard is read in slices.")
         if self._search:
             return self.ranked()[rows]
         above = 0

@@ -146,3 +146,9 @@ def test_every_slice_of_the_ranked_list_is_right_also_among_equal_ratings(clock)
     whole = list(ranking.ranked())
     assert [row.place for row in ranking.rows(whole)] == [1, 1, 3, 3, 5, 5, 7, 7]
     assert all(list(ranking[start : start + 3]) == whole[start : start + 3] for start in range(10))
+
+
+def test_a_board_with_nobody_ranked_says_so_under_its_season(db):
+    page = words("/leaderboards/outpost/?season=2027-Q1")
+    assert "Outpost · 2027-Q1" in page
+    assert "Ranked · 0 Nobody is ranked here yet." in page
