@@ -23,6 +23,7 @@ BOUND_SECONDS = 0.5
 ROUND_SECONDS = 10
 IDLE_TABS = 4
 FIRST_TABLES, MOST_TABLES, MOST_STEPS = 8, 200, 8
+STEP, FIRST_GUESS_OF_CPU = 1.2, 0.7
 PAGES = ("/", "/leaderboards/outpost/", "/players/player42/", "/replays/")
 # One round of a table, as each action and the seat that takes it. They are evenly spaced in time.
 ACTIONS = [(action, seat) for action in ("draft", "page", "draft", "move") for seat in (0, 1)]
@@ -77,9 +78,11 @@ class Load:
         self.next_size, self.capacity, self.has_passed_the_bound = FIRST_TABLES, 0, False
 
     async def step(self) -> str:
-        """Grows the load, plays one round at every table, and returns a row of the report."""
+        """Resizes the load, plays one round at every table, and returns a row of the report."""
         while len(self.tables) < self.next_size:
             self.tables.append(await self._new_table())
+        while len(self.tables) > self.next_size:
+            await asyncio.gather(*(tab.close() for tab in self.tables.pop().tabs))
         tabs = [tab for table in self.tables for tab in table.tabs]
         cpu_before, began = web_cpu_seconds(self.site), time.monotonic()
         work: list[Awaitable] = [table.play_round() for table in self.tables]
@@ -90,12 +93,20 @@ class Load:
             tab.raise_if_broken()
         delays = [delay for played in results[: len(work)] for delay in played]
         median, slow = percentile(delays, 0.5), percentile(delays, 0.95)
-        self.has_passed_the_bound = slow > BOUND_SECONDS
-        if not self.has_passed_the_bound:
-            self.capacity = len(self.tables)
-        # It goes straight to about half a core, and from there in steps of a fifth.
-        self.next_size = min(MOST_TABLES, round(len(self.tables) * max(1.2, 0.55 / busy)))
+        self._choose_next_size(is_within_bound=slow <= BOUND_SECONDS, busy=busy)
         return f"{2 * len(self.tables)} | {busy:.0%} | {1000 * median:.0f} | {1000 * slow:.0f}"
+
+    def _choose_next_size(self, *, is_within_bound: bool, busy: float) -> None:
+        """It jumps to most of a core, then steps up or down by a fifth. A size of 0 ends the search."""
+        size = len(self.tables)
+        if is_within_bound:
+            self.capacity = size
+            larger = min(MOST_TABLES, round(size * max(STEP, FIRST_GUESS_OF_CPU / busy)))
+            self.next_size = 0 if self.has_passed_the_bound or larger == size else larger
+        else:
+            self.has_passed_the_bound = True
+            smaller = int(size / STEP)
+            self.next_size = smaller if smaller > self.capacity else 0
 
     async def _new_table(self) -> Table:
         *players, bystander = (self.people.pop() for _ in range(3))
@@ -120,11 +131,11 @@ async def measure(loads: dict[str, Load]) -> None:
     print("| Code | Players at once | Web CPU | Median, ms | 95th percentile |")
     for _ in range(MOST_STEPS):  # The sites take turns, so that a slow spell falls on both alike.
         for code, load in loads.items():
-            if not load.has_passed_the_bound and load.capacity < MOST_TABLES:
+            if load.next_size:
                 print(f"| {code} | {await load.step()} |", flush=True)
     for code, load in loads.items():
         await load.close()
-        at_least = "" if load.has_passed_the_bound else "at least "
+        at_least = "" if load.has_passed_the_bound and not load.next_size else "at least "
         print(
             f"Capacity, {code}: {at_least}{2 * load.capacity} players and {IDLE_TABS * load.capacity} idle tabs"
         )
