@@ -30,7 +30,9 @@ def compiled(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row
     @cache
     def prepare(lengths: tuple[int | None, ...]) -> _Prepared:
         # Django knows that nothing is in an empty list, and SQL has no way to write one.
-        blanks = [[] if length == 0 else _Blank(position, length) for position, length in enumerate(lengths)]
+        blanks: list[Any] = [
+            [] if length == 0 else _Blank(position, length) for position, length in enumerate(lengths)
+        ]
         return _Prepared(build(*blanks))
 
     @wraps(build)

@@ -65,7 +65,8 @@ class StaticFiles:
             await self._exact(scope, receive, send)
         elif DIGEST.fullmatch(digest) and self._prefix + name in self._stand_in.files:
             # This process lacks that release: its data folder is new, or another process was upgraded first.
-            await self._stand_in({**scope, "path": self._prefix + name}, receive, send)
+            without_digest: Any = {**scope, "path": self._prefix + name}
+            await self._stand_in(without_digest, receive, send)
         else:
             await self._plain(scope, receive, send)
 
