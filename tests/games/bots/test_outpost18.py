@@ -103,6 +103,10 @@ def test_the_coach_names_the_defender_that_would_have_saved_the_core():
     verdict = BRAINS.assess(sight(THREATENED), [Play("falcon", "ship"), EndTurn()], Random(0))
     assert verdict.played < verdict.best
     assert "Building Lotus means the core takes 9 damage to destroy instead of 5." in verdict.reason
+    assert [str(BRAINS.word(reason)) for reason in verdict.reasons[-2:]] == [
+        "It builds Lotus.",
+        "That means the core takes 9 damage to destroy instead of 5.",
+    ]
 
 
 @pytest.mark.parametrize("card", OVERFULL.me.hand)

@@ -95,7 +95,7 @@ def _is_met(ability: Ability, times: int | None) -> bool:
 
 def _text(ability: Ability) -> str:
     gains = {"bonus": ability.bonus, "power": ability.power, "plays": ability.plays}
-    effect = ability.strike or next(kind for kind, count in gains.items() if count)
+    effect: str = ability.strike or max(gains, key=lambda kind: gains[kind])
     condition: str = ability.per or "always"
     if ability.discard:
         condition = "discard" if ability.discard == 1 else "discards"
