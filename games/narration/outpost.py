@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from django.utils.translation import gettext as _
 
+from core.templating import intcomma
 from core.translation import listing, translate
 from games.narration.base import Narrator
 from games.narration.outpost_regions import region_name
@@ -29,7 +30,7 @@ class OutpostNarrator(Narrator):
         orders = [
             _("%(soldiers)s to %(region)s (%(reward)s)")
             % {
-                "soldiers": translate(soldiers),
+                "soldiers": intcomma(soldiers),
                 "region": translate(region_name(view.round, at)),
                 "reward": translate(REWARDS[reward].name),
             }
@@ -52,7 +53,7 @@ def _change(seat: SeenSeat, tally: Tally) -> str:
         text = _("You went from %(before)s to %(after)s.")
     else:
         text = _("%(name)s went from %(before)s to %(after)s.")
-    return text % {"name": seat.name, "before": translate(tally.before), "after": translate(tally.after)}
+    return text % {"name": seat.name, "before": intcomma(tally.before), "after": intcomma(tally.after)}
 
 
 def _locked_in(event: LockedIn, seat: SeenSeat) -> str:

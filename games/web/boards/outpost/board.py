@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy, ngettext, pgettext
 from core.charts import Chart, Series, line_chart
 from core.refusals import Illegal
 from core.sentences import Sentence, sentence
+from core.templating import intcomma
 from core.translation import translate
 from games.narration.outpost import round_summary
 from games.narration.outpost_regions import region_name
@@ -59,13 +60,24 @@ class Posting:
     forces: list[tuple[SeenSeat, int]]
 
     @property
+    def labels(self) -> dict[str, str]:
+        """What a screen reader calls each control. A template would word these far more slowly."""
+        values = {"region": self.region.name, "reward": self.region.label}
+        return {
+            "fewer": _("One fewer to %(region)s") % values,
+            "field": _("Soldiers to %(region)s, %(reward)s") % values,
+            "more": _("One more to %(region)s") % values,
+            "slider": _("Slider for %(region)s") % values,
+        }
+
+    @property
     def unopposed(self) -> int:
         return self.region.reward.applied_to(self.soldiers)
 
     @property
     def hint(self) -> str:
         if self.soldiers and not self.region.reward.refund:
-            return _("Unopposed: %(soldiers)s back") % {"soldiers": translate(self.unopposed)}
+            return _("Unopposed: %(soldiers)s back") % {"soldiers": intcomma(self.unopposed)}
         return self.region.effect
 
 
@@ -94,10 +106,10 @@ class OutpostBoard(Board):
             "just_left": [rival for rival in match.rivals if _left_this_round(rival, scene, view)],
             "largest": max(view.armies),
             "reveal": reveal(fought, match.seats) if fought else None,
-            "earlier": _rounds_before(fought, scene) if fought and not scene.is_replay else [],
+            "earlier": list(_rounds_before(fought, scene)) if fought and not scene.is_replay else [],
             "chart": _chart(match, scene.rounds) if scene.rounds and not scene.is_replay else None,
             "is_just_fought": scene.is_replay and _last_fought(scene.moves[-1:]) is not None,
-            "announcement": round_summary(fought, match.seats) if fought else "",
+            "announcement": round_summary(fought, match.seats) if fought and not scene.is_replay else "",
         }
 
     def draw_round(self, match: SeenMatch, *rounds: SeenRound) -> dict[str, Any]:
@@ -165,14 +177,14 @@ def _last_fought(history: Sequence[SeenRound | SeenMove]) -> Fought | None:
     return fought[-1] if fought else None
 
 
-def _rounds_before(fought: Fought, scene: Scene) -> list[tuple[int, int | None]]:
-    """Each round's number, newest first, with the army that the viewer ended it with."""
+def _rounds_before(fought: Fought, scene: Scene) -> Iterator[tuple[int, str, str]]:
+    """Each round's number, its title and how it ended for the viewer, newest first."""
     seat = scene.match.viewer.seat
-    return [
-        (past.number, past.scores[seat] if seat is not None else None)
-        for past in reversed(scene.rounds)
-        if past.number < fought.round
-    ]
+    title, outcome = _("Round %(number)s"), _("You ended it with %(army)s")
+    for past in reversed(scene.rounds):
+        if past.number < fought.round:
+            yours = "" if seat is None else outcome % {"army": intcomma(past.scores[seat])}
+            yield past.number, title % {"number": past.number}, yours
 
 
 def _number(typed: str, region: Sentence) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from core.templating import intcomma
 from core.translation import translate
 from games.narration.outpost_regions import region_name, terrain
 from games.reading.seen import SeenSeat
@@ -43,7 +44,7 @@ class Force:
     def told(self) -> str:
         """What a screen reader says in place of the badge and the bar."""
         text = _("You sent %(soldiers)s.") if self.seat.is_you else _("%(name)s sent %(soldiers)s.")
-        return text % {"name": self.seat.name, "soldiers": translate(self.soldiers)}
+        return text % {"name": self.seat.name, "soldiers": intcomma(self.soldiers)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +72,9 @@ class ShownBattle:
             text = _("%(name)s won: %(sent)s unopposed, %(reward)s")
         return text % {
             "name": self.winner.name,
-            "sent": translate(self.largest),
-            "lost": translate(lost),
-            "survivors": translate(self.survivors),
+            "sent": intcomma(self.largest),
+            "lost": intcomma(lost),
+            "survivors": intcomma(self.survivors),
             "reward": self.region.label,
         }
 
@@ -87,12 +88,12 @@ class ShownTally:
     def arithmetic(self) -> str:
         """The terms that add up to the new army."""
         tally = self.tally
-        terms = [_("%(soldiers)s at home") % {"soldiers": translate(tally.home)}]
+        terms = [_("%(soldiers)s at home") % {"soldiers": intcomma(tally.home)}]
         if tally.tied:
-            terms.append(_("%(soldiers)s from ties") % {"soldiers": translate(tally.tied)})
-        terms.append(_("%(soldiers)s from wins") % {"soldiers": translate(tally.rewarded)})
+            terms.append(_("%(soldiers)s from ties") % {"soldiers": intcomma(tally.tied)})
+        terms.append(_("%(soldiers)s from wins") % {"soldiers": intcomma(tally.rewarded)})
         if tally.refunded:
-            refund = {"soldiers": translate(tally.refunded), "lost": translate(tally.losses)}
+            refund = {"soldiers": intcomma(tally.refunded), "lost": intcomma(tally.losses)}
             terms.append(_("%(soldiers)s refunded of %(lost)s lost") % refund)
         return " + ".join(terms)
 
