@@ -1,4 +1,4 @@
-"""Hand-written SQL is found only in the `sql` module of a layer, and in the tool that they use."""
+"""SQL is found only in the `sql` module of a layer, and in the two tools of `core` that run it."""
 
 import ast
 import re
@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["root_packages"]
-DOORS = {"core/rows.py", "games/models/sql.py", "operations/sql.py"}
+DOORS = {"core/compiled.py", "core/rows.py", "games/models/sql.py", "operations/sql.py"}
 
 RUNS_SQL = re.compile(
     r"\.(cursor|execute|execute_in_turn|executemany|executescript|extra)$|(?<!variables)\.raw$|\bRawSQL$|\brows\.(select|marks)$"
