@@ -132,7 +132,8 @@ class Locked:
             announced.send(Match, match=self.match, announcements=self._announcements)
 
     def _announce_new_status(self) -> None:
-        if self._stored_status == Status.OPEN and self.match.started_at:
+        _, stored_match = self._stored[0]
+        if self.match.started_at and not stored_match["started_at"]:
             started.send(Match, match=self.match)
         if self.match.status in (Status.FINISHED, Status.ABANDONED):
             ended.send(Match, match=self.match)

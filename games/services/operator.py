@@ -19,10 +19,6 @@ from games.services.lock import lock
 @transaction.atomic
 def void(*, match_id: UUID) -> None:
     """Strike a match out, whether or not it is over. Its state is never loaded, as it may be damaged."""
-    # Damage can leave a started match marked as open. Leaving that status would announce a second start.
-    Match.objects.filter(pk=match_id, status=Status.OPEN, started_at__isnull=False).update(
-        status=Status.RUNNING
-    )
     with lock(match_id) as locked:
         match = locked.match
         # Only voiding cancels a match that has started, so any other such match is damaged.
