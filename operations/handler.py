@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from typing import Any
 
+from django.conf import settings
 from django.core import signals
 from django.core.handlers.asgi import ASGIRequest
 from django.core.handlers.base import BaseHandler
@@ -37,7 +38,7 @@ class PooledHandler(BaseHandler):
     def _respond(self, scope: Any, body: BytesIO) -> tuple[int, Headers, bytes]:
         # The thread still has the time zone and the language of the last request that it answered.
         timezone.deactivate()
-        translation.deactivate()
+        translation.activate(settings.LANGUAGE_CODE)  # With no language active, every look-up is slower.
         signals.request_started.send(sender=type(self), scope=scope)
         response: Any = self.get_response(ASGIRequest(scope, body))
         try:
