@@ -85,7 +85,7 @@ def as_text(stamp: Stamp) -> str:
 
 def digest(value: object) -> str:
     """A short value for a stamp that stands for a long one."""
-    text = json.dumps(value, sort_keys=True, default=str)
+    text = value if isinstance(value, str) else json.dumps(value, sort_keys=True, default=str)
     return hashlib.blake2s(text.encode(), digest_size=6).hexdigest()
 
 

@@ -16,7 +16,9 @@ def translate(value: object) -> str:
         return translate(value.sentence)
     if isinstance(value, Sentence):
         return value.fill(_translated_text(value), translate)
-    return number_format(value, force_grouping=True) if type(value) is int else str(value)
+    if type(value) is int and abs(value) >= 1000:
+        return number_format(value, force_grouping=True)
+    return str(value)
 
 
 def listing(words: Iterable[str | Sentence]) -> str:

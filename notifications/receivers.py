@@ -4,6 +4,7 @@ from uuid import UUID
 
 from allauth.account.signals import password_changed
 from django.contrib.auth.signals import user_logged_out
+from django.db.models import QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
@@ -12,6 +13,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.security import access_ended
 from core import live, rows
+from core.compiled import compiled
 from games.models import Match
 from games.services.announcements import Announcement, announced, looked
 from notifications import devices, dispatch
@@ -70,6 +72,12 @@ def end_every_outside_transport(user: User, **kwargs: Any) -> None:
 @receiver(looked)
 def mark_news_read(match_id: UUID, user: User, **kwargs: Any) -> None:
     """The notices of a turn stay unread, because the player still has to move."""
-    news = user.notices.filter(match=match_id, is_read=False).exclude(kind__in=TURN_KINDS)
-    if news.exists() and news.update(is_read=True):
+    news = _unread_news(match_id, user.pk)
+    if news and Notice.objects.filter(pk__in=news, is_read=False).update(is_read=True):
         live.hint(user.pk)
+
+
+@compiled
+def _unread_news(match_id: UUID, user_id: int) -> QuerySet[Notice, int]:
+    unread = Notice.objects.filter(match=match_id, user=user_id, is_read=False)
+    return unread.exclude(kind__in=TURN_KINDS).values_list("pk", flat=True)

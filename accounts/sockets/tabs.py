@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, JsonResponse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.views.decorators.http import require_POST
 
 from accounts.sockets.base import HEARTBEAT_SECONDS, Socket
@@ -89,6 +90,7 @@ class TabSocket(Socket):
         request = self.handshake.as_request()
         request.user = self.user or AnonymousUser()
         report.apply_to(request)
+        translation.activate(settings.LANGUAGE_CODE)  # With no language active, every look-up is slower.
         with timezone.override(self.user.zone if self.user else guessed_zone(request) or "UTC"):
             return regions.draw_changes(request, shown)
 

@@ -4,11 +4,13 @@ import re
 from urllib.parse import unquote
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.http import client_address
 from accounts.models import User
 from core import limits
+from core.compiled import compiled
 from core.refusals import NotFound
 from games.models import Match
 from games.models.match import CODE_LENGTH
@@ -45,13 +47,18 @@ def find(typed: str) -> UUID:
             code="not_a_room_code",
             length=CODE_LENGTH,
         )
-    if match_id := Match.objects.filter(code=code).values_list("id", flat=True).first():
-        return match_id
+    if found := _id_with_code(code):
+        return found[0]
     raise NotFound(
         "No room has the code %(room)s. Check it, or ask the host for the link.",
         code="no_such_room",
         room=code,
     )
+
+
+@compiled
+def _id_with_code(code: str) -> QuerySet[Match, UUID]:
+    return Match.objects.filter(code=code).values_list("id", flat=True)
 
 
 def require_access(match_id: UUID, reader: User | None, code: str = "") -> None:

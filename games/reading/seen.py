@@ -7,7 +7,6 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -15,6 +14,7 @@ from accounts.models import User
 from core.refusals import NotFound
 from core.sentences import Sentence, sentence
 from core.translation import translate
+from core.urls import url_of
 from games.models import Match, Seat, Status, sql
 from games.models.seat import level_name
 from games.reading import soundness
@@ -110,7 +110,7 @@ class SeenMatch:
 
     @property
     def url(self) -> str:
-        return reverse("match", args=[self.code])
+        return url_of("match", self.code)
 
     @property
     def you(self) -> SeenSeat | None:
@@ -170,7 +170,7 @@ class DamagedMatch:
 
     @property
     def url(self) -> str:
-        return reverse("match", args=[self.code])
+        return url_of("match", self.code)
 
     @property
     def names(self) -> tuple[str, ...]:
