@@ -3,7 +3,10 @@
 import hashlib
 import secrets
 
+from django.db.models import QuerySet
+
 from accounts.models import Token, User
+from core.compiled import compiled
 
 
 def issue(*, user: User, label: str) -> str:
@@ -18,7 +21,12 @@ def owner(authorization: str) -> User | None:
     scheme, _, token = authorization.strip().partition(" ")
     if scheme.lower() != "bearer":
         return None
-    return User.objects.filter(tokens__digest=_digest(token.strip()), is_active=True).first()
+    return next(iter(_owners(_digest(token.strip()))), None)
+
+
+@compiled
+def _owners(digest: str) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=digest, is_active=True)
 
 
 def _digest(token: str) -> str:

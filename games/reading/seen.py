@@ -223,7 +223,11 @@ def _see_damaged(match: Match, seats: Sequence[Seat], damage: Damaged) -> Damage
 
 def see(match: Match, seats: Sequence[Seat], reader: User | None) -> SeenMatch:
     """Raises `Damaged`."""
-    state = soundness.sound_state(match, seats)
+    return see_in_state(match, seats, soundness.sound_state(match, seats), reader)
+
+
+def see_in_state(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | None) -> SeenMatch:
+    """As `see`, for a caller that has checked the match for damage and holds its state."""
     with soundness.loading("terms, state or saved plans"):
         return _see(match, seats, state, reader)
 

@@ -142,6 +142,8 @@ class Locked:
         match, user_ids = self.match, {announcement.user_id for announcement in self._announcements}
         if self._is_changed:
             see = partial(seen.see, match, self.seats)
+            if match.status == Status.RUNNING and not self.is_damaged:  # It was checked when it was locked.
+                see = partial(seen.see_in_state, match, self.seats, self._state)
             yield Hint(live.match_group(match.id), "match", match.version, see)
             user_ids.update(self._players_whose_lists_changed())
             if self._stored_status == Status.OPEN:
