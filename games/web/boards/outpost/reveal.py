@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from core.templating import intcomma
@@ -101,23 +104,30 @@ class ShownTally:
 @dataclass(frozen=True, slots=True)
 class Reveal:
     round: int
-    battles: list[ShownBattle]
-    tallies: list[ShownTally]
+    # Its battles and tallies, as HTML.
+    drawing: str
     yours: Tally | None
 
 
 def reveal(fought: Fought, seats: Sequence[SeenSeat]) -> Reveal:
+    names = tuple(SeenSeat(seat.number, seat.name, seat.is_you) for seat in seats)
+    return _reveal(fought, names, get_language())
+
+
+@lru_cache(maxsize=512)
+def _reveal(fought: Fought, seats: tuple[SeenSeat, ...], language: str | None) -> Reveal:
+    """A fought round never changes, and a board shows it again after each move of the next round."""
     tallies = [
         ShownTally(seat, tally) for seat, tally in zip(seats, fought.tallies, strict=True) if tally.before
     ]
     present = [shown.seat for shown in tallies]
+    battles = [
+        _battle(region_at(fought.round, at, battle.reward), battle, present)
+        for at, battle in enumerate(fought.battles)
+    ]
     return Reveal(
         round=fought.round,
-        battles=[
-            _battle(region_at(fought.round, at, battle.reward), battle, present)
-            for at, battle in enumerate(fought.battles)
-        ],
-        tallies=tallies,
+        drawing=render_to_string("games/outpost/_reveal.html", {"battles": battles, "tallies": tallies}),
         yours=next((shown.tally for shown in tallies if shown.seat.is_you), None),
     )
 
