@@ -17,13 +17,3 @@ def pseudo_language(settings, locale_folder):
     settings.LOCALE_PATHS, settings.LANGUAGE_CODE = [locale_folder], pseudo.LANGUAGE
     with translation.override(pseudo.LANGUAGE):
         yield
-
-
-# Much of what these tests read is still to be marked. `pytest --runxfail` shows what is left.
-NOT_YET_PASSING = ("test_pages.py", "test_messages.py", "test_source.py")
-
-
-@pytest.fixture(autouse=True)
-def not_yet_passing(request):
-    if request.path.name in NOT_YET_PASSING:
-        request.applymarker(pytest.mark.xfail(raises=AssertionError, reason="Some text is still unmarked."))
