@@ -1,6 +1,7 @@
 """The released names of `core.refusals`, and the one refusal that only a match can give."""
 
 from core.refusals import Illegal, NotAllowed, NotFound, NotNow, Refusal, TooMany, database_down
+from core.sentences import sentence
 
 __all__ = [
     "DATABASE_DOWN",
@@ -22,7 +23,7 @@ class Damaged(NotNow, Illegal):
     def __init__(self, cause: str = "") -> None:
         NotNow.__init__(
             self,
-            "This match is damaged and cannot be loaded. Whoever runs this site can void it.",
+            sentence("This match is damaged and cannot be loaded. Whoever runs this site can void it."),
             code="match_damaged",
         )
         # This is for the operator's eyes only.

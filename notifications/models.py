@@ -4,6 +4,7 @@ from collections.abc import Collection
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import pgettext_lazy
 
 from accounts.models import User
 from games.models import ChatMessage, Match
@@ -61,12 +62,12 @@ class Delivery(models.Model):
     """One notice on its way to one address, and what became of it."""
 
     class Status(models.TextChoices):
-        WAITING = "waiting"
-        HELD = "held", "Held back"
-        RETRYING = "retrying"
-        SENT = "sent"
-        DROPPED = "dropped", "Not sent"
-        FAILED = "failed"
+        WAITING = "waiting", pgettext_lazy("a delivery", "Waiting")
+        HELD = "held", pgettext_lazy("a delivery", "Held back")
+        RETRYING = "retrying", pgettext_lazy("a delivery", "Retrying")
+        SENT = "sent", pgettext_lazy("a delivery", "Sent")
+        DROPPED = "dropped", pgettext_lazy("a delivery", "Not sent")
+        FAILED = "failed", pgettext_lazy("a delivery", "Failed")
 
     notice = models.ForeignKey(Notice, models.CASCADE, related_name="deliveries")
     transport = models.CharField(max_length=10)
