@@ -13,6 +13,7 @@ from moderation.models import Report
 from notifications import dispatch
 from notifications.kinds import KINDS
 from notifications.models import Notice, Preferences
+from notifications.transports.push import BODY_LIMIT
 from tests.notifications.test_webhook_and_push import hook, phone, save
 from tests.support.accounts import new_mail
 from tests.support.mail import text
@@ -74,7 +75,9 @@ def test_every_kind_of_notice_by_every_transport(wait, smtp, receiver, ann, bob,
     posts = [request.json["content"] for request in receiver.requests if "webhooks" in request.path]
     assert all([smtp.messages, pushes, posts, lines])
     assert set(Notice.objects.filter(user=ann).values_list("kind", flat=True)) == set(KINDS)
-    lines += [line for push in pushes for line in (push["title"], *push["body"].splitlines())]
+    for push in pushes:
+        is_cut_short = len(push["body"]) == BODY_LIMIT  # Its last word may then be part of a name.
+        lines += [push["title"], push["body"].rsplit(maxsplit=1)[0] if is_cut_short else push["body"]]
     lines += [line for post in posts for line in post.splitlines()]
     english += [line for message in smtp.messages for line in english_in_mail(message)]
     assert sorted({*english, *filter(is_english, lines)}) == []
