@@ -126,13 +126,14 @@ def test_typed_text_waits_for_its_owner_to_sign_in_again_and_signing_out_erases_
     expect(page.locator("h1")).to_have_text("Sign in")
 
 
-def test_users_text_sets_its_own_direction(visit, table):
+@pytest.mark.parametrize("mention", ["", "@Ann "])
+def test_users_text_sets_its_own_direction(visit, table, mention):
     match, ann, bob = table
-    bob.call("POST", f"/matches/{match['id']}/chat", {"text": "مرحبا Falcon غدا"})
+    bob.call("POST", f"/matches/{match['id']}/chat", {"text": mention + "مرحبا Falcon غدا"})
     page = visit(link_of(match), ann)
     first, middle, last = page.locator(".chat > p > .block").evaluate("""({firstChild: text}) =>
-        [0, 6, 13].map(at => {
-            const range = new Range();
+        ["مرحبا", "Falcon", "غدا"].map(word => {
+            const range = new Range(), at = text.data.indexOf(word);
             range.setStart(text, at), range.setEnd(text, at + 2);
             return range.getBoundingClientRect().left;
         })""")

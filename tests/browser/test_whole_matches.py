@@ -16,7 +16,7 @@ def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
     guest = visit(host.get_by_label("Invitation link").input_value(), size="phone")
     button(guest, "Sign up and join").click()
     sign_up(guest, "Guesting")
-    expect(host.get_by_text("Guesting")).to_be_visible()
+    expect(host.get_by_role("link", name="Guesting")).to_be_visible()
     button(host, "Start").click()
 
     for number in (1, 2, 3):
