@@ -6,7 +6,7 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench messages constraints
+.PHONY: run test test-fast lint bench messages constraints
 
 run: .venv/for-running
 	@$(BIN)/outpost serve --host $(HOST) --port $(PORT)
@@ -15,6 +15,10 @@ run: .venv/for-running
 test: .venv/for-testing
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not postgres and not once" $(ARGS)
+
+# An answer within a minute: SQLite, with no browser, no running site and no slow test.
+test-fast: .venv/for-testing
+	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -q -n 2 --dist loadfile --ignore tests/browser --ignore tests/stack -m "not slow and not postgres" $(ARGS)
 
 lint: export OUTPOST_DATA_DIR = .venv/scratch
 lint: .venv/for-testing

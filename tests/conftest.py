@@ -32,7 +32,7 @@ def pytest_addoption(parser):
 def pytest_runtest_makereport(item):
     report = yield
     if report.skipped and item.config.getoption("--no-skips"):
-        report.outcome, report.longrepr = "failed", report.longrepr[2]
+        report.outcome, report.longrepr = "failed", str(report.longrepr)
     return report
 
 

@@ -1,10 +1,14 @@
 """One player's reviews and bots do not hold up another's."""
 
+import pytest
+
 from coach import analysis, reviews
 from coach.models import Review
 from games.models import Match, Move, Seat
 from games.services import bots, lobby, play
 from tests.support.matches import look, play_on, start
+
+pytestmark = pytest.mark.slow
 
 
 def ended_after(moves, host, guest):

@@ -10,6 +10,8 @@ from games.rules import GAMES
 from games.services import play
 from tests.support.matches import Api, allocate, browser_of, duel, fresh, look, move, play_on, seat, start
 
+pytestmark = pytest.mark.slow
+
 
 def report_on(match):
     *_, report = analysis.review(export(match.id))

@@ -10,6 +10,8 @@ from leaderboards import ledger
 from leaderboards.rankings import Leaderboard
 from tests.support.matches import Api, allocate, browser_of, duel, finish, look, move, play, start
 
+pytestmark = pytest.mark.slow
+
 
 def board(query="", user=None):
     return Api(user).get(f"/leaderboards/outpost{query}").json()["items"]

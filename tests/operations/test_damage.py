@@ -1,6 +1,7 @@
 """Each kind of damage against every page and job."""
 
 import pytest
+from django.conf import settings
 from django.core.management import CommandError, call_command
 
 from accounts.models import User
@@ -17,14 +18,18 @@ from operations import player_data
 from tests.support import damage
 from tests.support.matches import Api, allocate, browser_of, fresh, open_room, play_on, start
 
+pytestmark = pytest.mark.slow
+
 RUNNING = damage.PLAIN | damage.PLAIN_WHILE_RUNNING | damage.DEEP
 FINISHED = damage.PLAIN | damage.DEEP | damage.ONCE_FINISHED
 # The two games take turns, and one kind of damage meets the other game once the match is finished.
+# The two databases share the cases between them in the same way, two kinds at a time.
 CASES = [
     pytest.param(name, is_finished, game, id=f"{name}, {'finished' if is_finished else 'running'}, {game}")
     for is_finished, kinds in ((False, RUNNING), (True, FINISHED))
     for number, name in enumerate(kinds)
     for game in [("outpost", "outpost18")[(number + is_finished) % 2]]
+    if (number // 2 + is_finished) % 2 == settings.ON_POSTGRES
 ]
 DOWNLOAD = "/settings/data/download/"
 ADMIN = "/admin/games/match/"

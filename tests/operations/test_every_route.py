@@ -9,6 +9,8 @@ from notifications.models import Preferences
 from tests.support.matches import Api, browser_of, draft, duel, fresh, look, open_room, seat
 from tests.support.routes import paths
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("who", ["stranger", "spectator", "rival", "banned"])
 def test_nobody_else_breaks_changes_or_learns_anything(ann, bob, cat, dan, who):

@@ -17,7 +17,7 @@ from tests.support.bad_input import FIXTURES, costly_values, exported, mutations
 from tests.support.long_matches import compact, endless_match
 from tests.support.site import Site, hear
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="The memory cap needs Linux")
 
 

@@ -11,7 +11,7 @@ import pytest
 from tests.support.released import FACTS, FOLDER
 from tests.support.servers import OUTPOST, clean_environment
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 CHECK = "from tests.support.released import check_everything; check_everything()"
 
 

@@ -11,7 +11,7 @@ from django.templatetags.static import static
 
 from operations import assets
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 
 async def not_found(scope, receive, send):

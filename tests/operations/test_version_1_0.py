@@ -8,7 +8,7 @@ import pytest
 from tests.support.servers import OUTPOST, clean_environment
 from tests.support.site import Player, Site
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 BACKUP = Path(__file__).parents[1] / "fixtures/site-1.0.backup"
 
 

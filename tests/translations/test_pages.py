@@ -44,7 +44,7 @@ from tests.support.matches import (
 from tests.support.routes import paths
 from tests.translations.pseudo import disguise, english_in
 
-pytestmark = [pytest.mark.once, pytest.mark.usefixtures("pseudo_language", "clock")]
+pytestmark = [pytest.mark.slow, pytest.mark.once, pytest.mark.usefixtures("pseudo_language", "clock")]
 
 NOT_FOR_PLAYERS = ("/admin/", "/api/", "/healthz", "/metrics")
 

@@ -28,7 +28,7 @@ from tests.support.breaking import refused_writes
 from tests.support.matches import allocate, allocation, duel, fresh, kinds, look, seat, start
 from tests.support.servers import wait_for
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 
 # This only ends a failing test.
 PATIENCE = 60

@@ -14,6 +14,8 @@ from notifications.models import Preferences
 from tests.support.matches import browser_of, duel, fresh, look, play_on, start
 from tests.support.site import Site
 
+pytestmark = pytest.mark.slow
+
 
 def test_matches_keep_their_own_rules_when_a_cards_power_changes(ann, bob, monkeypatch):
     finished, running = play_on(duel(ann, bob)[0]), play_on(duel(ann, bob)[0], moves=2)
