@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import button, held_back, link_of, soldiers
+from tests.browser.helpers import answered, button, held_back, link_of, soldiers
 from tests.support.servers import wait_for
 
 pytestmark = pytest.mark.once
@@ -61,6 +61,17 @@ def test_a_second_tap_does_not_attack_with_the_ship_that_slides_into_place(site,
     page = visit(link_of(match), ann, "phone")
     tap_twice(page, page.locator("#ship-falcon"), 500)
     assert [action["card"] for action in ann.read(match)["draft"]] == ["falcon"]
+
+
+def test_a_ship_that_has_settled_can_be_tapped_whatever_else_is_redrawn(site, visit):
+    [ann] = site.players(1)
+    match = duel(site, ann, fleet=["falcon", "jackhammer", "helix"])
+    page = visit(link_of(match), ann, "phone")
+    page.evaluate("performance.now = () => 0")  # However slow the machine, the first tap is still recent.
+    answered(page, page.locator("#ship-falcon").click)
+    shields = "document.getAnimations().filter(one => one.effect.getKeyframes()[0].pointerEvents).length"
+    wait_for(lambda: page.evaluate(shields) == 0, "the ships to settle")
+    assert page.evaluate(f"dispatchEvent(new Event('redrawn')), {shields}") == 0
 
 
 def test_a_press_waits_for_another_buttons_request(site, visit):

@@ -15,6 +15,8 @@ function shield() {
   for (const [right, down] of [[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]]) {
     const control = document.elementFromPoint(last.x + right * FINGER_PX, last.y + down * FINGER_PX)?.closest(CONTROLS);
     if (!control || last.controls.get(control) === identityOf(control)) continue;
+    // It is shielded once, or a later redrawing would swallow a tap that was meant for it.
+    last.controls.set(control, identityOf(control));
     // An animation ends by itself, and outlasts any redrawing of the element's attributes.
     control.animate({ pointerEvents: ["none", "none"] }, Math.max(DOUBLE_TAP_MS - elapsed, REACTION_MS));
   }
