@@ -13,6 +13,8 @@ from notifications.transports import push, webhook
 from tests.support.matches import browser_of, sleeps, start
 from tests.support.receiver import Phone
 
+pytestmark = pytest.mark.slow
+
 
 def save(user, **form):
     return browser_of(user).post("/settings/notices/", form, follow=True)

@@ -9,7 +9,7 @@ from django.template.base import Lexer, TokenType
 from tests.translations.pseudo import english_in
 from translations.extract import KEYWORDS, ROOT, catalogue, python_files, template_files
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 # These blocks hold the names of CSS classes, or attributes.
 MARKUP_BLOCK = re.compile(r"{% block (width|troubles) %}.*?{% endblock %}", re.DOTALL)

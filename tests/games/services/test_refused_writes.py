@@ -11,7 +11,7 @@ from tests.games.services.test_clocks import left
 from tests.support.breaking import refused_writes
 from tests.support.matches import allocate, allocation, draft, fresh, kinds, start
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 
 
 def refusing(**which):
