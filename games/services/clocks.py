@@ -39,6 +39,7 @@ def stop(locked: Locked, seat: Seat) -> None:
 
 def bring_up_to_date(locked: Locked, outages: Sequence[Pause] | None = None) -> None:
     """Apply every outage and absence on record to the running clocks."""
+    locked.has_stale_deadlines = False
     if locked.is_damaged:  # Its clocks may be what is damaged, and they catch up once it is mended.
         return
     if outages is None:

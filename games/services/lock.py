@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cached_property, partial
 from typing import Any
 from uuid import UUID
@@ -34,6 +35,9 @@ class Locked:
         self._writes: list[rows.Statement] = []
         self._announcements: list[Announcement] = []
         self._stored_status = match.status
+        # A match that is due before any of its deadlines waits for the sweep to work them out afresh.
+        first = self._first_deadline()
+        self.has_stale_deadlines = bool(first and match.due_at and match.due_at < first)
         # Each row with a copy of its values as they are stored, to find what has to be written.
         self._stored = [(row, vars(row).copy()) for row in (match, *self.seats)]
         # Damage is looked for before anything changes. It is raised only when the state is used,
@@ -110,11 +114,15 @@ class Locked:
     def save(self) -> None:
         save_all([self])
 
+    def _first_deadline(self) -> datetime | None:
+        return min((seat.deadline_at for seat in self.seats if seat.deadline_at), default=None)
+
     def _statements(self) -> list[rows.Statement]:
         """Bring the match's due time and version up to date, and give what stores every change."""
         match = self.match
         if match.status != Status.OPEN:
-            match.due_at = min((seat.deadline_at for seat in self.seats if seat.deadline_at), default=None)
+            first = self._first_deadline()
+            match.due_at = min(first, self.now) if first and self.has_stale_deadlines else first
         elif self._is_changed:
             match.due_at = self.now + match.room_life
         if self._is_changed:

@@ -48,6 +48,16 @@ def test_a_clock_started_while_the_time_was_wrong_runs_for_its_own_length(clock,
     assert left(match, ann) == timedelta(seconds=40)
 
 
+def test_a_move_that_comes_before_the_sweep_does_not_leave_the_rivals_deadline_late(clock, ann, bob):
+    step(clock, hours=1)
+    match = start(ann, bob, turn_seconds=60)
+    clock.step(hours=-1)
+    heartbeats.beat("web")
+    allocate(match, ann, 1)
+    deadlines.sweep()
+    assert left(match, bob) == timedelta(seconds=60)
+
+
 def test_a_reserve_started_while_the_time_was_wrong_is_charged_what_was_used(clock, ann, bob):
     match = start(ann, bob, turn_seconds=60, reserve_seconds=600)
     step(clock, hours=1)
