@@ -34,12 +34,12 @@ class Locked:
         self._is_changed = False
         self._writes: list[rows.Statement] = []
         self._announcements: list[Announcement] = []
-        self._stored_status = match.status
         # A match that is due before any of its deadlines waits for the sweep to work them out afresh.
         first = self._first_deadline()
         self.has_stale_deadlines = bool(first and match.due_at and match.due_at < first)
         # Each row with a copy of its values as they are stored, to find what has to be written.
         self._stored = [(row, vars(row).copy()) for row in (match, *self.seats)]
+        _, self._stored_match = self._stored[0]
         # Damage is looked for before anything changes. It is raised only when the state is used,
         # so that a damaged match can still be voided.
         self._state: Any = None
@@ -134,14 +134,13 @@ class Locked:
         return self._writes
 
     def _send_signals(self) -> None:
-        if self.match.status != self._stored_status:
+        if self.match.status != self._stored_match["status"]:
             self._announce_new_status()
         if self._announcements:
             announced.send(Match, match=self.match, announcements=self._announcements)
 
     def _announce_new_status(self) -> None:
-        _, stored_match = self._stored[0]
-        if self.match.started_at and not stored_match["started_at"]:
+        if self.match.started_at and not self._stored_match["started_at"]:
             started.send(Match, match=self.match)
         if self.match.status in (Status.FINISHED, Status.ABANDONED):
             ended.send(Match, match=self.match)
@@ -154,17 +153,17 @@ class Locked:
                 see = partial(seen.see_in_state, match, self.seats, self._state)
             yield Hint(live.match_group(match.id), "match", match.version, see)
             user_ids.update(self._players_whose_lists_changed())
-            if self._stored_status == Status.OPEN:
+            if self._stored_match["status"] == Status.OPEN:
                 yield Hint(live.ROOMS, "rooms")
         yield from (Hint(live.user_group(user_id), "mine") for user_id in user_ids)
 
     def _players_whose_lists_changed(self) -> list[int]:
         """A player's lists and counters show a match's round and their own seat, but not who has moved."""
-        (_, stored_match), *seats = self._stored
+        _, *seats = self._stored
         is_move_within_a_round = (
-            self.match.status == self._stored_status
-            and self.match.round == stored_match["round"]
-            and self.match.steps > stored_match["steps"]
+            self.match.status == self._stored_match["status"]
+            and self.match.round == self._stored_match["round"]
+            and self.match.steps > self._stored_match["steps"]
             and all(vars(seat)["is_out"] == stored["is_out"] for seat, stored in seats)
         )
         if is_move_within_a_round:
