@@ -1,4 +1,4 @@
-"""The released names of `core.refusals`, and the one refusal that only a match can give."""
+"""The released names of `core.refusals`, and the refusals that only a match can give."""
 
 from core.refusals import Illegal, NotAllowed, NotFound, NotNow, Refusal, TooMany, database_down
 from core.sentences import sentence
@@ -37,3 +37,7 @@ STATUSES: dict[type[Exception], int] = {kind: kind.status for kind in REFUSALS}
 
 def status_of(refusal: Refusal) -> int:
     return refusal.status
+
+
+def no_such_match() -> NotFound:
+    return NotFound("There is no such match.", code="no_such_match")

@@ -14,6 +14,7 @@ from core.compiled import compiled
 from core.refusals import NotFound
 from games.models import Match
 from games.models.match import CODE_LENGTH
+from games.refusals import no_such_match
 
 IN_A_LINK = re.compile(r"/m/([^/?#\s]+)", re.IGNORECASE)
 CODE = re.compile(f"[A-Z0-9]{{{CODE_LENGTH}}}")
@@ -72,4 +73,4 @@ def require_access(match_id: UUID, reader: User | None, code: str = "") -> None:
         reader.seats.filter(match=match_id).exists() or reader.invitations.filter(match=match_id).exists()
     ):
         return
-    raise NotFound("There is no such match.", code="no_such_match")
+    raise no_such_match()

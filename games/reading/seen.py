@@ -11,14 +11,13 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from accounts.models import User
-from core.refusals import NotFound
 from core.sentences import Sentence, sentence
 from core.translation import translate
 from core.urls import url_of
 from games.models import Match, Seat, Status, sql
 from games.models.seat import level_name
 from games.reading import soundness
-from games.refusals import Damaged
+from games.refusals import Damaged, no_such_match
 from games.rules import GAMES, rules_for
 from games.rules.base import SPECTATOR, AnyRules, Preview, Result, Viewer
 from games.rules.dice import hash_seed
@@ -196,7 +195,7 @@ def read(match_id: UUID, reader: User | None) -> SeenMatch:
         except Damaged as damage:
             logger.error("Match %s cannot be loaded: %s", match_id, damage.cause)
             raise
-    raise NotFound("There is no such match.", code="no_such_match")
+    raise no_such_match()
 
 
 def read_many(match_ids: Iterable[UUID], reader: User | None) -> SeenMatches:

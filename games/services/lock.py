@@ -13,11 +13,11 @@ from django.utils import timezone
 from accounts.models import User
 from core import live, rows
 from core.live import Hint
-from core.refusals import NotAllowed, NotFound, Refusal
+from core.refusals import NotAllowed, Refusal
 from games.models import ChatMessage, Match, Seat, Status, sql
 from games.models.seat import table_of
 from games.reading import seen, soundness
-from games.refusals import Damaged
+from games.refusals import Damaged, no_such_match
 from games.rules.base import Table
 from games.services import audit, storage
 from games.services.announcements import Announcement, Kind, announced, ended, started
@@ -178,10 +178,6 @@ def save_all(matches: Sequence[Locked]) -> None:
     with rows.gathering():
         for locked in matches:
             locked._send_signals()
-
-
-def no_such_match() -> NotFound:
-    return NotFound("There is no such match.", code="no_such_match")
 
 
 @contextmanager

@@ -19,8 +19,9 @@ from accounts.models import User
 from core import limits
 from core.refusals import Refusal
 from games.models import Match, sql
+from games.refusals import no_such_match
 from games.services import play
-from games.services.lock import Locked, no_such_match, save_all
+from games.services.lock import Locked, save_all
 
 logger = logging.getLogger(__name__)
 
