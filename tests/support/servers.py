@@ -32,14 +32,15 @@ def free_port():
 
 def wait_for(condition, what, *, seconds=120, ignoring=()):
     """Returns the condition's first true value. The limit only ends a failing test, so it is generous."""
-    end = time.monotonic() + seconds
-    while time.monotonic() < end:
+    start = time.monotonic()
+    while (waited := time.monotonic() - start) < seconds:
         try:
             if value := condition():
                 return value
         except ignoring:
             pass
-        time.sleep(0.05)
+        # Asking takes CPU from the work that is waited for, so a long wait asks less often.
+        time.sleep(min(0.05 + waited / 20, 0.5))
     raise AssertionError(f"Gave up waiting for {what}")
 
 
@@ -165,7 +166,8 @@ class Web(Process):
         super().__init__(command, folder / f"web-{self.port}.log", env=environment, cwd=folder)
 
     def is_ready(self):
-        return httpx.get(f"{self.url}/healthz", trust_env=False).status_code in (200, 503)
+        # Plain HTTP needs no certificates, and loading them would take 50 ms for each try.
+        return httpx.get(f"{self.url}/healthz", trust_env=False, verify=False).status_code in (200, 503)
 
 
 class Worker(Process):
