@@ -1,10 +1,13 @@
 """Template tags and filters, available in every template."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from django import template
 from django.utils.html import format_html
 
+from accounts.crests import crest_of
+from accounts.models import User
 from accounts.person_menu import PersonMenus
 from core.translation import some_of, translate
 from core.urls import url_of
@@ -36,8 +39,25 @@ def posts_to(context: template.Context, action: str) -> str:
 
 
 @register.simple_tag
-def badge(seat: SeenSeat) -> str:
-    return format_html('<span class="seat s{}">{}</span>', seat.number, seat.letter)
+def crest(whose: SeenSeat | User | str) -> str:
+    """In a match a crest has its seat's colour, so that no two are alike."""
+    if isinstance(whose, SeenSeat):
+        return _crest(whose.name, whose.number)
+    return _crest(whose.username if isinstance(whose, User) else whose)
+
+
+register.simple_tag(crest, name="badge")
+
+
+@lru_cache(maxsize=4096)
+def _crest(name: str, colour: int | None = None) -> str:
+    own = crest_of(name)
+    return format_html(
+        '<i class="crest s{} shape{}" data-initials="{}" aria-hidden="true"></i>',
+        own.colour if colour is None else colour,
+        own.shape,
+        own.initials,
+    )
 
 
 @register.simple_tag

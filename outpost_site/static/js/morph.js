@@ -9,7 +9,8 @@ const callbacks = {
     const isKept = old.dataset.keep && old.dataset.keep === next.dataset.keep;
     return !isKept || ("replace" in next.dataset && !old.querySelector("dialog[open]"));
   },
-  beforeAttributeUpdated: (name, node) => !(name === "open" && node.localName === "details"),
+  // These attributes are the browser's to set.
+  beforeAttributeUpdated: (name, node) => !(name === "data-playing" || (name === "open" && node.localName === "details")),
 };
 
 // The HTML is one element, and replaces the element that has its id. Returns whether there was one.
