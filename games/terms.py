@@ -67,8 +67,8 @@ class Terms(BaseModel):
     def reserve(self) -> int:
         return self.usual_reserve if self.reserve_seconds is None else self.reserve_seconds
 
-    def for_a_rematch(self) -> "Terms":
-        return self.model_copy(update={"auto_start": True})
+    def for_a_rematch(self, seats: int | None = None) -> "Terms":
+        return self.model_copy(update={"auto_start": True, "seats": seats or self.seats})
 
     def ask_more_than(self, agreed: "Terms") -> bool:
         """Whether players who joined on the `agreed` terms must be asked again before they play on these."""

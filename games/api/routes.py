@@ -24,7 +24,8 @@ router = Router(tags=["matches"])
 @router.post("", response=MatchOut)
 def create_match(request: PlayerRequest, body: NewMatch) -> MatchOut:
     """Open a room, with you as its host."""
-    return _answer(request, lobby.create(host=request.auth, terms=body, salt=body.salt).id)
+    room = lobby.create(host=request.auth, terms=body, salt=body.salt, games_night=body.games_night)
+    return _answer(request, room.id)
 
 
 @router.get("", response=MatchPage, **PUBLIC)

@@ -16,6 +16,7 @@ from games.terms import COLUMNS, Terms
 
 class NewMatch(Terms):
     salt: str = ""
+    games_night: bool = Field(default=False, description="Host the room without taking a seat.")
 
 
 class Join(Body):
@@ -80,6 +81,8 @@ class MatchOut(TermsOut):
     draft: list[Any] | None
     seed_hash: str
     seed: str | None
+    host: str | None
+    games_night: bool
     seats: list[SeatOut]
     view: dict[str, Any] | None
     result: Result | None
@@ -102,6 +105,8 @@ class MatchOut(TermsOut):
             draft=rules.actions.dump(decision.draft) if decision else None,
             seed_hash=match.seed_hash,
             seed=match.seed,
+            host=match.host.english_name if match.host else None,
+            games_night=match.is_games_night,
             seats=[
                 SeatOut(
                     name=seat.english_name,

@@ -66,6 +66,8 @@ class Match(models.Model):
 
     source = models.CharField(max_length=20, choices=Source, default=Source.ROOM, db_default=Source.ROOM)
     host = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # Set for a games night, whose host needs no seat: how many seats each of its rooms offers.
+    night_seats = models.PositiveSmallIntegerField(null=True)
     removed = models.ManyToManyField(User, related_name="+")
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
 
@@ -128,6 +130,10 @@ class Match(models.Model):
     @property
     def is_live(self) -> bool:
         return is_live(self.turn_seconds)
+
+    @property
+    def is_games_night(self) -> bool:
+        return self.night_seats is not None
 
     @property
     def stops_when_away(self) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection
+from django.db.models import prefetch_related_objects
 
 from accounts.models import User
 from core import rows
@@ -59,6 +60,7 @@ def read_with_seats(match_ids: Iterable[UUID]) -> list[MatchWithSeats]:
         if seat:
             seat.match, seat.user = match, user
             seats.append(seat)
+    _load_hosts(match for match, _ in tables.values())
     return [tables[key] for key in wanted if key in tables]
 
 
@@ -75,4 +77,11 @@ def _seated(matches: Iterable[Match], seat_rows: Iterable[tuple[Any, ...]]) -> l
             match, seats = tables[seat.match_id]
             seat.match, seat.user = match, user
             seats.append(seat)
+    _load_hosts(match for match, _ in tables.values())
     return list(tables.values())
+
+
+def _load_hosts(matches: Iterable[Match]) -> None:
+    """The host of a games night may have no seat to be read with. Other matches cost no query here."""
+    if nights := [match for match in matches if match.is_games_night]:
+        prefetch_related_objects(nights, "host")

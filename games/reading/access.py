@@ -1,4 +1,4 @@
-"""Finding a match. Its code is its key: a private one opens only to its players and to those who have it."""
+"""Finding a match. Its code is its key: a private one opens to its players, its host and whoever has it."""
 
 import re
 from urllib.parse import unquote
@@ -64,10 +64,11 @@ def _id_with_code(code: str) -> QuerySet[Match, UUID]:
 
 def require_access(match_id: UUID, reader: User | None, code: str = "") -> None:
     """A stranger gets the same answer for a private match as for one that does not exist."""
-    found = Match.objects.filter(pk=match_id).values_list("private", "code").first()
+    found = Match.objects.filter(pk=match_id).values_list("private", "code", "host").first()
     if found:
-        is_private, its_code = found
-        if not is_private or its_code == normal_code(code):
+        is_private, its_code, host_id = found
+        is_host = reader is not None and reader.pk == host_id
+        if not is_private or its_code == normal_code(code) or is_host:
             return
     if reader and (
         reader.seats.filter(match=match_id).exists() or reader.invitations.filter(match=match_id).exists()

@@ -33,7 +33,7 @@ class MyMatches:
 
 
 def my_matches(user: User) -> MyMatches:
-    mine = Match.objects.filter(seats__user=user)
+    mine = Match.objects.filter(pk__in=_ids_of_own(user))
     # A match whose status is damaged counts as unfinished, so that it shows.
     unfinished = mine.exclude(CLOSED | Q(status__in=[Status.FINISHED, Status.ABANDONED]))
     columns = ("id", "created_at")
@@ -54,13 +54,23 @@ def my_matches(user: User) -> MyMatches:
 
 
 def all_of(user: User) -> SeenMatches:
-    seated = user.seats.values_list("match", flat=True)
-    return read_many([*seated, *_with_a_lost_seat(user).values_list("id", flat=True)], user)
+    own = [match_id for (match_id,) in _ids_of_own(user)]
+    return read_many([*own, *_with_a_lost_seat(user).values_list("id", flat=True)], user)
+
+
+def nights_hosted_by(host: User) -> QuerySet[Match]:
+    return Match.objects.filter(host=host, night_seats__isnull=False)
+
+
+def _ids_of_own(user: User) -> QuerySet[Seat, Any]:
+    """The matches in which the player has a seat, and the games nights that they host."""
+    seated = user.seats.order_by().values_list("match")
+    return seated.union(nights_hosted_by(user).values_list("pk"), all=True)
 
 
 def _with_a_lost_seat(host: User) -> QuerySet[Match]:
-    """A host always has a seat, so a match that has none for its host is damaged."""
-    return Match.objects.filter(host=host).exclude(CLOSED).exclude(seats__user=host)
+    """Except at a games night a host always has a seat, so a match that has none for its host is damaged."""
+    return Match.objects.filter(host=host, night_seats=None).exclude(CLOSED).exclude(seats__user=host)
 
 
 def decisions_due(user: User) -> QuerySet[Seat]:
@@ -85,7 +95,7 @@ def being_played(reader: User | None) -> list[SeenMatch]:
 
 
 def visible_ids(reader: User | None, *, status: Status | None, only_own: bool) -> QuerySet[Match, UUID]:
-    own = Q(pk__in=reader.seats.values("match")) if reader else Q(pk__in=[])
+    own = Q(pk__in=_ids_of_own(reader)) if reader else Q(pk__in=[])
     matches = Match.objects.filter(own if only_own else own | Q(private=False))
     if status:
         matches = matches.filter(status=status)
@@ -105,7 +115,8 @@ def finished_ids(
     matches = Match.objects.filter(status=Status.FINISHED)
     own = Exists(Seat.objects.filter(match=OuterRef("pk"), user=reader)) if reader else Q(pk__in=[])
     was_decided = Exists(Seat.objects.filter(match=OuterRef("pk"), place__gt=1))
-    conditions: list[Any] = [Q(private=False) | own]
+    hosted = Q(host=reader) if reader else Q(pk__in=[])
+    conditions: list[Any] = [Q(private=False) | own | hosted]
     conditions += [Q(game=game)] if game else []
     # One call to filter(), so that these speak of the same seat.
     conditions += [Q(seats__user=player)] if player else []

@@ -14,7 +14,7 @@ from accounts.models import User
 from core.sentences import Sentence, sentence
 from core.translation import translate
 from core.urls import url_of
-from games.models import Match, Seat, Status, sql
+from games.models import Match, Seat, Source, Status, sql
 from games.models.seat import level_name
 from games.reading import soundness
 from games.refusals import Damaged, no_such_match
@@ -99,6 +99,10 @@ class SeenMatch:
     seed_hash: str
     seed: str | None
     rematch_id: UUID | None = None
+    is_rematch: bool = False
+    night_seats: int | None = None
+    # The host of a games night, described as a seat although they may have none.
+    night_host: SeenSeat | None = None
     created_at: datetime
     expires_at: datetime | None = None
     ended_at: datetime | None
@@ -121,7 +125,15 @@ class SeenMatch:
 
     @property
     def host(self) -> SeenSeat | None:
-        return next((seat for seat in self.seats if seat.is_host), None)
+        return next((seat for seat in self.seats if seat.is_host), self.night_host)
+
+    @property
+    def is_hosted_by_you(self) -> bool:
+        return bool(self.host and self.host.is_you)
+
+    @property
+    def is_games_night(self) -> bool:
+        return self.night_seats is not None
 
     @property
     def waited_for(self) -> list[SeenSeat]:
@@ -286,10 +298,19 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
         seed_hash=hash_seed(match.seed),
         seed=match.seed if match.has_ended else None,
         rematch_id=match.rematch_id,
+        is_rematch=match.source == Source.REMATCH,
+        night_seats=match.night_seats,
+        night_host=_night_host(match, reader),
         created_at=match.created_at,
         expires_at=match.due_at if match.status == Status.OPEN else None,
         ended_at=match.ended_at,
     )
+
+
+def _night_host(match: Match, reader: User | None) -> SeenSeat | None:
+    if not (match.is_games_night and match.host):
+        return None
+    return SeenSeat(0, match.host.username, match.host == reader, user_id=match.host_id, is_host=True)
 
 
 def _away_until(match: Match, seat: Seat, now: datetime) -> datetime | None:

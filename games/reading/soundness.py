@@ -50,7 +50,7 @@ def checked_state(match: Match, seats: Sequence[Seat]) -> Any | None:
         rules.options.load(match.options)
     if match.status == Status.OPEN:
         _require(not match.started_at and match.state is None, "it is open again after its start")
-        _require(bool(seats), "its seats are missing")
+        _require(bool(seats) or match.is_games_night, "its seats are missing")
         return None
     _require(
         bool(match.started_at) and bool(match.ended_at) == match.has_ended, "its times do not fit its status"

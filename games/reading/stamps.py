@@ -34,15 +34,19 @@ def match_stamps(watches: Sequence[Watch]) -> Iterator[MatchStamp]:
     due: defaultdict[int | None, set[str]] = defaultdict(set)
     for user_id, match_id in decisions_due(viewers(watches)):
         due[user_id].add(str(match_id))
+    # The room of a games night begins with no seats, and a damaged match may have lost them.
+    seatless = {UUID(watch.key) for watch in watches if not tables[watch.key]}
+    versions = dict(Match.objects.filter(pk__in=seatless).values_list("id", "version")) if seatless else {}
     for watch in watches:
-        if not (seats := tables[watch.key]):  # A damaged match may have no seats.
-            yield MatchStamp(0, True, None, 0, 0, "")
+        if not (seats := tables[watch.key]):
+            yield MatchStamp(versions.get(UUID(watch.key), 0), True, None, 0, 0, "")
             continue
         own = next((seat for seat in seats if watch.user_id and seat.user_id == watch.user_id), None)
+        may_play_again = own or seats[0].match__night_seats
         yield MatchStamp(
             version=seats[0].match__version,
             is_damaged=seats[0].match__is_damaged,
-            rematch_version=seats[0].match__rematch__version if own else None,
+            rematch_version=seats[0].match__rematch__version if may_play_again else None,
             seats_ready=_count_ready(seats, timezone.now()),
             others_due=len(due[watch.user_id] - {watch.key}) if own else 0,
             draft=digest(own.draft) if own else "",
@@ -62,9 +66,13 @@ def talk_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
 
 
 def own_matches_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
-    """It covers the matches that a player is in or is invited to, until they end."""
+    """It covers the matches that a player is in, hosts or is invited to, until they end."""
     user_ids, versions = viewers(watches), defaultdict(list)
-    for user_id, *match in (*_unfinished_seats(user_ids), *_invitations(user_ids)):
+    for user_id, *match in (
+        *_unfinished_seats(user_ids),
+        *_unfinished_nights(user_ids),
+        *_invitations(user_ids),
+    ):
         versions[user_id].append(match)
     return ((digest(sorted(versions[watch.user_id])),) for watch in watches)
 
@@ -88,7 +96,8 @@ def _count_ready(seats: Sequence[Any], now: datetime) -> int:
 
 @compiled
 def _seats_of_matches(match_ids: set[UUID]) -> QuerySet[Seat, Any]:
-    of_match = ("match__version", "match__status", "match__is_damaged", "match__rematch__version")
+    columns = ("version", "status", "is_damaged", "night_seats", "rematch__version")
+    of_match = [f"match__{column}" for column in columns]
     seats = Seat.objects.filter(match__in=match_ids).order_by()
     return seats.values_list("match_id", "user_id", "draft", "ready_at", *of_match, named=True)
 
@@ -119,6 +128,12 @@ def _notes(match_ids: set[UUID], user_ids: set[int]) -> QuerySet[Note, Any]:
 def _unfinished_seats(user_ids: set[int]) -> QuerySet[Seat, Any]:
     seats = Seat.objects.filter(user__in=user_ids, match__status__in=[Status.OPEN, Status.RUNNING])
     return seats.order_by().values_list("user", "match", "match__version")
+
+
+@compiled
+def _unfinished_nights(user_ids: set[int]) -> QuerySet[Match, Any]:
+    nights = Match.objects.filter(host__in=user_ids, night_seats__isnull=False, ended_at=None)
+    return nights.values_list("host", "id", "version")
 
 
 @compiled

@@ -7,6 +7,7 @@ from django.db import InterfaceError, OperationalError
 
 from accounts.models import User
 from games.models import Status
+from games.reading import lists
 from games.refusals import Damaged
 from games.services import forfeits, lobby
 from games.services.holding import hold
@@ -19,11 +20,12 @@ def leave_everything(*, user: User) -> None:
     """The player leaves every room and forfeits every running match, in which the others play on."""
     seated = user.seats.values_list("match", flat=True)
     invited = user.invitations.values_list("match", flat=True)
+    hosted = lists.nights_hosted_by(user).values_list("pk", flat=True)
     # Ended matches are held too. A deletion goes on to change their seats, and voiding one of them
     # meanwhile could deadlock with it, or write a notice to an account that is about to go.
-    with hold([*seated, *invited]):
+    with hold([*seated, *invited, *hosted]):
         unended = user.seats.filter(match__ended_at=None).values_list("match", flat=True)
-        for match_id in sorted({*unended, *invited}):
+        for match_id in sorted({*unended, *invited, *hosted.filter(status=Status.OPEN)}):
             _try_to_leave(match_id, user)
 
 

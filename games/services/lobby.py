@@ -34,12 +34,18 @@ def create(
     bots: Sequence[str] = (),
     match_id: UUID | None = None,
     source: Source = Source.ROOM,
+    games_night: bool = False,
 ) -> Match:
     """`bots` are levels. A room that they fill and start at once does not count as an open room.
 
     A caller that chooses the `match_id` can be sure that asking twice does not open two rooms.
+    The host of a games night takes no seat.
     """
-    match = new_room(host=host, terms=terms, salt=salt, match_id=match_id, source=source)
+    if games_night:
+        limits.NEW_ROOMS.spend(host.pk)
+        match = new_night_room(host=host, terms=terms, match_id=match_id, source=source)
+    else:
+        match = new_room(host=host, terms=terms, salt=salt, match_id=match_id, source=source)
     for name in rivals:
         invite(match_id=match.id, host=host, name=name)
     for level in bots:
@@ -58,6 +64,17 @@ def new_room(
         id=match_id or uuid4(), code=unused_code(), host=host, source=source, **terms.to_store()
     )
     return join(match_id=match.id, user=host, salt=salt)
+
+
+def new_night_room(
+    *, host: User, terms: Terms, match_id: UUID | None = None, source: Source = Source.ROOM
+) -> Match:
+    """An empty room for a games night. The caller checks the limits."""
+    columns = terms.to_store() | {"host": host, "source": source, "night_seats": terms.seats}
+    match = Match.objects.create(id=match_id or uuid4(), code=unused_code(), **columns)
+    with lock(match.id) as locked:
+        locked.changed()  # This sets the room's expiry, and tells the lists of rooms.
+    return locked.match
 
 
 def join(*, match_id: UUID, user: User, salt: str = "") -> Match:
@@ -87,25 +104,40 @@ def join(*, match_id: UUID, user: User, salt: str = "") -> Match:
 def leave(*, match_id: UUID, user: User) -> None:
     with lock(match_id) as locked:
         _require_open(locked.match)
-        step_out(locked, user)
+        if _hosts_the_night(locked.match, user):
+            # The host gives up only a seat, so a second tap cannot cost them the room.
+            _withdraw(locked, user.pk)
+            if seat := locked.find_seat(user):
+                locked.remove_seat(seat)
+        else:
+            step_out(locked, user)
 
 
 def step_out(locked: Locked, user: User) -> None:
     """Give up a seat or an invitation. A host hands the room to the next person, if there is one."""
-    if _withdraw(locked, user.pk):
-        locked.announce("declined", locked.match.host_id, subject=str(user.pk))
+    match = locked.match
+    was_invited = _withdraw(locked, user.pk)
+    if was_invited and match.host_id != user.pk:
+        locked.announce("declined", match.host_id, subject=str(user.pk))
         return
-    seat = locked.seat_of(user)
-    next_host = next((other.user for other in locked.seats if other.user and other != seat), None)
-    if next_host is None:
+    seat = locked.find_seat(user) if _hosts_the_night(match, user) else locked.seat_of(user)
+    next_person = next((other.user for other in locked.seats if other.user and other != seat), None)
+    has_another_host = match.is_games_night and match.host_id != user.pk
+    if next_person is None and not has_another_host:
         close(locked, by=user)
         return
-    locked.remove_seat(seat)
-    if locked.match.host_id == user.pk:
-        locked.match.host = next_host
-        for invitation in locked.match.invitations.select_related("user"):
-            if not may_invite(next_host, invitation.user):
-                _withdraw(locked, invitation.user_id)
+    if seat:
+        locked.remove_seat(seat)
+    if next_person and match.host_id == user.pk:
+        _hand_over(locked, next_person)
+
+
+def _hand_over(locked: Locked, next_host: User) -> None:
+    locked.match.host = next_host
+    locked.changed()
+    for invitation in locked.match.invitations.select_related("user"):
+        if not may_invite(next_host, invitation.user):
+            _withdraw(locked, invitation.user_id)
 
 
 def withdraw_between(*, user: User, others: Collection[int]) -> None:
@@ -125,13 +157,15 @@ def invite(*, match_id: UUID, host: User, name: str) -> None:
             raise NotFound("No player is called %(name)s.", code="unknown_player", name=quote(name.strip()))
         if locked.find_seat(guest) or locked.match.invitations.filter(user=guest).exists():
             raise NotNow("%(name)s already has a seat here.", code="already_seated", name=guest.username)
+        if guest == host:
+            raise Illegal("You cannot invite yourself. Take a seat instead.", code="cannot_invite_host")
         if guest.has_blocked(host):
             raise NotAllowed(
                 "%(name)s is not taking invitations from you.", code="blocked", name=guest.username
             )
         _require_space(locked)
         locked.match.removed.remove(guest)
-        _invite(locked, guest)
+        hold_seat(locked, guest)
 
 
 def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
@@ -139,6 +173,8 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
     with _as_host(match_id, host) as locked:
         agreed = Terms.of(locked.match)
         terms.apply_to(locked.match)
+        if locked.match.is_games_night:
+            locked.match.night_seats = terms.seats
         if terms.seats < (taken := _seats_taken_or_held(locked)):
             raise Illegal(
                 plural_sentence(
@@ -207,6 +243,8 @@ def close(locked: Locked, why: str = "", *, by: User | None = None) -> None:
     for seat in locked.seats:
         if seat.user != by and why != "voided":
             locked.announce("room_closed", seat.user_id)
+    if why == "expired" and match.is_games_night and match.host and not locked.find_seat(match.host):
+        locked.announce("room_closed", match.host_id)
     locked.changed()
 
 
@@ -221,8 +259,13 @@ def expire(room: Locked) -> None:
 
 
 def start(*, match_id: UUID, host: User) -> None:
-    """The host need not wait for every seat to fill."""
-    with _as_host(match_id, host) as locked:
+    """The host, or the player who leads a games night's rematch, need not wait for every seat to fill."""
+    with lock(match_id) as locked:
+        if not _leads_the_rematch(locked, host):
+            _require_host(locked.match, host)
+        _require_open(locked.match)
+        if not _has_a_person(locked):
+            raise NotNow("A match needs at least one person. Wait for someone to join.", code="only_bots")
         if absent := [seat.name for seat in _absent(locked) if seat.user != host]:
             raise NotNow(
                 "A live match needs everyone here. Waiting for %(names)s to be ready.",
@@ -240,10 +283,28 @@ def may_invite(host: User, guest: User) -> bool:
 @contextmanager
 def _as_host(match_id: UUID, user: User) -> Iterator[Locked]:
     with lock(match_id) as locked:
-        if locked.match.host_id != user.pk:
-            raise NotAllowed("Only the host can do that.", code="not_host")
+        _require_host(locked.match, user)
         _require_open(locked.match)
         yield locked
+
+
+def _require_host(match: Match, user: User) -> None:
+    if match.host_id != user.pk:
+        raise NotAllowed("Only the host can do that.", code="not_host")
+
+
+def _hosts_the_night(match: Match, user: User) -> bool:
+    return match.is_games_night and match.host_id == user.pk
+
+
+def _leads_the_rematch(locked: Locked, user: User) -> bool:
+    """The first person seated in a games night's rematch may start it, as the host may not be at hand."""
+    first_person = next((seat.user for seat in locked.seats if seat.user), None)
+    return locked.match.is_games_night and locked.match.source == Source.REMATCH and user == first_person
+
+
+def _has_a_person(locked: Locked) -> bool:
+    return any(seat.user_id for seat in locked.seats)
 
 
 def _require_open(match: Match) -> None:
@@ -287,7 +348,7 @@ def _ask_guests_again(locked: Locked, host: User) -> None:
         if seat.user and seat.user != host:
             locked.remove_seat(seat)
             if may_invite(host, seat.user):
-                _invite(locked, seat.user)
+                hold_seat(locked, seat.user)
             else:
                 locked.announce("removed", seat.user_id)
 
@@ -298,11 +359,13 @@ def _absent(locked: Locked) -> list[Seat]:
 
 def _start_if_full(locked: Locked) -> None:
     """Nobody presses Start here, so a live match waits for its host to be present too."""
-    if locked.match.auto_start and len(locked.seats) == locked.match.seat_count and not _absent(locked):
+    is_full = len(locked.seats) == locked.match.seat_count and _has_a_person(locked)
+    if locked.match.auto_start and is_full and not _absent(locked):
         starter.start_seated(locked)
 
 
-def _invite(locked: Locked, user: User) -> None:
+def hold_seat(locked: Locked, user: User) -> None:
+    """Send an invitation. The caller checks that there is space, and that no block forbids it."""
     Invitation.objects.create(match=locked.match, user=user)
     locked.announce("invitation", user.pk)
     locked.changed()

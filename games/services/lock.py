@@ -153,6 +153,8 @@ class Locked:
                 see = partial(seen.see_in_state, match, self.seats, self._state)
             yield Hint(live.match_group(match.id), "match", match.version, see)
             user_ids.update(self._players_whose_lists_changed())
+            if match.is_games_night and match.host_id:
+                user_ids.add(match.host_id)
             if self._stored_match["status"] == Status.OPEN:
                 yield Hint(live.ROOMS, "rooms")
         yield from (Hint(live.user_group(user_id), "mine") for user_id in user_ids)

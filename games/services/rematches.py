@@ -1,8 +1,12 @@
-"""Playing again: the first to ask opens a room with a seat held for each of the others, who then join it."""
+"""Playing again: the first to ask opens a room with a seat held for each of the others, who then join it.
+
+At a games night that room belongs to the night's host, whoever asks.
+"""
 
 from uuid import UUID
 
 from accounts.models import User
+from core import limits
 from core.refusals import NotNow
 from games.bots import BOTS
 from games.models import Match, Source, Status
@@ -15,10 +19,18 @@ from games.terms import Terms
 def ask(*, match_id: UUID, user: User, salt: str = "") -> Match:
     """Accept the offer that stands for this player, or else make one."""
     with lock(match_id) as old:
-        old.seat_of(user)
+        is_only_hosting = _is_only_hosting(old, user)
+        if not is_only_hosting:
+            old.seat_of(user)
         if old.match.status not in (Status.FINISHED, Status.ABANDONED):
             raise NotNow("A rematch comes after the match is over.", code="match_not_over")
         room = old.match.rematch
+        if is_only_hosting:
+            is_standing = room is not None and not room.has_ended and room.host_id == user.pk
+            return room if room and is_standing else _go_on_with_the_night(old, user, asker=user)
+        if room is None and (host := _host_who_plays_on(old, user)):
+            room = _go_on_with_the_night(old, host, asker=user)
+            return lobby.join(match_id=room.id, user=user, salt=salt)
         if room is None or not _has_a_place(room, user):
             return _offer(old, user, salt)
     # The old match's lock is released first, because deleting an account locks the two in the other order.
@@ -37,10 +49,51 @@ def _has_a_place(room: Match, user: User) -> bool:
     return is_seated or lists.has_seat_for(room.id, user)
 
 
+def _is_only_hosting(old: Locked, user: User) -> bool:
+    return old.match.is_games_night and old.match.host_id == user.pk and not old.find_seat(user)
+
+
+def _host_who_plays_on(old: Locked, asker: User) -> User | None:
+    """The host in whose name this player may open the next room, if the games night is still going."""
+    match = old.match
+    assert match.ended_at
+    is_recent = old.now - match.ended_at < match.room_life
+    if not (match.is_games_night and match.host and match.host.is_active and is_recent):
+        return None
+    return match.host if asker == match.host or lobby.may_invite(match.host, asker) else None
+
+
+def _go_on_with_the_night(old: Locked, host: User, *, asker: User) -> Match:
+    """Open the night's next room, with as many seats as its first, so that latecomers can join.
+
+    The invitations count against no limit, which a full table would reach within an evening.
+    """
+    limits.NEW_ROOMS.spend(asker.pk)
+    if asker == host:
+        limits.OPEN_ROOMS.allow(Match.objects.filter(host=host, status=Status.OPEN).count())
+    terms = Terms.of(old.match).for_a_rematch(old.match.night_seats)
+    room = lobby.new_night_room(host=host, terms=terms, source=Source.REMATCH)
+    room.removed.set(old.match.removed.all())
+    with lock(room.id) as new:
+        for level in _bots_of(old):
+            new.add_seat(bot=level)
+        for seat in old.seats:
+            is_another_player = seat.user != asker
+            if seat.user and is_another_player and (seat.user == host or lobby.may_invite(host, seat.user)):
+                lobby.hold_seat(new, seat.user)
+    old.match.rematch = new.match
+    old.changed()
+    return new.match
+
+
+def _bots_of(old: Locked) -> list[str]:
+    return [seat.bot if seat.bot in BOTS[old.match.game] else "recruit" for seat in old.seats if seat.bot]
+
+
 def _offer(old: Locked, host: User, salt: str) -> Match:
     terms = Terms.of(old.match).for_a_rematch()
     rivals = [seat.name for seat in old.seats if seat.user and lobby.may_invite(host, seat.user)]
-    bots = [seat.bot if seat.bot in BOTS[terms.game] else "recruit" for seat in old.seats if seat.bot]
+    bots = _bots_of(old)
     room = lobby.create(host=host, terms=terms, salt=salt, rivals=rivals, bots=bots, source=Source.REMATCH)
     # While an earlier offer has invitations open, the old match keeps pointing to it for those players.
     if not (old.match.rematch and old.match.rematch.invitations.exists()):

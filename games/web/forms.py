@@ -83,6 +83,9 @@ class RoomForm(forms.Form):
         max_length=300,
         help_text=_("Optional. Separate names with commas."),
     )
+    games_night = forms.BooleanField(
+        label=_("Games night: host on a big screen, without taking a seat"), required=False
+    )
     rated = forms.BooleanField(label=_("Rated: counts for the leaderboard"), required=False)
     private = forms.BooleanField(label=_("Private: only for those with the link"), required=False)
     auto_start = forms.BooleanField(label=_("Start by itself when full"), required=False, initial=True)

@@ -103,7 +103,7 @@ def _read(
     context: dict[str, Any] = {"match": match, "tagline": board.tagline, "others_due": stamp.others_due}
     if match.ending != "voided":  # Its rules may be gone.
         context["options"] = board.describe_options(match.rules.options.load(match.terms.options))
-    if match.you and user:
+    if user and (match.you or match.is_hosted_by_you):
         context |= _rematch(match, user)
         if not request.META.get(UNWATCHED):
             looked.send(SeenMatch, match_id=match.id, user=user)
@@ -142,7 +142,7 @@ def _rematch(match: SeenMatch, user: User) -> dict[str, Any]:
     return {
         "rematch": rooms[0],
         "is_offered_rematch": lists.has_seat_for(rooms[0].id, user),
-        "is_same_rematch": rooms[0].terms == match.terms.for_a_rematch(),
+        "is_same_rematch": rooms[0].terms == match.terms.for_a_rematch(match.night_seats),
     }
 
 

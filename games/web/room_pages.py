@@ -39,13 +39,21 @@ def new_room(request: SignedInRequest) -> HttpResponse:
         messages.info(request, _("That form had already opened this room, so no second one was opened."))
         return redirect(room)
 
-    suggested = {name: request.GET[name] for name in ("game", "rivals", "rated") if name in request.GET}
+    suggestible = ("game", "rivals", "rated", "games_night", "seats", "turn_seconds")
+    suggested = {name: request.GET[name] for name in suggestible if name in request.GET}
     form = RoomForm(request.POST or None, terms=None, **suggested)
 
     def create(terms: Terms) -> str:
         salt, rivals = request.POST.get("salt", ""), form.cleaned_data["rivals"]
         with suppress(IntegrityError):  # The same form was sent twice at once, and the other request won.
-            lobby.create(host=request.user, terms=terms, salt=salt, rivals=rivals, match_id=room_id)
+            lobby.create(
+                host=request.user,
+                terms=terms,
+                salt=salt,
+                rivals=rivals,
+                match_id=room_id,
+                games_night=form.cleaned_data["games_night"],
+            )
         return Match.objects.get(pk=room_id).get_absolute_url()
 
     return _room_form(request, form, create, key=key)
@@ -56,7 +64,7 @@ def edit_room(request: SignedInRequest, code: str) -> HttpResponse:
     match = seen.read(access.by_code(request, code), request.user)
     if match.status != Status.OPEN and request.method != "POST":  # Back can lead here after the start.
         return redirect(match.url)
-    if not (match.you and match.you.is_host):
+    if not match.is_hosted_by_you:
         raise NotAllowed("Only the host can change a room's settings.", code="not_host")
 
     def change(terms: Terms) -> str:
