@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from accounts.crests import crest_of
 from accounts.http import SignedInRequest, reader
 from accounts.resume import resumes_after_sign_up
 from coach import reviews
@@ -109,7 +110,8 @@ def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
         (moment for account in accounts for moment in account.moments), key=lambda moment: -moment.cost
     )
     series = [
-        Series(s.letter, s.number, [100 * row[s.number] for row in report.chances]) for s in match.seats
+        Series(crest_of(s.name).initials, s.number, [100 * row[s.number] for row in report.chances])
+        for s in match.seats
     ]
     last = _("Turn %(number)s") if match.rules.round_name == "turn" else _("Round %(number)s")
     return {

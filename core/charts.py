@@ -1,4 +1,7 @@
-"""Line charts, laid out here and drawn by templates/games/_chart.html."""
+"""Line charts, laid out here and drawn by templates/games/_chart.html.
+
+Every position is a percentage of the plot, from its top left, so that a chart fills a box of any shape.
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,8 +10,9 @@ from dataclasses import dataclass
 from django.utils.formats import number_format
 from django.utils.translation import pgettext
 
-LEFT, RIGHT, TOP, BOTTOM = 40, 262, 10, 120
-LABEL_GAP = 11
+LABEL_GAP = 20
+# A longer line is drawn through every few of its values, and through the last.
+MOST_POINTS = 250
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,48 +20,70 @@ class Series:
     label: str
     colour: int
     values: Sequence[float]
+    # A line that stands out is thicker, and the area under it is tinted.
+    stands_out: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
     series: Series
     points: str
-    label_y: int
+    label_y: float
 
 
 @dataclass(frozen=True, slots=True)
 class Chart:
     description: str
+    # Lowest first, so that the highest is drawn on top.
     lines: list[Line]
-    ticks: list[tuple[int, str]]
+    ticks: list[tuple[float, str]]
     first: str
     last: str
     marker_x: float | None
+    flags_x: list[float]
 
 
 def line_chart(
-    series: Sequence[Series], *, description: str, first: str, last: str, marked: int | None = None
+    series: Sequence[Series],
+    *,
+    description: str,
+    first: str,
+    last: str,
+    marked: int | None = None,
+    flagged: Sequence[int] = (),
+    from_zero: bool = False,
 ) -> Chart:
-    values = [value for one in series for value in one.values]
+    """`marked` is the index of the value with a dotted line, and `flagged` those with diamonds."""
+    final = len(series[0].values) - 1
+    drawn = [*range(0, final, max(1, math.ceil(final / MOST_POINTS))), final]
+    values = [one.values[at] for one in series for at in drawn]
+    if from_zero:
+        values.append(0)
     step = _round_step((max(values) - min(values)) / 3)
     low = math.floor(min(values) / step) * step
     high = max(math.ceil(max(values) / step) * step, low + step)
 
-    def y(value: float) -> int:
-        return round(BOTTOM - (value - low) / (high - low) * (BOTTOM - TOP))
+    def x(at: int) -> float:
+        return round(100 * at / max(1, final), 1)
 
-    across = (RIGHT - LEFT) / max(1, len(series[0].values) - 1)
-    lines: list[Line] = []
-    for rank, one in enumerate(sorted(series, key=lambda one: -one.values[-1])):
-        points = " ".join(f"{LEFT + at * across:.1f},{y(value)}" for at, value in enumerate(one.values))
-        # Each label keeps clear of the one above, and leaves room for those below.
-        below_last = lines[-1].label_y + LABEL_GAP if lines else TOP
-        room = BOTTOM - (len(series) - 1 - rank) * LABEL_GAP
-        lines.append(Line(one, points, min(room, max(below_last, y(one.values[-1])))))
+    def y(value: float) -> float:
+        return round(100 * (high - value) / (high - low), 1)
+
+    ranked = sorted(series, key=lambda one: -one.values[-1])
+    labels_left = sum(1 for one in series if one.label)
+    gap = min(LABEL_GAP, 100 / max(1, labels_left - 1))
+    lines, highest_free = [], 0.0
+    for one in ranked:
+        label_y = y(one.values[-1])
+        if one.label:  # Each label keeps clear of the one above, and leaves room for those below.
+            labels_left -= 1
+            label_y = min(100 - labels_left * gap, max(highest_free, label_y))
+            highest_free = label_y + gap
+        points = " ".join(f"{x(at):g},{y(one.values[at]):g}" for at in drawn)
+        lines.append(Line(one, points, round(label_y, 1)))
     ticks = [(y(tick), _short(tick)) for tick in range(low, high + 1, step)]
-    return Chart(
-        description, lines, ticks, first, last, None if marked is None else round(LEFT + marked * across)
-    )
+    marker_x = None if marked is None else x(marked)
+    return Chart(description, lines[::-1], ticks, first, last, marker_x, [x(at) for at in flagged])
 
 
 def _round_step(rough: float) -> int:

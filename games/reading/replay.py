@@ -11,6 +11,7 @@ from core.refusals import NotAllowed, NotFound, NotNow
 from games.models import Match, Move, Status, Upload
 from games.models.seat import table_of
 from games.reading import seen, soundness, timelines
+from games.reading.course import Course, Standing
 from games.reading.history import RECENT_MOVES, SeenMove, SeenRound, see_move
 from games.reading.seen import SeenMatch, SeenSeat
 from games.reading.timelines import Timeline
@@ -84,11 +85,6 @@ class Replay:
         return cls(match, len(record.moves), opening.extended(move.entry for move in record.moves))
 
     @property
-    def first_round(self) -> int:
-        """A match that is played on from a position begins after round 1."""
-        return self.match.rules.round(self._timeline.state_at(0))
-
-    @property
     def viewers(self) -> list[Viewer]:
         """Whose views the reader may choose. While the match runs, only their own and a spectator's."""
         if not self.match.ended_at:
@@ -152,12 +148,19 @@ class Replay:
         ]
         return [*(past for past, _ in rounds[:-2]), *recent]
 
-    def scores(self) -> list[tuple[int, ...]]:
-        """At the start, and after each round."""
-        return [
-            self.match.rules.scores(self._timeline.state_at(0)),
-            *(past.scores for past, _ in self._timeline.rounds_until(self.length)),
-        ]
+    @property
+    def round_ends(self) -> list[int]:
+        """The steps to stop at when going by rounds: the start, the end of each round, and the last step."""
+        return sorted({0, *(step for _, step in self._timeline.rounds_until(self.length)), self.length})
+
+    def course(self) -> Course:
+        timeline = self._timeline
+        closed = (
+            Standing(past.number, step, past.scores) for past, step in timeline.rounds_until(self.length)
+        )
+        # Another reader may already have made the timeline longer than this replay.
+        departures = (departure for departure in timeline.departures if departure.step <= self.length)
+        return Course.of(self.at(self.length, SPECTATOR), timeline.state_at(0), closed, departures)
 
 
 # These are in the memory of this process only. They hold no view: each request filters for its own reader.

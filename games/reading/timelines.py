@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
+from games.reading.course import Departure
 from games.reading.history import SeenRound
 from games.rules import log
 from games.rules.base import AnyRules, Table
@@ -44,6 +45,7 @@ class Timeline:
     entries: tuple[str, ...] = field(default=(), repr=False)
     # Each round that is over, without its events, and the number of the move that closed it.
     rounds: tuple[tuple[SeenRound, int], ...] = ()
+    departures: tuple[Departure, ...] = ()
 
     @classmethod
     def opening(cls, rules: AnyRules, options: Any, table: Table) -> "Timeline":
@@ -56,6 +58,7 @@ class Timeline:
     def extended(self, new_entries: Iterable[log.Entry]) -> "Timeline":
         rules, state = self.rules, self.state_at(self.length)
         checkpoints, entries, rounds = list(self.checkpoints), list(self.entries), list(self.rounds)
+        departures = list(self.departures)
         for entry in new_entries:
             before, state = state, log.apply(rules, state, entry, self.table).state
             entries.append(json.dumps(log.ENTRIES.dump(entry)))
@@ -63,7 +66,15 @@ class Timeline:
                 checkpoints.append(state)
             if log.closes_round(rules, before, state):
                 rounds.append((SeenRound(rules.round(before), rules.scores(state), ()), len(entries)))
-        return replace(self, checkpoints=tuple(checkpoints), entries=tuple(entries), rounds=tuple(rounds))
+            if isinstance(entry, log.Left):
+                departures.append(Departure(rules.round(before), len(entries), entry.kind, entry.seats))
+        return replace(
+            self,
+            checkpoints=tuple(checkpoints),
+            entries=tuple(entries),
+            rounds=tuple(rounds),
+            departures=tuple(departures),
+        )
 
     def state_at(self, step: int) -> Any:
         if step % CHECKPOINT_EVERY == 0:

@@ -1,6 +1,5 @@
 """Browsing, watching, downloading and uploading replays."""
 
-import math
 from dataclasses import replace
 from typing import Any
 from uuid import UUID
@@ -9,18 +8,17 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 from django.views.decorators.cache import never_cache
 
 from accounts.http import SignedInRequest, client_address, reader
 from core import limits
-from core.charts import Series, line_chart
 from core.direction import isolated
 from core.http import is_from_script, number_in
 from core.paging import paginate
 from core.refusals import Illegal, Refusal
 from core.translation import listing, translate
 from games.narration import NARRATORS
+from games.narration.stories import story_of
 from games.reading import access, lists, seen
 from games.reading.export import export
 from games.reading.replay import Replay
@@ -31,8 +29,7 @@ from games.services import uploads
 from games.web.boards import BOARDS
 from games.web.boards.base import Scene
 from games.web.forms import ReplayFilterForm
-
-CHART_POINTS = 250
+from games.web.result import chart_of
 
 
 def browse(request: HttpRequest) -> HttpResponse:
@@ -90,43 +87,50 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
     eyes = request.GET.get("eyes", "")
     eyes = eyes if eyes in viewers else next(iter(viewers))
     moment = replay.at(step, viewers[eyes])
-    moves, scores = replay.moves(moment), replay.scores()
-    # A match of thousands of rounds is charted by every few of them, and by the last.
-    stride = math.ceil(len(scores) / CHART_POINTS)
-    points = [*scores[:-1:stride], scores[-1]]
-    series = [Series(seat.letter, seat.number, [row[seat.number] for row in points]) for seat in whole.seats]
-    last = _("Turn %(number)s") if whole.rules.round_name == "turn" else _("Round %(number)s")
-    last %= {"number": replay.first_round + len(scores) - 2}
-    rounds, narrator = replay.rounds(step), NARRATORS[board.game]
+    moves, rounds = replay.moves(moment), replay.rounds(step)
+    end = replay.at(replay.length, SPECTATOR)
+    story, round_ends = story_of(end, replay.course()), replay.round_ends
+    points = story.turning_points
+    narrator = NARRATORS[board.game]
     context = {
         "match": moment,
         "whole": whole,
-        "summary": _summary(replay.at(replay.length, SPECTATOR)),
+        "summary": _summary(end),
         "frame": "games/_replay_frame.html",
         "board": board.draw(Scene(moment, rounds, moves, is_replay=True)),
         "board_template": board.template("board"),
         "step": step,
         "length": replay.length,
-        "jumps": [
-            ("first", 0, _("First step")),
-            ("previous", max(0, step - 1), _("Previous step")),
-            ("next", min(replay.length, step + 1), _("Next step")),
-            ("last", replay.length, _("Last step")),
-        ],
+        # A move that closes a round leaves the match in the next one, but the step shows that move.
+        "round_shown": moves[-1].round if moves else moment.round,
+        "round_ends": round_ends,
+        "jumps": _jumps(step, round_ends, has_turns=whole.rules.round_name == "turn"),
         "eyes": eyes,
         "levels": board.levels,
         "all_eyes": {key: _label(viewer, whole) for key, viewer in viewers.items()},
         "narration": narrator.narrate(moves[-1], moment.seats) if moves else [_("The match begins.")],
-        "chart": line_chart(
-            series,
-            description=narrator.score_name,
-            first=pgettext("the beginning of a match", "Start"),
-            last=last if len(scores) > 1 else "",
-            marked=math.ceil(len(rounds) / stride),
-        ),
+        "decisive": story.turning_point,
+        "turning_points": [(point, round(100 * point.step / replay.length, 1)) for point in points],
+        "turning_point_here": next((point for point in points if point.step == step), None),
+        "chart": chart_of(story, points, marked_round=story.course.standings[0].round + len(rounds)),
         **extra,
     }
     return render(request, "games/_replay.html" if is_from_script(request) else "games/replay.html", context)
+
+
+def _jumps(step: int, round_ends: list[int], *, has_turns: bool) -> list[tuple[str, int, str]]:
+    """Each button's name, the step that it leads to, and its label. js/replay.js knows the same names."""
+    last = round_ends[-1]
+    round_before = max((end for end in round_ends if end < step), default=0)
+    round_after = min((end for end in round_ends if end > step), default=last)
+    return [
+        ("first", 0, _("First step")),
+        ("last", last, _("Last step")),
+        ("previous-round", round_before, _("Previous turn") if has_turns else _("Previous round")),
+        ("previous", max(0, step - 1), _("Previous step")),
+        ("next", min(last, step + 1), _("Next step")),
+        ("next-round", round_after, _("Next turn") if has_turns else _("Next round")),
+    ]
 
 
 def _key(viewer: Viewer) -> str:

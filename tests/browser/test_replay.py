@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from games.rules import GAMES
 from tests.browser.helpers import link_of
 
 pytestmark = pytest.mark.once
@@ -29,3 +30,32 @@ def test_a_result_shows_its_rating_live_and_its_replay_steps_scrubs_and_plays(si
     expect(told).to_contain_text("Round 2 was fought")
     page.get_by_label("Play by itself").click()
     expect(told).to_contain_text(f"Won by {ann.name}")
+
+
+PLACES = "nodes => nodes.map(node => node.getBoundingClientRect().toJSON())"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_on_a_phone_the_result_fits_and_the_replays_controls_stay_still(site, visit, request, game):
+    ann, *others = site.players(4 if game == "outpost" else 2)
+    match = site.start_match([ann, *others], game=game, rated=True)
+    site.shell(
+        f"import sys; sys.path.append({str(request.config.rootpath)!r})\n"
+        f"from tests.support.matches import *; play_on(Match.objects.get(pk='{match['id']}'))"
+    )
+    page = visit(link_of(match), ann, "phone", reduced_motion="reduce")
+    expect(page.locator("#result")).to_be_in_viewport(ratio=1)
+    page.locator("#turning-point").click()
+    expect(page.locator("#narration .turns-here")).to_be_visible()
+    controls = page.locator("#controls :is(a, button, input):visible")
+    places = controls.evaluate_all(PLACES)
+    assert len(places) == 8
+    assert all(place["bottom"] <= 844 and min(place["width"], place["height"]) >= 44 for place in places)
+    for name in ("first", "next", "next", "next-round", "next", "last", "previous-round", "previous"):
+        control = page.locator(f"#go-{name}")
+        step = re.search(r"step=(\d+)", control.get_attribute("href"))[1]
+        control.click()
+        expect(page.locator("#stage > header")).to_contain_text(f"Step {step} of")
+        assert controls.evaluate_all(PLACES) == places
+    page.locator("#about").scroll_into_view_if_needed()
+    assert controls.evaluate_all(PLACES) == places

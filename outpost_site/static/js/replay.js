@@ -4,10 +4,13 @@ import { morph } from "./morph.js";
 import { ask } from "./requests.js";
 import { showTrouble } from "./trouble.js";
 
-const AUTOPLAY_MS = 1400;
+const PAUSE_MS = 1200;
 const KEYS = { ArrowLeft: "previous", ArrowRight: "next", Home: "first", End: "last" };
-const [scrub, eyes, autoplay] = ["scrub", "eyes", "autoplay"].map((id) => document.getElementById(id));
+const KEYS_WITH_SHIFT = { ArrowLeft: "previous-round", ArrowRight: "next-round" };
+const [scrub, eyes, autoplay, stage] = ["scrub", "eyes", "autoplay", "stage"].map((id) => document.getElementById(id));
+const roundEnds = document.querySelector("[data-round-ends]").dataset.roundEnds.split(" ").map(Number);
 const wanted = () => `${location.pathname}?step=${scrub.value}&eyes=${eyes.value}`;
+const isPlaying = () => autoplay.getAttribute("aria-pressed") === "true";
 let shown = wanted();
 let isLoading = false;
 let timer;
@@ -28,32 +31,63 @@ async function show() {
     history.replaceState(null, "", shown);
   } finally {
     isLoading = false;
+    planNextStep();
   }
 }
 
-function jump(where) {
-  scrub.value = { first: 0, previous: scrub.valueAsNumber - 1, next: scrub.valueAsNumber + 1, last: scrub.max }[where];
+function goTo(step) {
+  scrub.value = step;
   show();
 }
 
-function setPlaying(isPlaying) {
-  clearInterval(timer);
-  autoplay.ariaPressed = isPlaying;
-  if (!isPlaying) return;
-  jump(scrub.value === scrub.max ? "first" : "next");
-  timer = setInterval(() => (scrub.value === scrub.max ? setPlaying(false) : jump("next")), AUTOPLAY_MS);
+// This counts from the slider and not from the buttons' links, so that quick taps add up before a step has loaded.
+function stepFor(jump) {
+  const step = scrub.valueAsNumber;
+  return {
+    first: 0,
+    "previous-round": roundEnds.findLast((end) => end < step) ?? 0,
+    previous: step - 1,
+    next: step + 1,
+    "next-round": roundEnds.find((end) => end > step) ?? scrub.max,
+    last: scrub.max,
+  }[jump];
 }
 
-autoplay.addEventListener("click", () => setPlaying(autoplay.ariaPressed !== "true"));
-scrub.addEventListener("input", () => (setPlaying(false), show()));
-eyes.addEventListener("change", show);
+function setPlaying(shouldPlay) {
+  clearTimeout(timer);
+  autoplay.setAttribute("aria-pressed", shouldPlay);
+  if (shouldPlay) goTo(stepFor(scrub.value === scrub.max ? "first" : "next"));
+}
 
-function take(event, where) {
-  if (!where || event.altKey || event.ctrlKey || event.metaKey) return;
+// The pause begins once a step has been drawn and the board has played it out.
+function planNextStep() {
+  clearTimeout(timer);
+  if (!isPlaying() || isLoading || stage.hasAttribute("data-playing")) return;
+  if (scrub.value === scrub.max) setPlaying(false);
+  else timer = setTimeout(() => goTo(stepFor("next")), PAUSE_MS);
+}
+
+function takeOver(event, step) {
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   setPlaying(false);
-  jump(where);
+  goTo(step);
 }
 
-document.addEventListener("click", (event) => take(event, event.target.closest("[data-jump]")?.dataset.jump));
-document.addEventListener("keydown", (event) => event.target.matches("input, select") || take(event, KEYS[event.key]));
+new MutationObserver(planNextStep).observe(stage, { attributeFilter: ["data-playing"] });
+autoplay.addEventListener("click", () => setPlaying(!isPlaying()));
+scrub.addEventListener("input", (event) => takeOver(event, scrub.value));
+eyes.addEventListener("change", show);
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-jump]");
+  if (button) takeOver(event, stepFor(button.dataset.jump));
+  const turningPoint = event.target.closest(".turning-points a");
+  if (!turningPoint) return;
+  takeOver(event, turningPoint.dataset.step);
+  scrollTo(0, 0); // On a phone the list is below the board.
+});
+document.addEventListener("keydown", (event) => {
+  const jump = (event.shiftKey ? KEYS_WITH_SHIFT : KEYS)[event.key];
+  if (jump && !event.target.matches("input, select")) takeOver(event, stepFor(jump));
+});

@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from games.rules import GAMES
+from games.services import uploads
 from tests.support.matches import allocate, browser_of, duel, finish, fresh, play, play_on, start
 
 
@@ -35,7 +38,7 @@ def test_every_step_is_narrated_and_offers_no_move(ann, bob, game):
     match = play_on(start(ann, bob, game=game, seed="steady"))
     for step in range(0, match.steps + 1, 3):
         page = replay(match, ann, step=step, eyes=step % 2)
-        assert (f"Step {step} of {match.steps}." in page, "data-in-place" in page) == (True, False)
+        assert (f"Step {step} of {match.steps}<" in page, "data-in-place" in page) == (True, False)
 
 
 def test_a_shared_link_has_a_title_and_a_preview(ann, bob):
@@ -62,3 +65,42 @@ def test_the_list_filters_by_game_player_result_and_date(clock, client, ann, bob
 def test_the_chart_names_no_round_before_one_is_over(ann, bob):
     page = browser_of(ann).get(f"{start(ann, bob).get_absolute_url()}replay/").text
     assert (">Start</text>" in page, "Round 0" in page) == (True, False)
+
+
+def heading(page):
+    return re.search(r"<h1>(.*?)</h1>", page)[1]
+
+
+def jumps(page):
+    return {name: int(step) for name, step in re.findall(r'id="go-([a-z-]+)"[^>]*\?step=(\d+)', page)}
+
+
+@pytest.mark.parametrize(("game", "name"), [("outpost", "Round"), ("outpost18", "Turn")])
+def test_the_heading_names_the_round_of_the_move_that_a_step_shows(ann, bob, game, name):
+    match = play_on(start(ann, bob, game=game, seed="steady"), moves=6)
+    rounds = [1, *match.moves.values_list("round", flat=True)]
+    assert [heading(replay(match, step=step)) for step in range(7)] == [f"{name} {n}" for n in rounds]
+
+
+def test_a_replay_steps_by_round_as_well_as_by_move(ann, bob, cat):
+    match = play_on(start(ann, bob, cat, seed="steady"), moves=7)
+    by_round = [jumps(replay(match, step=step)) for step in range(8)]
+    assert [each["next-round"] for each in by_round] == [3, 3, 3, 6, 6, 6, 7, 7]
+    assert [each["previous-round"] for each in by_round] == [0, 0, 0, 0, 3, 3, 3, 6]
+    assert [by_round[4][name] for name in ("first", "previous", "next", "last")] == [0, 3, 5, 7]
+
+
+def test_a_replay_marks_changes_of_lead_and_departures_and_a_file_has_the_same_marks(ann, bob, cat):
+    match = start(ann, bob, cat, options={"round_limit": 3}, seed="steady")
+    for user, soldiers in ((ann, 10), (bob, 30), (cat, 20)):
+        allocate(match, user, soldiers)
+    play.resign(match_id=match.id, user=cat)
+    for user, soldiers in ((ann, 60), (bob, 59), (ann, 0), (bob, 0)):
+        allocate(match, user, soldiers)
+    page = replay(match)
+    marks = re.findall(r'data-step="(\d+)"[^>]*>(.*?)</a>', page)
+    assert ("4", "Cat dropped out in round 2.") in marks
+    assert page.count('class="decisive"') == page.count("diamond decisive") == 1
+    upload = uploads.keep(user=ann, data=browser_of(ann).get(f"{match.get_absolute_url()}export/").content)
+    from_file = browser_of(ann).get(f"/replays/{upload.id}/").text
+    assert re.findall(r'data-step="(\d+)"', from_file) == [step for step, _ in marks]
