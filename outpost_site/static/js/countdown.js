@@ -2,11 +2,15 @@
 
 import { fill } from "./words.js";
 
+export const URGENT_SECONDS = 10;
+
 let offset = 0;
 
 export function setServerTime(iso) {
   offset = Date.parse(iso) - Date.now();
 }
+
+export const millisecondsUntil = (iso) => Date.parse(iso) - Date.now() - offset;
 
 function timeLeft(seconds) {
   const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
@@ -16,10 +20,10 @@ function timeLeft(seconds) {
 
 export function tick() {
   for (const time of document.querySelectorAll("[data-countdown]")) {
-    const seconds = Math.max(0, Math.floor((Date.parse(time.dateTime) - Date.now() - offset) / 1000));
+    const seconds = Math.max(0, Math.floor(millisecondsUntil(time.dateTime) / 1000));
     const text = timeLeft(seconds);
     if (time.textContent !== text) time.textContent = text;
-    time.classList.toggle("urgent", seconds < 10);
+    time.classList.toggle("urgent", seconds < URGENT_SECONDS);
   }
 }
 

@@ -2,6 +2,7 @@
 
 import "./buttons.js";
 import "./chat.js";
+import "./match-sounds.js";
 import { whenRedrawn } from "./morph.js";
 import { setTitle } from "./title.js";
 

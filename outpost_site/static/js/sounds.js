@@ -55,10 +55,10 @@ function playTone({ pitch, to = pitch, at, length, wave = "sine", level = 1 }) {
 
 // Plays one of SOUNDS if this tab may, and then tells the page with a "sounded" event. It never throws for want of a speaker.
 export async function playSound(name) {
-  if (isMuted() || !isSpeaker() || (document.hidden && EFFECTS.includes(name))) return;
+  if (isMuted() || (document.hidden && EFFECTS.includes(name))) return;
   const askedAt = performance.now();
   const isAwake = await wakeAudio().then(() => true, () => false);
-  if (!isAwake || performance.now() - askedAt > LATEST_MS) return;
+  if (!isAwake || !isSpeaker() || performance.now() - askedAt > LATEST_MS) return;
   localStorage.setItem(SPEAKER, THIS_TAB);
   SOUNDS[name].forEach(playTone);
   document.dispatchEvent(new CustomEvent("sounded", { detail: name }));
