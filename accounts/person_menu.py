@@ -28,7 +28,7 @@ BUTTON_AND_SHEET = (
     '<button type="button" class="person-button quiet" popovertarget="{id}" aria-label="{label}" '
     'title="{label}"></button>'
     '<div id="{id}" class="sheet person-sheet" popover role="dialog" aria-label="{name}">'
-    '<b class="break">{name}</b><p class="muted">{effect}</p>'
+    '<b class="row break">{crest}{name}</b><p class="muted">{effect}</p>'
     '<form class="row wrap end" method="post" action="{action}">'
     '<input type="hidden" name="csrfmiddlewaretoken" value="{csrf}">'
     '<input type="hidden" name="name" value="{name}"><input type="hidden" name="next" value="{back}">'
@@ -93,14 +93,15 @@ class PersonMenus:
         label = self._words_for(name)["label_pattern"] % {"name": html.escape(name)}
         return SafeString(LINK.format(href=html.escape(href), label=label))
 
-    def button_and_sheet(self, name: str, place: str) -> str:
-        """`place` tells apart the controls of one name on one page."""
+    def button_and_sheet(self, name: str, place: str, crest: str) -> str:
+        """`place` tells apart the controls of one name on one page. `crest` is the player's, as HTML."""
         if not self._is_offered(name):
             return ""
         words, safe_name = self._words_for(name), html.escape(name)
         drawn = BUTTON_AND_SHEET.format(
             id=f"person-{html.escape(place)}-{safe_name}",
             name=safe_name,
+            crest=crest,
             quoted_name=quote(name),
             label=words["label_pattern"] % {"name": safe_name},
             **words,

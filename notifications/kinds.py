@@ -25,6 +25,8 @@ class Wording:
     text: str
     path: str
     deadline_at: datetime | None = None
+    # The name of the player whose crest stands beside it in the inbox.
+    person: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

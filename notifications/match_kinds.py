@@ -40,6 +40,13 @@ def describe(match: SeenMatch) -> str:
     return _("%(game)s with %(names)s") % {"game": match.rules.name, "names": names}
 
 
+def _person(notice: Notice, match: SeenMatch) -> str:
+    """Whoever wrote the notice's message, or else the reader's first rival. In a room that is its host."""
+    if notice.message:
+        return notice.message.author.username
+    return match.rivals[0].name if match.rivals else ""
+
+
 def _kind(name: str, label: StrOrPromise, **options: Any) -> Callable[[Writer], Writer]:
     """Registers the function below it as the wording of a kind."""
 
@@ -47,7 +54,7 @@ def _kind(name: str, label: StrOrPromise, **options: Any) -> Callable[[Writer], 
         def word(notice: Notice, match: SeenMatch | None) -> Wording:
             assert match
             deadline_at = match.you.deadline_at if match.you else None
-            return Wording(describe(match), write(notice, match), match.url, deadline_at)
+            return Wording(describe(match), write(notice, match), match.url, deadline_at, _person(notice, match))
 
         kinds.register(Kind(name=name, label=label, word=word, **options))
         return write

@@ -27,6 +27,7 @@ class Told:
     path: str
     deadline_at: datetime | None
     deadline: str
+    person: str
 
 
 def tell(notices: Sequence[Notice], reader: User) -> list[Told]:
@@ -45,4 +46,4 @@ def _tell(notice: Notice, match: SeenMatch | None) -> Told:
         words = kind.word(notice, match)
     due = words.deadline_at
     deadline = _("Your deadline is %(when)s.") % {"when": times.instant(due)} if due else ""
-    return Told(notice, str(kind.label), words.about, words.text, words.path, due, deadline)
+    return Told(notice, str(kind.label), words.about, words.text, words.path, due, deadline, words.person)

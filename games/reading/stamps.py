@@ -114,7 +114,9 @@ def decisions_due(user_ids: set[int]) -> QuerySet[Seat, Any]:
 @compiled
 def _chats(match_ids: set[UUID], user_ids: set[int]) -> QuerySet[ChatMessage, Any]:
     readable = ChatMessage.objects.filter(match__in=match_ids, match__seats__user__in=user_ids)
-    return readable.values_list("match", "match__seats__user").annotate(Count("id"), Max("id"))
+    # The seats are numbered at the start, which gives the crests in the chat their colours.
+    by_reader = readable.values_list("match", "match__seats__user", "match__seats__number")
+    return by_reader.annotate(Count("id"), Max("id"))
 
 
 @compiled

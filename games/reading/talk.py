@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from accounts.models import User
 from core.compiled import compiled
@@ -33,19 +33,19 @@ class Talk:
     """What one player has of a match's chat and notes."""
 
     code: str
-    # Each message, with the key that its sender's page gave it.
-    lines: list[tuple[SeenMessage, str]]
+    # Each message, the key that its sender's page gave it, and its sender's seat once the match has started.
+    lines: list[tuple[SeenMessage, str, int | None]]
     note: SeenNote
 
 
 def chat(match: SeenMatch, reader: User) -> list[SeenMessage]:
-    return [message for message, _ in read(match.id, reader).lines]
+    return [message for message, *_ in read(match.id, reader).lines]
 
 
 def read(match_id: UUID, reader: User) -> Talk:
     if not (found := _code_and_note(match_id, reader.pk)):
         raise NotAllowed("Only the players can read a table's chat.", code="not_playing")
-    lines = [(SeenMessage(*fields), key) for *fields, key in _messages(match_id, reader.pk)]
+    lines = [(SeenMessage(*fields), key, seat) for *fields, key, seat in _messages(match_id, reader.pk)]
     [(code, text, revision)] = found
     return Talk(code, lines, SeenNote(text or "", revision or 0))
 
@@ -55,7 +55,8 @@ def _messages(match_id: UUID, reader_id: int) -> QuerySet[ChatMessage, Any]:
     """The latest, newest first, without those of players whom the reader has blocked."""
     blocked = User.blocked.through.objects.filter(from_user=reader_id).values("to_user")
     messages = ChatMessage.objects.filter(match=match_id).exclude(author__in=blocked).order_by("-pk")
-    return messages.values_list("id", "author__username", "text", "sent_at", "key")[:SHOWN]
+    seat = Seat.objects.filter(match=match_id, user=OuterRef("author")).order_by().values("number")
+    return messages.values_list("id", "author__username", "text", "sent_at", "key", Subquery(seat))[:SHOWN]
 
 
 @compiled

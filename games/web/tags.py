@@ -39,11 +39,11 @@ def posts_to(context: template.Context, action: str) -> str:
 
 
 @register.simple_tag
-def crest(whose: SeenSeat | User | str) -> str:
+def crest(whose: SeenSeat | User | str, seat_number: int | None = None) -> str:
     """In a match a crest has its seat's colour, so that no two are alike."""
     if isinstance(whose, SeenSeat):
         return _crest(whose.name, whose.number)
-    return _crest(whose.username if isinstance(whose, User) else whose)
+    return _crest(whose.username if isinstance(whose, User) else whose, seat_number)
 
 
 register.simple_tag(crest, name="badge")
@@ -70,13 +70,13 @@ def player(seat: SeenSeat) -> str:
 @register.simple_tag(takes_context=True)
 def person_menu(context: template.Context, name: str, place: str) -> str:
     """Block and Report for the player of this name. The page needs css/people.css."""
-    return _person_menus(context).button_and_sheet(name, place)
+    return _person_menus(context).button_and_sheet(name, place, crest(name))
 
 
 @register.simple_tag(takes_context=True)
 def seat_menu(context: template.Context, seat: SeenSeat, place: str) -> str:
     """Bots, deleted players and the seats of an uploaded replay have no account to block."""
-    return person_menu(context, seat.name, place) if seat.user_id else ""
+    return _person_menus(context).button_and_sheet(seat.name, place, crest(seat)) if seat.user_id else ""
 
 
 @register.simple_tag(takes_context=True)

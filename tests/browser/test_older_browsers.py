@@ -34,14 +34,14 @@ def as_safari_16(page):
     ("scheme", "paper", "ink"),
     [("light", "rgb(242, 245, 250)", "rgb(19, 27, 39)"), ("dark", "rgb(11, 16, 24)", "rgb(232, 238, 247)")],
 )
-def test_pages_have_their_colours_and_the_menu_opens(visit, scheme, paper, ink):
-    page = as_safari_16(visit("/", size="phone", color_scheme=scheme))
+def test_pages_have_their_colours_and_the_menu_opens(site, visit, scheme, paper, ink):
+    page = as_safari_16(visit("/", *site.players(1), size="phone", color_scheme=scheme))
     expect(page.locator("body")).to_have_css("background-color", paper)
     expect(page.locator("body")).to_have_css("color", ink)
     expect(page.locator("#menu")).to_be_hidden()
     button(page, "Menu").click()
-    page.locator("#menu").get_by_text("Learn").click()
-    page.wait_for_url("**/learn/")
+    page.locator("#menu").get_by_text("Settings").click()
+    page.wait_for_url("**/settings/")
     page.unroute_all(behavior="ignoreErrors")
 
 
