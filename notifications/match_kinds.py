@@ -54,7 +54,9 @@ def _kind(name: str, label: StrOrPromise, **options: Any) -> Callable[[Writer], 
         def word(notice: Notice, match: SeenMatch | None) -> Wording:
             assert match
             deadline_at = match.you.deadline_at if match.you else None
-            return Wording(describe(match), write(notice, match), match.url, deadline_at, _person(notice, match))
+            return Wording(
+                describe(match), write(notice, match), match.url, deadline_at, _person(notice, match)
+            )
 
         kinds.register(Kind(name=name, label=label, word=word, **options))
         return write

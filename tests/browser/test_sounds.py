@@ -10,7 +10,7 @@ pytestmark = pytest.mark.once
 LISTEN = """
 window.heard = [];
 window.tones = 0;
-document.addEventListener("sounded", ({ detail }) => ["battle", "launch"].includes(detail) || heard.push(detail));
+document.addEventListener("sounded", ({ detail }) => /battle|launch/.test(detail) || heard.push(detail));
 const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (at) { tones++; start.call(this, at); };
 """
