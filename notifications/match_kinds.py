@@ -41,7 +41,7 @@ def describe(match: SeenMatch) -> str:
 
 
 def _person(notice: Notice, match: SeenMatch) -> str:
-    """Whoever wrote the notice's message, or else the reader's first rival. In a room that is its host."""
+    """Whoever wrote the notice's message, or else the reader's first rival."""
     if notice.message:
         return notice.message.author.username
     return match.rivals[0].name if match.rivals else ""
