@@ -60,8 +60,8 @@ def line_chart(
     if from_zero:
         values.append(0)
     step = _round_step((max(values) - min(values)) / 3)
-    low = math.floor(min(values) / step) * step
-    high = max(math.ceil(max(values) / step) * step, low + step)
+    low: int = math.floor(min(values) / step) * step
+    high: int = max(math.ceil(max(values) / step) * step, low + step)
 
     def x(at: int) -> float:
         return round(100 * at / max(1, final), 1)

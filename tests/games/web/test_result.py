@@ -4,14 +4,21 @@ import html
 import re
 from dataclasses import replace
 from itertools import product
+from random import Random
 
 import pytest
 
+from games.bots import BOTS
+from games.bots.base import Sight
 from games.narration.stories import story_of
 from games.reading import course
 from games.reading.course import Course, Departure, Standing
 from games.reading.replay import Replay
+from games.reading.seen import SeenSeat
+from games.reading.timelines import Timeline
 from games.rules import GAMES, log
+from games.rules.base import SPECTATOR, Table, Viewer
+from games.rules.dice import Dice
 from games.services import play, practice
 from tests.support.matches import allocate, browser_of, finish, fresh, look, play_on, start
 
@@ -101,6 +108,43 @@ def test_the_winner_leads_from_the_turning_point_on_and_not_just_before(ann, bob
         number = told(match, scores, (1, 2)).turning_point.round
         leads = [mine > theirs for mine, theirs in scores]
         assert (leads[number - 1], all(leads[number:])) == (False, True)
+
+
+def played_at_random(shown, number):
+    """A whole match by the real rules, with passes, ties, bots and departures, as a replay."""
+    random, rules = Random(number), shown.rules
+    count = random.choice(rules.seat_counts)
+    table = Table(count, Dice(str(number)), bots=frozenset(range(1, count)))
+    options = shown.terms.options and {"round_limit": random.choice([3, 6, None])}
+    timeline = Timeline.opening(rules, options, table)
+    state, entries = timeline.state_at(0), []
+    while not rules.result(state):
+        seat = random.choice(rules.waiting(state))
+        if random.random() < 0.04:
+            entries.append(log.Left(random.choice(["resignation", "forfeit"]), (seat,)))
+        else:
+            sight = Sight(rules, seat, rules.view(state, Viewer(seat)))
+            passes = random.random() < number % 3 / 2
+            actions = (
+                rules.complete(state, seat, ()) if passes else BOTS[rules.game]["recruit"](sight, random)
+            )
+            entries.append(log.Decided("move", seat, rules.actions.dump(tuple(actions))))
+        state = log.apply(rules, state, entries[-1], table).state
+    seats = tuple(SeenSeat(seat, f"P{seat}", is_you=False) for seat in range(count))
+    return Replay(replace(shown, seats=seats), len(entries), timeline.extended(entries))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_any_match_has_a_turning_point_in_the_round_that_its_link_shows(ann, bob, game):
+    shown = look(finish(ann, bob, game=game))
+    for number in range(60):
+        replay = played_at_random(shown, number)
+        story = story_of(replay.at(replay.length, SPECTATOR), replay.course())
+        assert story.turning_point in story.turning_points
+        assert all(story.finish_of(seat.number) for seat in replay.match.seats)
+        for point in story.turning_points:
+            assert replay.at(point.step - 1, SPECTATOR).round == point.round
+            assert re.findall(r"(?:[Rr]ound|turn) (\d+)", point.text) in ([], [str(point.round)])
 
 
 def test_a_long_match_keeps_its_decisive_moment_among_a_dozen_marks(ann, bob):
