@@ -142,6 +142,12 @@ REVIEWS = Rate(
     most=30,
     seconds=3600,
 )
+PICTURES = Rate(
+    sentence("Too many preview pictures: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_pictures",
+    most=30,
+    seconds=60,
+)
 API_CALLS = Rate(
     sentence("Too many API requests: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
     code="too_many_requests",

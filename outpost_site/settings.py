@@ -97,6 +97,7 @@ TEMPLATES = [
                 "core.tags",
                 "core.region_tags",
                 "games.web.tags",
+                "games.web.sharing_tags",
                 "games.web.result",
                 "games.web.boards.outpost18.tags",
                 "coach.tags",

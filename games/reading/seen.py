@@ -132,6 +132,16 @@ class SeenMatch:
         return bool(self.host and self.host.is_you)
 
     @property
+    def leader(self) -> SeenSeat | None:
+        """The player who may start a games night's rematch without its host."""
+        people = [seat for seat in self.seats if seat.user_id]
+        return people[0] if people and self.is_games_night and self.is_rematch else None
+
+    @property
+    def has_enough_to_start(self) -> bool:
+        return len(self.seats) >= self.rules.seat_counts[0] and any(seat.user_id for seat in self.seats)
+
+    @property
     def is_games_night(self) -> bool:
         return self.night_seats is not None
 

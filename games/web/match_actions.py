@@ -71,7 +71,9 @@ def join(request: SignedInRequest, match_id: UUID) -> None:
 @button
 def leave(request: SignedInRequest, match_id: UUID) -> HttpResponse:
     lobby.leave(match_id=match_id, user=request.user)
-    return go_to(request, reverse("home"))
+    room = seen.read(match_id, request.user)
+    is_still_hosting = room.is_hosted_by_you and not room.ended_at
+    return go_to(request, room.url if is_still_hosting else reverse("home"))
 
 
 @button

@@ -116,12 +116,32 @@ def _read_talk(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
 
 def _room(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
     invited = lists.invited(match) if match.status == Status.OPEN else []
+    is_invited = request.user in invited
+    may_start = match.is_hosted_by_you or bool(match.leader and match.leader.is_you)
     return {
         "invited": invited,
-        "is_invited": request.user in invited,
+        "is_invited": is_invited,
+        "may_start": may_start,
+        # Someone alone in a room of their own cancels it instead.
+        "may_leave": is_invited or bool(match.you and (match.rivals or match.is_games_night)),
+        "main_button": _main_button(match, may_start=may_start),
         "free_seats": range(match.terms.seats - len(match.seats) - len(invited)),
         "bot_levels": BOARDS[match.rules.game].levels,
     }
+
+
+def _main_button(match: SeenMatch, *, may_start: bool) -> str:
+    """The one thing that the reader should do next in a room."""
+    you = match.you
+    if not you and not match.is_hosted_by_you:
+        return "join"
+    if you and not you.is_ready and not you.is_host:
+        return "ready"
+    if may_start and match.has_enough_to_start:
+        return "start"
+    if match.is_games_night:
+        return "screen" if match.is_hosted_by_you else ""
+    return "share" if match.is_hosted_by_you else ""
 
 
 def _board(match: SeenMatch, board: Board, typed: QueryDict | None) -> dict[str, Any]:

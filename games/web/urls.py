@@ -1,13 +1,16 @@
 from django.urls import include, path
 
 from games.web import match_actions as actions
-from games.web import match_page, pages, replays, room_pages, time_settings
+from games.web import match_page, pages, replays, room_pages, screen, time_settings
+from games.web.previews.views import show_picture
 
 match_patterns = [
     path("", match_page.show, name="match"),
     path("settings/", room_pages.edit_room, name="edit_room"),
     path("rounds/<int:number>/", match_page.earlier_round, name="round"),
     path("replay/", replays.watch, name="replay"),
+    path("screen/", screen.show, name="screen"),
+    path("preview.png", show_picture, name="preview"),
     path("export/", replays.download, name="export"),
     path("join/", actions.join, name="join"),
     path("leave/", actions.leave, name="leave"),

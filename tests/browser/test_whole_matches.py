@@ -13,7 +13,7 @@ def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
     host.get_by_label("Start by itself").uncheck()
     button(host, "Open the room").click()
 
-    guest = visit(host.get_by_label("Invitation link").input_value(), size="phone")
+    guest = visit(host.get_by_label("Link to share").input_value(), size="phone")
     button(guest, "Sign up and join").click()
     sign_up(guest, "Guesting")
     expect(host.get_by_role("link", name="Guesting")).to_be_visible()

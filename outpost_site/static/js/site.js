@@ -4,6 +4,7 @@ import "./live.js";
 import "./notes.js";
 import { syncPush } from "./push.js";
 import { cookie } from "./requests.js";
+import { copy } from "./share.js";
 import "./taps.js";
 import "./title.js";
 
@@ -26,13 +27,6 @@ document.addEventListener("submit", ({ target: { elements } }) => {
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");
   if (!button) return;
-  const field = document.getElementById(button.dataset.copy);
-  field.select();
-  try {
-    await navigator.clipboard.writeText(field.value);
-  } catch {
-    // It can be refused, and is missing on plain HTTP, which is how friends on one network reach the site.
-    if (!document.execCommand("copy")) return;
-  }
+  if (!(await copy(document.getElementById(button.dataset.copy)))) return;
   button.lastChild.textContent = ` ${document.body.dataset.copied}`;
 });

@@ -1,0 +1,41 @@
+"""A match's picture for chat programs."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import translation
+from django.utils.cache import patch_cache_control
+
+from accounts.http import client_address
+from core import limits
+from games.models import Status
+from games.reading import access, seen
+from games.reading.seen import SeenMatch
+from games.web.boards import BOARDS
+from games.web.previews import picture, words
+from games.web.previews.picture import Card, Figure
+
+# This is short, because a public room can still be made private.
+KEPT_SECONDS = 600
+
+
+def show_picture(request: HttpRequest, code: str) -> HttpResponse:
+    limits.PICTURES.spend(client_address(request))
+    match = seen.read(access.by_code(request, code), None)
+    if not words.is_shown(match):
+        return redirect(words.site_picture())
+    with translation.override("en"):  # The typeface lacks the letters of many languages.
+        card = _card(match)
+    response = HttpResponse(picture.draw(card), content_type="image/png")
+    patch_cache_control(response, public=True, max_age=KEPT_SECONDS)
+    return response
+
+
+def _card(match: SeenMatch) -> Card:
+    if match.status == Status.OPEN:
+        detail = words.seats_taken(match)
+        figures = [Figure(seat.name) for seat in match.seats]
+        figures += [Figure()] * (match.terms.seats - len(figures))
+    else:
+        detail = match.how_it_ended or str(BOARDS[match.rules.game].tagline)
+        figures = [Figure(s.name, s.number, s.place == 1 and not match.is_draw) for s in match.standings]
+    return Card(match.rules.game, words.headline(match), detail, tuple(figures))

@@ -1,0 +1,30 @@
+"""Template tags for passing a match on: its QR code, and its preview in chat programs."""
+
+from django import template
+from django.utils.translation import gettext as _
+
+from core.qr import qr_svg
+from games.reading.seen import SeenMatch
+from games.web.previews import words
+from games.web.previews.words import Preview
+
+register = template.Library()
+register.filter("outcome", words.outcome)
+
+
+@register.simple_tag(takes_context=True)
+def qr_code(context: template.Context, path: str) -> str:
+    return qr_svg(context["address_to_share"]() + path, _("QR code of the link to this match"))
+
+
+@register.filter
+def as_typed(address: str) -> str:
+    """An address without the parts that a browser adds by itself."""
+    return address.partition("://")[2].rstrip("/")
+
+
+@register.simple_tag
+def link_preview(match: object, *, is_replay: bool, summary: str) -> Preview:
+    if isinstance(match, SeenMatch):
+        return words.of_match(match, is_replay=is_replay, summary=summary)
+    return words.of_site()

@@ -1,0 +1,87 @@
+// The big screen. It goes from match to match without leaving the page, because leaving would end full screen.
+
+import { holding } from "./live.js";
+import { morph, whenRedrawn } from "./morph.js";
+import { ask, fieldsOf, leaveExpiredPage } from "./requests.js";
+import { playSound } from "./sounds.js";
+import { showTrouble } from "./trouble.js";
+
+// A result stays up for at least this long before the screen goes on to the next game.
+const RESULT_MS = 8000;
+const CHECK_MS = 500;
+const IDLE_MS = 4000;
+
+const screen = () => document.getElementById("screen");
+const loadedGame = screen().dataset.game;
+let announced = screen().dataset.announce;
+let isAsking = false;
+let resultShownAt = null;
+let idleTimer;
+
+async function show(url, fields) {
+  if (isAsking) return;
+  isAsking = true;
+  await holding("screen", async () => {
+    const answer = await ask(url, fields);
+    showTrouble("press", fields && !answer ? "notReceived" : null);
+    if (answer && !morph(answer.text)) leaveExpiredPage(answer);
+  });
+  isAsking = false;
+}
+
+function followOn() {
+  const isResultInSight = document.getElementById("winner") && !document.querySelector("[data-playing]");
+  if (!isResultInSight) {
+    resultShownAt = null;
+    return;
+  }
+  if (resultShownAt === null) {
+    resultShownAt = performance.now();
+    playSound("won");
+  }
+  const following = document.getElementById("following");
+  if (following && performance.now() - resultShownAt > RESULT_MS) show(following.href);
+}
+
+whenRedrawn("screen", () => {
+  const { game, address, announce } = screen().dataset;
+  if (address !== location.pathname) {
+    history.replaceState(null, "", address);
+    resultShownAt = null;
+  }
+  if (game !== loadedGame) location.reload(); // The host chose the other game, which has its own styles.
+  if (announce !== announced) document.getElementById("announcer").textContent = announced = announce;
+});
+
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  show(event.target.action, fieldsOf(event.target, event.submitter));
+});
+
+document.addEventListener("click", (event) => {
+  if (event.target.closest("#following")) {
+    event.preventDefault();
+    show(event.target.closest("a").href);
+  } else if (event.target.closest("[data-fullscreen]")) {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else document.documentElement.requestFullscreen();
+  }
+});
+
+// The pointer and the tools get out of the way when nobody is using them.
+function wake() {
+  document.documentElement.classList.remove("idle");
+  clearTimeout(idleTimer);
+  idleTimer = setTimeout(() => document.documentElement.classList.add("idle"), IDLE_MS);
+}
+
+// Nobody touches a television, so it would go to sleep. Browsers grant this only over HTTPS, and to a tab in sight.
+const stayAwake = () => document.hidden || navigator.wakeLock?.request().catch(console.warn);
+
+for (const type of ["pointermove", "pointerdown", "keydown"]) document.addEventListener(type, wake);
+document.addEventListener("visibilitychange", stayAwake);
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+document.documentElement.classList.toggle("can-fill", Boolean(document.fullscreenEnabled));
+setInterval(followOn, CHECK_MS);
+stayAwake();
+wake();
