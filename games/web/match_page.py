@@ -19,7 +19,7 @@ from core.refusals import NotFound, Refusal
 from core.regions import UNWATCHED, Parts, Region, Stamp, Watch
 from core.translation import translate
 from games.models import Match, Status
-from games.reading import access, history, lists, seen, stamps, talk
+from games.reading import access, history, lists, screen, seen, stamps, talk
 from games.reading.seen import DamagedMatch, SeenMatch
 from games.reading.stamps import MatchStamp
 from games.refusals import Damaged
@@ -103,7 +103,9 @@ def _read(
     context: dict[str, Any] = {"match": match, "tagline": board.tagline, "others_due": stamp.others_due}
     if match.ending != "voided":  # Its rules may be gone.
         context["options"] = board.describe_options(match.rules.options.load(match.terms.options))
-    if user and (match.you or match.is_hosted_by_you):
+    if match.is_games_night and match.ended_at and not match.you:
+        context["following"] = screen.following(match, user)
+    if match.you and user:
         context |= _rematch(match, user)
         if not request.META.get(UNWATCHED):
             looked.send(SeenMatch, match_id=match.id, user=user)

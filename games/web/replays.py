@@ -106,6 +106,7 @@ def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:
         "round_ends": round_ends,
         "jumps": _jumps(step, round_ends, has_turns=whole.rules.round_name == "turn"),
         "eyes": eyes,
+        "link_to_step": f"{request.path}?step={step}&eyes={eyes}",
         "levels": board.levels,
         "all_eyes": {key: _label(viewer, whole) for key, viewer in viewers.items()},
         "narration": narrator.narrate(moves[-1], moment.seats) if moves else [_("The match begins.")],
