@@ -50,6 +50,7 @@ operator.void(match_id=voided.id)
 boards = {{
     "room": open_room(me, *others[:4], seats=8),
     "invitation": lobby.create(host=others[0], terms=Terms(game="outpost18"), rivals=[me.username]),
+    "night": lobby.create(host=me, terms=Terms(game="outpost", seats=8), rivals=[others[5].username], games_night=True),
     "voided": voided,
     "watching": play_on(start(*others[:3]), moves=4),
     "two": start(me, others[0]),
@@ -62,6 +63,9 @@ boards = {{
 pages = {{name: match.get_absolute_url() for name, match in boards.items()}}
 print(json.dumps(pages | {{
     "room-settings": pages["room"] + "settings/",
+    "screen-room": pages["room"] + "screen/",
+    "screen": pages["billion"] + "screen/",
+    "screen-duel-result": pages["duel-result"] + "screen/",
     "round": pages["result"] + "rounds/1/",
     "replay": pages["result"] + "replay/?step=11",
     "duel-replay": pages["duel-result"] + "replay/?step=5",

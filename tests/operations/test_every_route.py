@@ -53,9 +53,8 @@ def test_nobody_else_breaks_changes_or_learns_anything(ann, bob, cat, dan, who):
             if not is_own_resignation:
                 assert rows() == before, path
                 hidden = secrets + (cards if match.code in path or str(match.id) in path else [])
-                assert [
-                    s for s in hidden for answer in answers if s in answer.text.lower() or s in answer.text
-                ] == [], path
+                texts = [answer.text for answer in answers if answer.get("Content-Type") != "image/png"]
+                assert [s for s in hidden for text in texts if s in text.lower() or s in text] == [], path
             assert all(answer.status_code < 500 or path == "/healthz" for answer in answers), path
             if path.startswith("/admin/"):
                 assert {answer.status_code for answer in answers} <= {302, 403}, path
