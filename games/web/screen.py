@@ -51,6 +51,7 @@ def _read(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
     match, board = broadcast.match, BOARDS[broadcast.match.rules.game]
     context = {
         "match": match,
+        "is_screen": True,
         "tagline": board.tagline,
         "is_host": bool(user and match.host and match.host.user_id == user.pk),
         "following": screen.following(match, user) if match.ended_at else None,

@@ -75,8 +75,13 @@ def person_menu(context: template.Context, name: str, place: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def seat_menu(context: template.Context, seat: SeenSeat, place: str) -> str:
-    """Bots, deleted players and the seats of an uploaded replay have no account to block."""
-    return _person_menus(context).button_and_sheet(seat.name, place, crest(seat)) if seat.user_id else ""
+    """Bots, deleted players and the seats of an uploaded replay have no account to block.
+
+    A big screen has no menus, since they would show whom its owner has blocked.
+    """
+    if not seat.user_id or context.get("is_screen"):
+        return ""
+    return _person_menus(context).button_and_sheet(seat.name, place, crest(seat))
 
 
 @register.simple_tag(takes_context=True)
