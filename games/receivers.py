@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_out
+from django.db import transaction
 from django.db.models.signals import m2m_changed, post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
@@ -10,14 +11,26 @@ from django.http import HttpRequest
 from accounts.models import Token, User
 from core import live
 from games.models import Match
-from games.services import lobby
-from games.services.announcements import room_timed_out, started
+from games.services import lobby, series
+from games.services.announcements import ended, next_game_due, room_timed_out, started
 from games.services.lock import Locked
 
 
 @receiver(room_timed_out)
 def expire_room(room: Locked, **kwargs: Any) -> None:
     lobby.expire(room)
+
+
+@receiver(next_game_due)
+def start_next_game(game: Locked, **kwargs: Any) -> None:
+    series.start_next(game)
+
+
+@receiver(ended)
+def go_on_at_once_on_a_long_clock(match: Match, **kwargs: Any) -> None:
+    """The sweep would start the next game within a second, and still does if this fails or never runs."""
+    if match.next_game_at and not match.is_live:
+        transaction.on_commit(lambda: series.start_next_unless_busy(match.id), robust=True)
 
 
 @receiver(started)

@@ -18,6 +18,7 @@ from games.models import Match
 from games.models.match import is_live
 from games.rules import GAMES, rules_for
 from games.rules.base import AnyRules
+from games.rules.series import MOST_WINS
 
 DAY = 24 * 3600
 SHORTEST_CLOCK = 5
@@ -50,6 +51,8 @@ class Terms(BaseModel):
     private: Annotated[bool, ASK_IF_LOWERED] = False
     auto_start: Annotated[bool, NEVER_ASK] = False
     options: dict[str, Any] = {}
+    # The wins that take a series. With 1 there is no series, only a single match.
+    first_to: Annotated[int, ASK_IF_RAISED] = 1
 
     @classmethod
     def of(cls, match: Match) -> "Terms":
@@ -86,6 +89,12 @@ class Terms(BaseModel):
         options = rules.options.load(self.options)
         _check_seats(self.seats, rules)
         _check_clocks(self.turn_seconds, self.reserve)
+        if not 1 <= self.first_to <= MOST_WINS:
+            raise Illegal(
+                "The wins that take a series must be from 1 to %(most)s.",
+                code="wrong_first_to",
+                most=MOST_WINS,
+            )
         if self.rated and rules.is_endless(options):
             raise Illegal("A rated match needs a round limit.", code="rated_needs_limit")
         return self.by_column() | {"rules_version": rules.version, "options": rules.options.dump(options)}

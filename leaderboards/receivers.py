@@ -25,6 +25,8 @@ def enter_competitors(match: Match, **kwargs: Any) -> None:
 
 @receiver(ended)
 def enter_result(match: Match, **kwargs: Any) -> None:
+    if match.has_no_show:  # With no competitors it is counted as any unrated match is.
+        Change.objects.filter(match=match).delete()
     if match.status == Status.FINISHED and match.origin is None:
         Entry.objects.create(match=match)
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
@@ -14,6 +14,7 @@ from core import times
 from core.direction import isolated
 from core.translation import some_of
 from games.models import Invitation, Seat
+from games.narration import series
 from games.reading.seen import SeenMatch
 from notifications import kinds
 from notifications.kinds import Kind, Wording
@@ -37,7 +38,10 @@ def describe(match: SeenMatch) -> str:
     if not match.rivals:
         return _("%(game)s with nobody yet") % {"game": match.rules.name}
     names = some_of([seat.name for seat in match.rivals])
-    return _("%(game)s with %(names)s") % {"game": match.rules.name, "names": names}
+    values = {"game": match.rules.name, "names": names}
+    if match.series and match.view is not None:
+        return _("%(game)s with %(names)s, game %(number)s") % (values | {"number": match.series.number})
+    return _("%(game)s with %(names)s") % values
 
 
 def _person(notice: Notice, match: SeenMatch) -> str:
@@ -77,7 +81,18 @@ def _invitation(notice: Notice, match: SeenMatch) -> str:
     else:
         rated = _("You are invited to a rated match, with %(time)s a round.")
         unrated = _("You are invited to play, with %(time)s a round.")
-    return (rated if match.terms.rated else unrated) % {"time": times.duration(match.terms.turn_seconds)}
+    invited = (rated if match.terms.rated else unrated) % {"time": times.duration(match.terms.turn_seconds)}
+    return f"{invited} {_wins_needed(match)}" if match.series else invited
+
+
+def _wins_needed(match: SeenMatch) -> str:
+    count = match.terms.first_to
+    needed = ngettext(
+        "The first to win %(count)s game takes the series.",
+        "The first to win %(count)s games takes the series.",
+        count,
+    )
+    return needed % {"count": count}
 
 
 @_kind("declined", gettext_lazy("Challenge declined"))
@@ -101,7 +116,15 @@ def _room_closed(notice: Notice, match: SeenMatch) -> str:
 
 @_kind("started", gettext_lazy("Match started"), still_current=HAS_NEVER_MOVED)
 def _started(notice: Notice, match: SeenMatch) -> str:
-    return _("The match has started.")
+    if not match.series:
+        return _("The match has started.")
+    started = _("Game %(number)s has started.") % {"number": match.series.number}
+    return f"{started} {_wins_needed(match) if match.series.number == 1 else _score(match)}"
+
+
+def _score(match: SeenMatch) -> str:
+    score = _("The score is %(wins)s.") % {"wins": series.tally(match)}
+    return f"{series.standing(match)} {score}"
 
 
 @_kind("your_move", gettext_lazy("Your move"), still_current=HAS_YET_TO_MOVE, per_move=True)
@@ -170,6 +193,12 @@ def _eliminated(notice: Notice, match: SeenMatch) -> str:
 
 @_kind("finished", gettext_lazy("Match over"))
 def _finished(notice: Notice, match: SeenMatch) -> str:
+    if notice.subject == "series":  # It ended between two games.
+        return _score(match)
+    return f"{_outcome(match)} {_score(match)}" if match.series and match.round else _outcome(match)
+
+
+def _outcome(match: SeenMatch) -> str:
     if not (match.result and match.you and match.you.place):
         if match.ending:
             return _("The match was voided by whoever runs this site, with no result.")

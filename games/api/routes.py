@@ -10,15 +10,29 @@ from accounts.api_auth import PUBLIC, PlayerRequest, ReaderRequest, reader
 from accounts.http import client_address
 from core import limits
 from core.api import Page, Paging
-from games.api.schemas import Actions, Invite, Join, MatchOut, MatchPage, MoveOut, NewBot, NewMatch, Say
+from games.api.schemas import (
+    Actions,
+    Invite,
+    Join,
+    MatchOut,
+    MatchPage,
+    MoveOut,
+    NewBot,
+    NewMatch,
+    Resign,
+    Say,
+)
 from games.models import Move, Status
 from games.reading import access, history, lists, seen
 from games.reading.export import export
 from games.reading.talk import SeenMessage, chat
+from games.rules import rules_for
 from games.rules.record import RECORDS
 from games.services import lobby, play, rematches, talk
 
 router = Router(tags=["matches"])
+
+RESIGN_THE_MATCH = Resign()
 
 
 @router.post("", response=MatchOut)
@@ -30,13 +44,19 @@ def create_match(request: PlayerRequest, body: NewMatch) -> MatchOut:
 
 @router.get("", response=MatchPage, **PUBLIC)
 def list_matches(
-    request: ReaderRequest, paging: Query[Paging], status: Status | None = None, mine: bool = False
+    request: ReaderRequest,
+    paging: Query[Paging],
+    status: Status | None = None,
+    mine: bool = False,
+    game: str | None = None,
 ) -> MatchPage:
     """Public matches and your own, newest first."""
     user = reader(request)
     if mine and not user:
         raise AuthenticationError
     ids = lists.visible_ids(user, status=status, only_own=mine)
+    if game is not None:
+        ids = ids.filter(game=rules_for(game).game)
     page: Page[UUID] = paging.page(request, ids, list)
     return MatchPage.of(seen.read_many(page.items, user), page.next)
 
@@ -134,9 +154,10 @@ def lock_in(request: PlayerRequest, match_id: UUID, body: Actions) -> MatchOut:
 
 
 @router.post("/{uuid:match_id}/resign", response=MatchOut)
-def resign(request: PlayerRequest, match_id: UUID) -> MatchOut:
+def resign(request: PlayerRequest, match_id: UUID, body: Resign = RESIGN_THE_MATCH) -> MatchOut:
+    """Give up this match. With `series`, give up the whole series that it is a game of."""
     access.require_access(match_id, request.auth)
-    play.resign(match_id=match_id, user=request.auth)
+    play.resign(match_id=match_id, user=request.auth, series=body.series)
     return _answer(request, match_id)
 
 

@@ -10,6 +10,7 @@ from core.api import Body, Page
 from games.models import Status
 from games.reading.history import SeenMove
 from games.reading.seen import DamagedMatch, SeenMatch, SeenMatches
+from games.reading.series import SeenSeries
 from games.rules.base import Result
 from games.terms import COLUMNS, Terms
 
@@ -30,6 +31,10 @@ class NewBot(Body):
 
 class Invite(Body):
     name: str
+
+
+class Resign(Body):
+    series: bool = False
 
 
 class Say(Body):
@@ -53,6 +58,30 @@ class SeatOut(BaseModel):
     on_reserve: bool
     away_until: datetime | None
     salt: str
+
+
+class SeriesOut(BaseModel):
+    """The series as it stands in this game. `wins` and `winners` go by this game's seats."""
+
+    id: UUID
+    first_to: int
+    number: int
+    wins: list[int]
+    next: UUID | None
+    over: bool
+    winners: list[int]
+
+    @classmethod
+    def of(cls, series: SeenSeries) -> "SeriesOut":
+        return cls(
+            id=series.id,
+            first_to=series.first_to,
+            number=series.number,
+            wins=list(series.wins),
+            next=series.next_id,
+            over=series.is_over,
+            winners=list(series.winners),
+        )
 
 
 def _terms_out() -> type[BaseModel]:
@@ -86,13 +115,14 @@ class MatchOut(TermsOut):
     seats: list[SeatOut]
     view: dict[str, Any] | None
     result: Result | None
+    series: SeriesOut | None
 
     @classmethod
     def of(cls, match: SeenMatch, *, after_draft: bool = False) -> "MatchOut":
         rules, you, decision = match.rules, match.you, match.decision
         view = decision.preview.view if decision and after_draft else match.view
         return cls(
-            **match.terms.by_column(),
+            **match.terms.by_column() | {"rated": match.terms.rated and not match.has_no_show},
             id=match.id,
             code=match.code,
             rules_version=rules.version,
@@ -125,6 +155,7 @@ class MatchOut(TermsOut):
             ],
             view=rules.views.dump(view) if view else None,
             result=match.result,
+            series=SeriesOut.of(match.series) if match.series else None,
         )
 
 

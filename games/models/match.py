@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.rules import rules_for
 from games.rules.base import AnyRules
+from games.rules.series import SCORES, Score, seed_of_game
 
 # No 0, O, 1, I or L, which are misread for one another.
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -35,6 +36,12 @@ def unused_code() -> str:
 
 def new_seed() -> str:
     return secrets.token_hex(32)
+
+
+def new_seeds() -> dict[str, str]:
+    """The columns for a new match's seed. Every match gets a root, since a room may yet become a series."""
+    root = new_seed()
+    return {"seed_root": root, "seed": seed_of_game(root, 1)}
 
 
 class Status(models.TextChoices):
@@ -82,9 +89,23 @@ class Match(models.Model):
     rated = models.BooleanField(default=False)
     private = models.BooleanField(default=False)
     auto_start = models.BooleanField(default=False)
+    first_to = models.PositiveSmallIntegerField(default=1, db_default=1)
+
+    # A series has the id of its first game. These are set once a game of it has started.
+    series_id = models.UUIDField(null=True)
+    series_number = models.PositiveSmallIntegerField(default=1, db_default=1)
+    # The score as it stands in this game, which `score` reads. `games.services.series_score` writes it.
+    series_score = models.JSONField(null=True)
+    # Set from the end of this game until the next one starts, which then becomes `next_game`.
+    next_game_at = models.DateTimeField(null=True)
+    next_game = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
+    # Whether a player let this later game run out without ever moving, which makes it unrated.
+    has_no_show = models.BooleanField(default=False, db_default=False)
 
     format = models.PositiveSmallIntegerField(default=FORMAT)
     seed = models.CharField(max_length=64, default=new_seed)
+    # The seeds of all the games of a series follow from this, which is never shown.
+    seed_root = models.CharField(max_length=64, blank=True, default="", db_default="")
     # For each seat, its player's place in the order of joining, if that was fixed and not drawn.
     seating = models.JSONField(null=True)
     # The state that a practice match starts from.
@@ -101,11 +122,18 @@ class Match(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
-    # When the sweep must next look: the earliest deadline or the room's expiry, unless set aside.
+    # When the sweep must next look: the first deadline, the room's expiry or the next game, unless set aside.
     due_at = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name_plural = "matches"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["series_id", "series_number"],
+                condition=models.Q(series_id__isnull=False),
+                name="game_started_once",
+            )
+        ]
         indexes = [
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="match_due"),
             models.Index(fields=["status", "-created_at"], name="match_by_status"),
@@ -122,6 +150,16 @@ class Match(models.Model):
     @property
     def rules(self) -> AnyRules:
         return rules_for(self.game, self.rules_version)
+
+    @property
+    def score(self) -> Score | None:
+        """The score of its series, if it has started as a game of one."""
+        return None if self.series_score is None else SCORES.load(self.series_score)
+
+    @property
+    def talk_id(self) -> uuid.UUID:
+        """The match that holds the chat and the notes. All the games of a series share its first game's."""
+        return self.series_id or self.id
 
     @property
     def clock(self) -> timedelta:

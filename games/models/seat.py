@@ -14,6 +14,8 @@ from games.rules.dice import Dice
 
 READY_FOR = timedelta(minutes=5)
 MISSES_TO_FORFEIT = 2
+# The seats of rooms, of running matches, and of games that the next one of a series is about to follow.
+STILL_PLAYING = models.Q(match__ended_at=None) | models.Q(match__next_game_at__isnull=False)
 # Why a deadline is later than its clock alone would make it.
 DEADLINE_REASONS = {
     "sleep": _("It was moved past your sleep hours."),
@@ -41,6 +43,7 @@ class Seat(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="seats")
     bot = models.CharField(max_length=20, blank=True)
     # The place in the order of joining, which may have gaps, and the seat number drawn at the start.
+    # In a series a player has the same `joined` in every game, and the score knows them by it.
     joined = models.PositiveIntegerField()
     number = models.PositiveSmallIntegerField(null=True)
     salt = models.CharField(max_length=64, blank=True)
@@ -105,6 +108,10 @@ class Seat(models.Model):
         return self.misses >= MISSES_TO_FORFEIT and not self.is_out
 
     @property
+    def is_banned_or_deleted(self) -> bool:
+        return not self.bot and (self.user is None or not self.user.is_active)
+
+    @property
     def allowance(self) -> timedelta:
         """The length of the clock that is running."""
         return timedelta(seconds=self.reserve_seconds) if self.is_on_reserve else self.match.clock
@@ -146,6 +153,12 @@ def seating_of(match: Match, seats: Sequence[Seat]) -> list[int] | None:
     if match.seating is not None:
         return list(match.seating)
     return dice_of(match, seats).seating() if match.origin is None else None
+
+
+def sole_winner(seats: Sequence[Seat]) -> int | None:
+    """The player, as the score of a series knows them, who came first alone."""
+    first = [seat.joined for seat in seats if seat.place == 1]
+    return first[0] if len(first) == 1 else None
 
 
 def dice_of(match: Match, seats: Sequence[Seat]) -> Dice:

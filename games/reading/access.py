@@ -74,4 +74,13 @@ def require_access(match_id: UUID, reader: User | None, code: str = "") -> None:
         reader.seats.filter(match=match_id).exists() or reader.invitations.filter(match=match_id).exists()
     ):
         return
+    if _is_open_through_its_series(match_id, reader, code):
+        return
     raise no_such_match()
+
+
+def _is_open_through_its_series(match_id: UUID, reader: User | None, code: str) -> bool:
+    """The code of any game of a series, or a seat in one, opens them all."""
+    games = Match.objects.filter(series_id__in=Match.objects.filter(pk=match_id).values("series_id"))
+    has_a_seat = reader is not None and games.filter(seats__user=reader).exists()
+    return has_a_seat or games.filter(code=normal_code(code)).exists()

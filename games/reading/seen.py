@@ -17,6 +17,7 @@ from core.urls import url_of
 from games.models import Match, Seat, Source, Status, sql
 from games.models.seat import level_name
 from games.reading import soundness
+from games.reading.series import SeenSeries, see_series
 from games.refusals import Damaged, no_such_match
 from games.rules import GAMES, rules_for
 from games.rules.base import SPECTATOR, AnyRules, Preview, Result, Viewer
@@ -106,6 +107,9 @@ class SeenMatch:
     created_at: datetime
     expires_at: datetime | None = None
     ended_at: datetime | None
+    series: SeenSeries | None = None
+    # Whether a player let this later game of a series run out without ever moving.
+    has_no_show: bool = False
 
     @property
     def is_live(self) -> bool:
@@ -175,7 +179,30 @@ class SeenMatch:
 
     @property
     def is_rated(self) -> bool:
-        return self.terms.rated and not any(seat.bot for seat in self.seats)
+        return self.terms.rated and not self.has_no_show and not any(seat.bot for seat in self.seats)
+
+    @property
+    def talk_id(self) -> UUID:
+        return self.series.id if self.series else self.id
+
+    @property
+    def series_winners(self) -> list[SeenSeat]:
+        return [self.seats[number] for number in self.series.winners] if self.series else []
+
+    @property
+    def has_left_series(self) -> bool:
+        return bool(self.series and self.you and self.you.number in self.series.leavers)
+
+    @property
+    def can_give_up_series(self) -> bool:
+        """Whether this is the latest game of a series that goes on with the reader in it."""
+        is_latest = self.series and not self.series.is_over and self.series.next_id is None
+        return bool(is_latest and self.you and not self.has_left_series)
+
+    @property
+    def follows_its_series(self) -> bool:
+        """Whether the reader's tab moves on to the next game by itself."""
+        return self.is_live and not self.has_left_series
 
 
 @dataclass(frozen=True, slots=True)
@@ -314,6 +341,8 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
         created_at=match.created_at,
         expires_at=match.due_at if match.status == Status.OPEN else None,
         ended_at=match.ended_at,
+        series=see_series(match, seats),
+        has_no_show=match.has_no_show,
     )
 
 

@@ -61,6 +61,8 @@ def checked_state(match: Match, seats: Sequence[Seat]) -> Any | None:
         _check_against(state, match, seats)
     for seat in seats:
         _check_seat(match, seat)
+    if match.first_to > 1 or match.series_id:
+        _check_series(match, seats)
     return state
 
 
@@ -77,6 +79,18 @@ def _check_against(state: Any, match: Match, seats: Sequence[Seat]) -> None:
     for seat in seats:
         has_to_decide = seat.number in waiting and not seat.has_lapsed
         _require(bool(seat.decision) == has_to_decide, "it waits for the wrong seats")
+
+
+def _check_series(match: Match, seats: Sequence[Seat]) -> None:
+    with loading("series"):
+        score = match.score
+    if score is None or match.series_id is None:
+        raise Damaged("its series is missing")
+    seated = {seat.joined for seat in seats}
+    _require(set(score.still_in) <= seated <= set(score.players), "its seats do not fit its series")
+    _require(
+        match.has_ended or not (score.is_over or match.next_game_at), "its series has gone on without it"
+    )
 
 
 def _check_seat(match: Match, seat: Seat) -> None:

@@ -106,6 +106,8 @@ class Rules(ABC, Generic[Options, State, Action, Event, View]):
     # "round" or "turn". Pages use it to choose between whole sentences.
     round_name: ClassVar[str]
     seat_counts: ClassVar[range]
+    # Whether seat 0 moves first, so that the players of a series take that seat in turn.
+    has_first_player: ClassVar[bool] = False
     # Each `Result.reason` as a sentence to translate, and the same in English.
     ending_sentences: ClassVar[Mapping[str, Sentence]]
     endings: ClassVar[Mapping[str, str]]

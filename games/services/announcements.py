@@ -40,6 +40,8 @@ announced = Signal()
 looked = Signal()
 # Sent with `room`, a `Locked`, when the sweep finds that an open room's time has run out.
 room_timed_out = Signal()
+# Sent with `game`, a `Locked` that is over, when the sweep finds that the next game of its series is due.
+next_game_due = Signal()
 
 # What a match says of itself, whether or not any of its players is left to be told. Each is sent once, in the
 # transaction that makes it true, so a receiver's rows are stored together with the change or not at all.
@@ -47,6 +49,9 @@ room_timed_out = Signal()
 started = Signal()
 # Sent with `match`, once it is stored as finished or abandoned.
 ended = Signal()
+# Sent with `match`, the last game of a series, and `places`. That lists the players' places in the order in
+# which they joined the first game, whose id is `match.series_id`. It is None if the series has no result.
+series_ended = Signal()
 # Sent with `match`, once it is stored as voided.
 voided = Signal()
 # Sent with `match` and `seats` (their numbers), when a ban or a deletion puts those seats out.

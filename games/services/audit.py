@@ -11,7 +11,7 @@ from django.db.models import F, Model
 
 from games.models import Match, Move, Seat, Status
 from games.models.match import FORMAT
-from games.models.seat import MISSES_TO_FORFEIT, seating_of, table_of
+from games.models.seat import MISSES_TO_FORFEIT, seating_of, sole_winner, table_of
 from games.reading import soundness
 from games.refusals import Damaged
 from games.rules import log
@@ -86,12 +86,24 @@ def _comparisons(match: Match, seats: Sequence[Seat]) -> Iterator[Comparison]:
     yield "status", match.status, status
     yield "ending", match.ending, result.reason if result else ""
     yield "end time", match.ended_at, None if status == Status.RUNNING else moves[-1].made_at
-    yield "time for the sweep", match.due_at is not None, status == Status.RUNNING
+    yield "time for the sweep", match.due_at is not None, status == Status.RUNNING or bool(match.next_game_at)
+    if match.first_to > 1:
+        yield from _series_comparisons(match, seats)
     yield from _move_comparisons(match, moves, entries, steps)
     yield from _seat_comparisons(match, seats, state, status)
     rounds = [rules.round(step.state) for step in steps[:-1]]
     for seat in seats:
         yield from _attendance_comparisons(seat, list(zip(rounds, entries, strict=True)))
+
+
+def _series_comparisons(match: Match, seats: Sequence[Seat]) -> Iterator[Comparison]:
+    """The stored places are compared with the log too, so the score is only compared with them."""
+    score = match.score
+    assert score
+    own = [sole_winner(seats)] if match.has_ended else []
+    yield "score of the series", list(score.winners[match.series_number - 1 :]), own
+    is_between_games = match.has_ended and not score.is_over and match.next_game_id is None
+    yield "time for the next game", match.next_game_at is not None, is_between_games
 
 
 def _move_comparisons(

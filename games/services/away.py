@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts.models import User
 from core.refusals import Illegal, NotNow
 from games.models import Absence, Seat, Status
+from games.models.seat import STILL_PLAYING
 from games.services import clocks
 from games.services.holding import hold
 from games.services.lock import Locked, lock
@@ -63,12 +64,13 @@ def coming_back(user: User) -> Iterator[None]:
     It is all one transaction. Otherwise a crash could leave a match showing a deadline that is later
     than the true one, and the player would miss it. The caller must hold no lock yet.
     """
-    with hold(_match_ids(user)) as match_ids:
+    with hold(_match_ids(user)):
         user, now = _lock_account(user), timezone.now()
         if user.absences.filter(end__gt=now).update(end=now):
             User.objects.filter(pk=user.pk).update(away_until=now)
         yield
-        _update_clocks(match_ids)
+        # They are listed again, since the next game of a series may have started while this waited for locks.
+        _update_clocks(_match_ids(user))
 
 
 def has_stopped_clock(locked: Locked, seat: Seat) -> bool:
@@ -81,8 +83,8 @@ def _lock_account(user: User) -> User:
 
 
 def _match_ids(user: User) -> list[UUID]:
-    """Open rooms are included, because one may start at this very moment."""
-    seats = user.seats.filter(match__ended_at=None, match__allow_away=True)
+    """Open rooms and series between two games are included, because a match may start at this very moment."""
+    seats = user.seats.filter(STILL_PLAYING, match__allow_away=True)
     return list(seats.values_list("match", flat=True))
 
 

@@ -26,6 +26,7 @@ def follow_step_back(now: datetime, step: timedelta, *, shortest_outage: timedel
     logger.warning("The server's clock went back by %s. Stored times follow it.", step)
     # This takes each match's lock, and makes the sweep work out its deadlines afresh.
     Match.objects.filter(status=Status.RUNNING).update(due_at=now)
+    Match.objects.filter(due_at__gt=now, next_game_at__gt=now).update(due_at=now, next_game_at=now)
     _shorten_rooms(now)
     _move_clocks(now, step)
     _move_outages(now, step, shortest_outage)

@@ -10,11 +10,11 @@ from uuid import UUID
 from django.db import Error, transaction
 from django.utils import timezone
 
-from games.models import Match, Miss, Outage, Seat, Status
+from games.models import Match, Outage, Seat, Status
 from games.refusals import Damaged
 from games.rules import log
 from games.services import audit, clocks, forfeits, heartbeats, progress, storage
-from games.services.announcements import room_timed_out
+from games.services.announcements import next_game_due, room_timed_out
 from games.services.lock import Locked, lock, lock_all
 from games.services.timekeeping import Pause
 
@@ -91,6 +91,8 @@ def _apply_deadlines(locked: Locked, outages: Sequence[Pause]) -> None:
         room_timed_out.send(Match, room=locked)
     else:
         locked.require_sound()  # Nobody can move in a damaged match, so nobody misses a deadline in it.
+    if locked.match.next_game_at:
+        next_game_due.send(Match, game=locked)
     clocks.bring_up_to_date(locked, outages)
     # A seat can be due twice: its reserve may be gone too, or its turn may leave a discard.
     while seat := _first_overdue(locked):
@@ -109,15 +111,13 @@ def _time_out(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
     draft = rules.actions.load(seat.draft)
     kind: Literal["timeout", "miss"] = "timeout"
     if not rules.is_empty(draft):
-        seat.note_move(match.round)
+        forfeits.note_move(locked, seat)
     elif seat.user_id and match.round not in (seat.last_moved, seat.last_missed):
         if seat.reserve_seconds and not seat.is_on_reserve:
             clocks.start_reserve(locked, seat, outages)
             return
-        kind, seat.last_missed = "miss", match.round
-        seat.misses += 1
-        locked.add(Miss(user_id=seat.user_id, at=locked.now))
-        locked.announce("missed", seat.user_id)
+        kind = "miss"
+        forfeits.note_miss(locked, seat)
     if seat.has_lapsed:
         progress.stop_waiting(locked, seat)
         locked.changed()

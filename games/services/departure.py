@@ -7,9 +7,10 @@ from django.db import InterfaceError, OperationalError
 
 from accounts.models import User
 from games.models import Status
+from games.models.seat import STILL_PLAYING
 from games.reading import lists
 from games.refusals import Damaged
-from games.services import forfeits, lobby
+from games.services import forfeits, lobby, series_score
 from games.services.holding import hold
 from games.services.lock import Locked, lock
 
@@ -17,14 +18,14 @@ logger = logging.getLogger(__name__)
 
 
 def leave_everything(*, user: User) -> None:
-    """The player leaves every room and forfeits every running match, in which the others play on."""
+    """The player leaves every room and forfeits every running match and series. The others play on."""
     seated = user.seats.values_list("match", flat=True)
     invited = user.invitations.values_list("match", flat=True)
     hosted = lists.nights_hosted_by(user).values_list("pk", flat=True)
     # Ended matches are held too. A deletion goes on to change their seats, and voiding one of them
     # meanwhile could deadlock with it, or write a notice to an account that is about to go.
     with hold([*seated, *invited, *hosted]):
-        unended = user.seats.filter(match__ended_at=None).values_list("match", flat=True)
+        unended = user.seats.filter(STILL_PLAYING).values_list("match", flat=True)
         for match_id in sorted({*unended, *invited, *hosted.filter(status=Status.OPEN)}):
             _try_to_leave(match_id, user)
 
@@ -48,3 +49,7 @@ def _leave(locked: Locked, user: User) -> None:
         if len(locked.seats) != match.seat_count:
             raise Damaged("a seat is missing")
         forfeits.remove(locked, seat)
+    elif seat and match.next_game_id:  # It has started since this player's matches were listed.
+        _try_to_leave(match.next_game_id, user)
+    elif seat and series_score.is_in(locked, seat):
+        series_score.leave(locked, [seat])

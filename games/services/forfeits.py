@@ -1,12 +1,38 @@
 """How a seat leaves a running match: by resigning, by a second miss in a row, or by a ban or a deletion."""
 
-from games.models import Match, Status
+from games.models import Match, Miss, Status
 from games.models.seat import MISSES_TO_FORFEIT, Seat
 from games.rules import log
 from games.rules.base import Leaving
-from games.services import progress
+from games.services import progress, series_score
 from games.services.announcements import seats_removed
 from games.services.lock import Locked
+
+
+def note_move(locked: Locked, seat: Seat) -> None:
+    """A player who turns up late for a later game of a series now answers for the deadline they missed."""
+    if seat.misses and series_score.has_yet_to_appear(locked.match, seat):
+        locked.add(Miss(user_id=seat.user_id, at=locked.now))
+    seat.note_move(locked.match.round)
+
+
+def note_miss(locked: Locked, seat: Seat) -> None:
+    """Missing a later game of a series altogether does not count against a player's reliability."""
+    seat.last_missed, seat.misses = locked.match.round, seat.misses + 1
+    if not series_score.has_yet_to_appear(locked.match, seat):
+        locked.add(Miss(user_id=seat.user_id, at=locked.now))
+    locked.announce("missed", seat.user_id)
+
+
+def leave_series(locked: Locked, seat: Seat) -> None:
+    """Give up the series, and this game too if the seat is still playing it."""
+    if not locked.match.has_ended:
+        enforce(locked, leaving=seat)
+    # A rival's forfeit may just have decided the series.
+    if series_score.is_in(locked, seat):
+        series_score.leave(locked, [seat])
+    if not locked.match.has_ended:
+        leave(locked, seat, "resignation")
 
 
 def leave(locked: Locked, seat: Seat, how: Leaving) -> None:
@@ -57,7 +83,7 @@ def _is_about_to_lapse(seat: Seat) -> bool:
 def _put_out_the_removed(locked: Locked, *, also: Seat | None = None) -> None:
     """All such seats leave at once. If nobody who could still play is left, the match has no winner."""
     still_in = [seat for seat in locked.seats if not seat.is_out]
-    removed = [seat for seat in still_in if seat is also or _is_banned_or_deleted(seat)]
+    removed = [seat for seat in still_in if seat is also or seat.is_banned_or_deleted]
     if locked.match.status != Status.RUNNING or not removed:
         return
     if all(seat in removed or seat.has_lapsed for seat in still_in):
@@ -66,7 +92,3 @@ def _put_out_the_removed(locked: Locked, *, also: Seat | None = None) -> None:
     numbers = tuple(seat.index for seat in removed)
     progress.record(locked, log.Left("forfeit", numbers))
     seats_removed.send(Match, match=locked.match, seats=numbers)
-
-
-def _is_banned_or_deleted(seat: Seat) -> bool:
-    return not seat.bot and (seat.user is None or not seat.user.is_active)

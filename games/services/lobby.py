@@ -13,7 +13,7 @@ from core.json_text import quote
 from core.refusals import Illegal, NotAllowed, NotFound, NotNow
 from core.sentences import plural_sentence
 from games.models import Invitation, Match, Seat, Source, Status
-from games.models.match import unused_code
+from games.models.match import new_seeds, unused_code
 from games.services import heartbeats, practice, starter
 from games.services.lock import Locked, lock
 from games.terms import Terms
@@ -61,7 +61,12 @@ def new_room(
     """A room with its host seated. The caller checks the limit on open rooms."""
     limits.NEW_ROOMS.spend(host.pk)
     match = Match.objects.create(
-        id=match_id or uuid4(), code=unused_code(), host=host, source=source, **terms.to_store()
+        id=match_id or uuid4(),
+        code=unused_code(),
+        host=host,
+        source=source,
+        **terms.to_store(),
+        **new_seeds(),
     )
     return join(match_id=match.id, user=host, salt=salt)
 
@@ -71,7 +76,7 @@ def new_night_room(
 ) -> Match:
     """An empty room for a games night. The caller checks the limits."""
     columns = terms.to_store() | {"host": host, "source": source, "night_seats": terms.seats}
-    match = Match.objects.create(id=match_id or uuid4(), code=unused_code(), **columns)
+    match = Match.objects.create(id=match_id or uuid4(), code=unused_code(), **columns, **new_seeds())
     with lock(match.id) as locked:
         locked.changed()  # This sets the room's expiry, and tells the lists of rooms.
     return locked.match

@@ -20,7 +20,7 @@ from games.reading import seen, soundness
 from games.refusals import Damaged, no_such_match
 from games.rules.base import Table
 from games.services import audit, storage
-from games.services.announcements import Announcement, Kind, announced, ended, started
+from games.services.announcements import Announcement, Kind, announced, ended, series_ended, started
 
 
 class Locked:
@@ -31,6 +31,7 @@ class Locked:
         self.seats = seats
         # Read after the lock is won, so that time never runs backwards within a match.
         self.now = timezone.now()
+        self.has_ended_its_series = False
         self._is_changed = False
         self._writes: list[rows.Statement] = []
         self._announcements: list[Announcement] = []
@@ -120,7 +121,9 @@ class Locked:
     def _statements(self) -> list[rows.Statement]:
         """Bring the match's due time and version up to date, and give what stores every change."""
         match = self.match
-        if match.status != Status.OPEN:
+        if match.next_game_at:
+            match.due_at = match.next_game_at
+        elif match.status != Status.OPEN:
             first = self._first_deadline()
             match.due_at = min(first, self.now) if first and self.has_stale_deadlines else first
         elif self._is_changed:
@@ -136,6 +139,9 @@ class Locked:
     def _send_signals(self) -> None:
         if self.match.status != self._stored_match["status"]:
             self._announce_new_status()
+        if self.has_ended_its_series:
+            score = self.match.score
+            series_ended.send(Match, match=self.match, places=score.places if score else None)
         if self._announcements:
             announced.send(Match, match=self.match, announcements=self._announcements)
 

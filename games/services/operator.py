@@ -10,15 +10,19 @@ from accounts.models import User
 from core import live
 from core.refusals import NotAllowed, NotNow
 from games.models import ChatMessage, Match, Status
-from games.services import clocks, departure, lobby, progress
+from games.services import clocks, departure, lobby, progress, series
 from games.services.announcements import voided
 from games.services.holding import hold
 from games.services.lock import lock
 
 
-@transaction.atomic
 def void(*, match_id: UUID) -> None:
     """Strike a match out, whether or not it is over. Its state is never loaded, as it may be damaged."""
+    with hold(series.with_their_other_games([match_id])):
+        voided.send(Match, match=_strike_out(match_id))
+
+
+def _strike_out(match_id: UUID) -> Match:
     with lock(match_id) as locked:
         match = locked.match
         # Only voiding cancels a match that has started, so any other such match is damaged.
@@ -29,13 +33,16 @@ def void(*, match_id: UUID) -> None:
             seat.place = None
             locked.announce("finished", seat.user_id)
         lobby.close(locked, "voided")
-    voided.send(Match, match=locked.match)
+        if match.series_id:
+            series.strike_out(locked)
+    return match
 
 
 def void_together(*, match_ids: Iterable[UUID]) -> list[Match]:
     """Void in one transaction, so that ratings are rebuilt once. Returns those that were not void already."""
-    with hold(match_ids) as held:
-        matches = list(Match.objects.filter(pk__in=held).exclude(status=Status.CANCELLED))
+    chosen = list(match_ids)
+    with hold(series.with_their_other_games(chosen)):
+        matches = list(Match.objects.filter(pk__in=chosen).exclude(status=Status.CANCELLED))
         for match in matches:
             void(match_id=match.id)
     return matches

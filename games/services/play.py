@@ -9,7 +9,7 @@ from core.refusals import Illegal, NotNow
 from core.sentences import Sentence, sentence
 from games.models import Move, Seat, Status
 from games.rules import log
-from games.services import away, forfeits, progress
+from games.services import away, forfeits, progress, series_score
 from games.services.lock import Locked, lock
 
 # The longest possible turn of Outpost 18 is well under this.
@@ -75,12 +75,20 @@ def ends_time_away(locked: Locked, seat: Seat, decision: str) -> bool:
     return _is_current(seat, decision) and away.has_stopped_clock(locked, seat)
 
 
-def resign(*, match_id: UUID, user: User) -> None:
+def resign(*, match_id: UUID, user: User, series: bool = False) -> None:
+    """With `series` the player gives up the whole series, whichever of its games is named."""
     with lock(match_id) as locked:
-        seat = locked.seat_of(user)
-        if locked.match.status != Status.RUNNING or seat.is_out:
-            raise _why_not(locked, seat, None)
-        forfeits.leave(locked, seat, "resignation")
+        seat, following = locked.seat_of(user), locked.match.next_game_id
+        if not (series and series_score.is_in(locked, seat)):
+            if locked.match.status != Status.RUNNING or seat.is_out:
+                raise _why_not(locked, seat, None)
+            forfeits.leave(locked, seat, "resignation")
+            return
+        if following is None:
+            forfeits.leave_series(locked, seat)
+            return
+    # This game's lock is released first, because matches are locked in the order of their ids.
+    resign(match_id=following, user=user, series=True)
 
 
 def play_locked(locked: Locked, seat: Seat, decision: str, actions: Any) -> bool:
@@ -91,7 +99,7 @@ def play_locked(locked: Locked, seat: Seat, decision: str, actions: Any) -> bool
         if answer and answer.entry["actions"] == actions:
             return False
         raise _why_not(locked, seat, answer)
-    seat.note_move(locked.match.round)
+    forfeits.note_move(locked, seat)
     progress.record(locked, log.Decided("move", seat.index, actions))
     forfeits.enforce(locked)
     return True

@@ -8,7 +8,7 @@ from games.models import CardState, Move, Seat, Status
 from games.models.seat import seating_of
 from games.rules import log
 from games.rules.base import Result
-from games.services import clocks, derived
+from games.services import clocks, derived, series_score
 from games.services.lock import Locked
 
 logger = logging.getLogger(__name__)
@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 def begin(locked: Locked) -> None:
     """Number the seats, deal and start the clocks. Other services call `starter`, which calls this."""
     match = locked.match
+    if match.first_to > 1 and match.series_id is None:
+        series_score.begin(locked)
     if seating := seating_of(match, locked.seats):
         locked.seats = [locked.seats[joined] for joined in seating]
     for number, seat in enumerate(locked.seats):
@@ -52,6 +54,8 @@ def record(locked: Locked, entry: log.Entry) -> None:
     if isinstance(entry, log.Abandoned):
         match.status, match.ended_at = Status.ABANDONED, locked.now
     _store_state(locked, before, step.state)
+    if match.series_id:
+        series_score.follow(locked, entry, were_in=match.rules.still_in(before))
 
 
 def stop_waiting(locked: Locked, seat: Seat) -> None:

@@ -10,20 +10,23 @@ from core import limits
 from core.refusals import NotNow
 from games.bots import BOTS
 from games.models import Match, Source, Status
-from games.reading import lists
+from games.reading import lists, series
 from games.services import lobby
 from games.services.lock import Locked, lock
 from games.terms import Terms
 
 
 def ask(*, match_id: UUID, user: User, salt: str = "") -> Match:
-    """Accept the offer that stands for this player, or else make one."""
+    """Accept the offer that stands for this player, or else make one. A series is played again whole."""
+    match_id = series.game_of(match_id).id
     with lock(match_id) as old:
         is_only_hosting = _is_only_hosting(old, user)
         if not is_only_hosting:
             old.seat_of(user)
         if old.match.status not in (Status.FINISHED, Status.ABANDONED):
             raise NotNow("A rematch comes after the match is over.", code="match_not_over")
+        if old.match.next_game_at or old.match.next_game_id:
+            raise NotNow("A rematch comes after the series is over.", code="match_not_over")
         room = old.match.rematch
         if is_only_hosting:
             is_standing = room is not None and not room.has_ended and room.host_id == user.pk

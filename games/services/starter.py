@@ -3,7 +3,7 @@
 Whoever calls it decides who may play whom, and how often.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID, uuid4
@@ -15,7 +15,7 @@ from core.refusals import Illegal, NotAllowed, NotNow
 from core.sentences import plural_sentence
 from games.bots import BOTS
 from games.models import Match, Seat, Source
-from games.models.match import unused_code
+from games.models.match import new_seeds, unused_code
 from games.rules.base import AnyRules
 from games.services import progress
 from games.services.bots import TUTOR
@@ -54,8 +54,10 @@ def start_match(
     `seating` gives, for each seat in turn, its player's index in `players`. Without it the seats are drawn.
     `origin` is a state as JSON, to play on from. Its seats are never drawn, so it keeps the players' order.
     A caller that chooses the `match_id` may ask again after a crash, and gets the same match.
+    With `terms.first_to` above 1 this is the first game of a series, which has its id and goes on by itself.
     """
     columns = terms.to_store(rules_version) | {
+        **new_seeds(),
         "code": unused_code(),
         "source": source,
         "is_lesson": source == Source.LESSON,
@@ -70,9 +72,14 @@ def start_match(
         raise Illegal("A fixed seating must give each player one seat.", code="wrong_seating")
     if origin is not None:
         _check_origin(match)
+    return seat_and_start(match, dict(enumerate(players)))
+
+
+def seat_and_start(match: Match, players: Mapping[int, Player]) -> Match:
+    """Start a match that has just been stored. Each player's key is their place in the order of joining."""
     Seat.objects.bulk_create(
         Seat(match=match, joined=joined, user=player.user, bot=player.bot, salt=player.salt)
-        for joined, player in enumerate(players)
+        for joined, player in players.items()
     )
     with lock(match.id) as locked:
         # The lock has read each account afresh, so this sees a ban that the caller's copy does not.
@@ -135,3 +142,5 @@ def _check_origin(match: Match) -> None:
         raise Illegal("That position is for another number of players.", code="wrong_players")
     if match.rated:
         raise Illegal("A match that starts from a position cannot be rated.", code="rated_position")
+    if match.first_to > 1:
+        raise Illegal("A match that starts from a position cannot be a series.", code="wrong_first_to")

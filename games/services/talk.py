@@ -41,13 +41,14 @@ def say(*, match_id: UUID, user: User, text: str, key: str = "") -> None:
     mentioned = mentions.names_in(text)
     with lock(match_id) as locked:
         locked.seat_of(user)
-        if key and locked.match.chat.filter(author=user, key=key).exists():
+        talk_id = locked.match.talk_id
+        if key and ChatMessage.objects.filter(match=talk_id, author=user, key=key).exists():
             return
         message = ChatMessage.objects.create(
-            match=locked.match, author=user, text=text, key=key, sent_at=locked.now
+            match_id=talk_id, author=user, text=text, key=key, sent_at=locked.now
         )
         for reader in (seat.user for seat in locked.seats if seat.user):
-            live.publish(live.Hint(live.seat_group(match_id, reader.pk), "chat"))
+            live.publish(live.Hint(live.seat_group(talk_id, reader.pk), "chat"))
             if reader != user and reader.username.lower() in mentioned and not reader.has_blocked(user):
                 locked.announce("mention", reader.pk, message=message)
 
@@ -57,7 +58,11 @@ def save_note(*, match_id: UUID, user: User, text: str, edit: Edit | None = None
     text = clean_text(text, kind=NOTE, limit=NOTE_LIMIT)
     with lock(match_id) as locked:
         locked.seat_of(user)
-        note, _ = Note.objects.get_or_create(match=locked.match, user=user, defaults={"text": ""})
+        talk_id = locked.match.talk_id
+        # The note has a lock of its own, because another device may be at another game of the series.
+        note, _ = Note.objects.select_for_update().get_or_create(
+            match_id=talk_id, user=user, defaults={"text": ""}
+        )
         edit = edit or Edit(note.revision)
         is_from_last_writer = bool(edit.writer) and edit.writer == note.writer
         if is_from_last_writer and edit.sequence <= note.sequence:
@@ -70,7 +75,7 @@ def save_note(*, match_id: UUID, user: User, text: str, edit: Edit | None = None
         note.writer = edit.writer if note.text == text else ""
         note.revision, note.sequence = note.revision + 1, edit.sequence
         note.save()
-        live.publish(live.Hint(live.seat_group(match_id, user.pk), "chat"))
+        live.publish(live.Hint(live.seat_group(talk_id, user.pk), "chat"))
     return note
 
 

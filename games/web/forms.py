@@ -1,5 +1,6 @@
 """The forms for a room's terms, for finding replays and for time away."""
 
+import json
 import re
 from datetime import date
 from typing import Any
@@ -12,13 +13,17 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from core import times
+from games.models.match import is_live
 from games.rules import GAMES
+from games.rules.series import MOST_WINS
 from games.terms import DAY, LONGEST_CLOCK, Terms
 from games.web.boards import BOARDS
 
 SHORTEST_CLOCK = 30  # The API goes lower, for programs.
 PRESETS = (30, 60, 120, 300, 8 * 3600, DAY, 3 * DAY, 7 * DAY, 14 * DAY)
 MOST_SEATS = max(board.rules.seat_counts[-1] for board in BOARDS.values())
+# The wins that the form proposes for a live duel, in a game where one match is short and says little.
+PROPOSED_WINS = {"outpost": 3}
 SECONDS = {"s": 1, "m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
 AMOUNT = re.compile(
     r"(\d{1,7}(?:[.,]\d{1,2})?)\s*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)\s*"
@@ -59,6 +64,19 @@ class RoomForm(forms.Form):
         required=False,
         help_text=_(
             "Under 8 hours is live: everyone stays at the table. Longer clocks are played over days."
+        ),
+    )
+    first_to = forms.TypedChoiceField(
+        label=_("Wins needed"),
+        choices=[(count, count) for count in range(1, MOST_WINS + 1)],
+        coerce=int,
+        widget=forms.RadioSelect,
+        initial=1,
+        required=False,
+        empty_value=1,
+        help_text=_(
+            "1 is a single match. With more, games follow one another until someone has won that many. "
+            "A live Outpost duel is best as first to 3."
         ),
     )
     other_clock = LengthOfTimeField(
@@ -113,6 +131,13 @@ class RoomForm(forms.Form):
             for name, board in BOARDS.items()
         }
         self.games_with_seats = [name for name, board in BOARDS.items() if len(board.rules.seat_counts) > 1]
+
+    def proposals(self) -> str:
+        """For js/room-form.js: the wins to propose, by game, seats and clock. Any other choice gets 1."""
+        live_clocks = [seconds for seconds in PRESETS if is_live(seconds)]
+        return json.dumps(
+            {f"{game} 2 {clock}": wins for game, wins in PROPOSED_WINS.items() for clock in live_clocks}
+        )
 
     def further_controls(self) -> list[forms.BoundField]:
         """Those declared after `private`. The page shows them under More settings without naming them."""

@@ -133,7 +133,7 @@ def move(request: SignedInRequest, match_id: UUID) -> HttpResponse | None:
 
 @button
 def resign(request: SignedInRequest, match_id: UUID) -> None:
-    play.resign(match_id=match_id, user=request.user)
+    play.resign(match_id=match_id, user=request.user, series="series" in request.POST)
 
 
 @button

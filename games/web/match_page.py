@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from accounts.http import player, reader
 from accounts.models import User
@@ -19,7 +19,7 @@ from core.refusals import NotFound, Refusal
 from core.regions import UNWATCHED, Parts, Region, Stamp, Watch
 from core.translation import translate
 from games.models import Match, Status
-from games.reading import access, history, lists, screen, seen, stamps, talk
+from games.reading import access, history, lists, screen, seen, series, stamps, talk
 from games.reading.seen import DamagedMatch, SeenMatch
 from games.reading.stamps import MatchStamp
 from games.refusals import Damaged
@@ -37,6 +37,11 @@ def show(request: HttpRequest, code: str) -> HttpResponse:
             request, "games/wrong_code.html", {"typed": code, "problem": translate(refusal)}, status=404
         )
     return draw(request, match_id)
+
+
+def game_of_series(request: HttpRequest, code: str, number: int | None = None) -> HttpResponse:
+    """A game's code leads to the other games of its series, so a page needs no query to link to them."""
+    return redirect(series.game_of(access.by_code(request, code), number))
 
 
 def earlier_round(request: HttpRequest, code: str, number: int) -> HttpResponse:

@@ -12,9 +12,18 @@ from accounts.person_menu import PersonMenus
 from core.translation import some_of, translate
 from core.urls import url_of
 from games.models.seat import DEADLINE_REASONS, LEVEL_NAMES
-from games.reading.seen import SeenSeat
+from games.narration import series
+from games.reading.seen import SeenMatch, SeenSeat
 
 register = template.Library()
+register.filter("by_series_wins", series.by_wins)
+register.filter("series_standing", series.standing)
+register.filter("series_tally", series.tally)
+
+
+@register.filter
+def series_wins(match: SeenMatch, seat: SeenSeat) -> int:
+    return match.series.wins[seat.number] if match.series else 0
 
 
 @register.filter

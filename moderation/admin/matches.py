@@ -40,6 +40,7 @@ class MatchAdmin(Guarded):
         "status",
         "source",
         "players",
+        "series",
         "round",
         "rated",
         "private",
@@ -61,6 +62,9 @@ class MatchAdmin(Guarded):
     def players(self, match: Match) -> str:
         return ", ".join(seat.name for seat in match.seats.all())
 
+    def series(self, match: Match) -> str:
+        return f"Game {match.series_number}, first to {match.first_to}" if match.first_to > 1 else ""
+
     def damage(self, match: Match) -> str:
         # A move that comes in between the reads can look like damage, so a finding is checked under the lock.
         if found := audit.differences(match) and audit.current_differences(match.id):
@@ -81,7 +85,11 @@ class MatchAdmin(Guarded):
         self._extend(request, matches, timedelta(days=1))
 
     @admin.action(description="Void", permissions=["change"])
-    @asks_first("Void these matches?", "They will have no result and no rating. This cannot be undone.")
+    @asks_first(
+        "Void these matches?",
+        "They will have no result and no rating. Voiding the latest game of a series ends the series. "
+        "This cannot be undone.",
+    )
     def void(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
         self.each(request, matches, "voided.", lambda match: operator.void(match_id=match.id))
 

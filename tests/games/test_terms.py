@@ -13,7 +13,7 @@ USUAL = Terms(game="outpost", options={"soldiers": 100, "round_limit": 12, "all_
 
 def another_value(term):
     """A term that is not a switch needs its line here."""
-    others = {"game": "outpost18", "seats": 3, "turn_seconds": 3 * DAY, "reserve_seconds": 600}
+    others = {"game": "outpost18", "seats": 3, "turn_seconds": 3 * DAY, "reserve_seconds": 600, "first_to": 3}
     return others[term] if term in others else not getattr(USUAL, term)
 
 
@@ -35,7 +35,7 @@ def test_a_term_passes_from_the_api_to_the_row_the_answer_the_form_and_a_rematch
         lobby.add_bot(match_id=match.id, host=ann, level="recruit")
     if not match.auto_start:
         lobby.start(match_id=match.id, host=ann)
-    play.resign(match_id=match.id, user=ann)
+    play.resign(match_id=match.id, user=ann, series=True)
     play_on(match)
     assert getattr(Terms.of(fresh(rematches.ask(match_id=match.id, user=ann))), term) == value
 
@@ -48,6 +48,7 @@ def test_a_term_passes_from_the_api_to_the_row_the_answer_the_form_and_a_rematch
         ("allow_away", True, False),
         ("rated", False, True),
         ("private", True, False),
+        ("first_to", 1, 3),
     ],
 )
 def test_players_are_asked_again_only_when_a_term_gets_harder(term, easier, harder):

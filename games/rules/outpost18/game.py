@@ -53,6 +53,7 @@ class Outpost18(Rules[Options, Position, Action, Event, View]):
     name = "Outpost 18"
     round_name = "turn"
     seat_counts = range(2, 3)
+    has_first_player = True
     ending_sentences = ENDINGS_BY_LEAVING | {
         "core_destroyed": sentence("A Station Core was destroyed."),
         "all_built": sentence("Every card was built as an upgrade, so nobody could attack again."),

@@ -9,8 +9,9 @@ from tqdm import trange
 
 from accounts.models import SAMPLE_PREFIX, User
 from games.bots import BOTS
-from games.models import Match, Seat
+from games.models import Match, Seat, Status
 from games.rules import GAMES, rules_for
+from games.rules.series import most_games
 from games.services import bots, lobby
 from games.terms import Terms
 from leaderboards import ledger
@@ -30,6 +31,9 @@ NAMES = (
     "larch",
     "maple",
 )
+# One match in this many opens a series.
+SERIES_EVERY = 15
+SERIES_WINS = 2
 
 
 class Command(BaseCommand):
@@ -49,7 +53,13 @@ class Command(BaseCommand):
         # Differing strengths make a leaderboard worth looking at. The slowest level is left out.
         levels = {player.pk: random.choice(list(BOTS["outpost"])[:2]) for player in players}
         for number in trange(size, unit="match", desc="Playing"):
-            _play_a_match(list(GAMES)[number % len(GAMES)], players, levels, random)
+            # A series is begun only while enough of the matches are still to come for it to end.
+            is_series = number % SERIES_EVERY == 0 and size - number >= most_games(2, SERIES_WINS)
+            with transaction.atomic():
+                # When a game of a series is committed, the next one starts by itself.
+                if not Match.objects.filter(status=Status.RUNNING).exists():
+                    _start_a_match(list(GAMES)[number % len(GAMES)], players, random, is_series=is_series)
+                _play_to_the_end(levels, random)
             ledger.count_new_results()
         return f"Added {len(players)} sample players and {size} matches. `outpost serve` shows them."
 
@@ -59,12 +69,18 @@ def _name(number: int) -> str:
     return f"{SAMPLE_PREFIX}{NAMES[at]}{lap + 1 if lap else ''}"
 
 
-@transaction.atomic
-def _play_a_match(game: str, players: list[User], levels: Mapping[Any, str], random: Random) -> None:
-    seats = min(random.choice([2, 2, 3, 4, 6]), rules_for(game).seat_counts[-1])
+def _start_a_match(game: str, players: list[User], random: Random, *, is_series: bool) -> None:
+    seats = 2 if is_series else min(random.choice([2, 2, 3, 4, 6]), rules_for(game).seat_counts[-1])
+    terms = Terms(
+        game=game, seats=seats, rated=True, auto_start=True, first_to=SERIES_WINS if is_series else 1
+    )
     host, *guests = random.sample(players, seats)
-    match = lobby.create(host=host, terms=Terms(game=game, seats=seats, rated=True, auto_start=True))
+    match = lobby.create(host=host, terms=terms)
     for guest in guests:
         lobby.join(match_id=match.id, user=guest)
-    while seat := Seat.objects.filter(match=match.id).exclude(decision="").select_related("match").first():
+
+
+def _play_to_the_end(levels: Mapping[Any, str], random: Random) -> None:
+    waiting = Seat.objects.filter(match__status=Status.RUNNING).exclude(decision="")
+    while seat := waiting.select_related("match").first():
         bots.play_for(seat, levels[seat.user_id], random)

@@ -11,6 +11,8 @@ const TOAST_MS = 5000;
 
 const form = () => document.getElementById("say");
 const field = () => form().elements.text;
+// The games of a series share one chat, so a line that is being typed goes along to the next game.
+const keptName = () => `chat:${form().dataset.series ?? form().action}`;
 const newestMessage = () => document.querySelector(".chat > p");
 const say = (text) => (document.getElementById("say-status").textContent = text);
 // Each has a key, by which the server knows a line that is sent twice.
@@ -18,7 +20,7 @@ let unsent = [];
 let lastMessage = newestMessage()?.id;
 
 function remember() {
-  keep(`chat:${form().action}`, field().value || unsent.length ? { typed: field().value, unsent } : null);
+  keep(keptName(), field().value || unsent.length ? { typed: field().value, unsent } : null);
 }
 
 function putBack(lines, typed) {
@@ -70,7 +72,7 @@ whenRedrawn("talk", () => {
 });
 
 // What an earlier page could not send comes back into the field, for the player to send or not.
-const leftOver = form() && recall(`chat:${form().action}`);
+const leftOver = form() && recall(keptName());
 if (leftOver) {
   const hasArrived = (line) => document.querySelector(`.chat [data-key="${line.key}"]`);
   putBack(leftOver.unsent.filter((line) => !hasArrived(line)), leftOver.typed);

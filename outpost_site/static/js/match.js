@@ -4,6 +4,7 @@ import "./buttons.js";
 import "./chat.js";
 import "./match-sounds.js";
 import { whenRedrawn } from "./morph.js";
+import "./series.js";
 import { setTitle } from "./title.js";
 
 const match = () => document.getElementById("match");

@@ -1,14 +1,18 @@
-// Shows only the chosen game's settings, and keeps the clock's presets and its free field exclusive.
+// Shows only the chosen game's settings, keeps the clock's presets and its free field exclusive, and proposes a series.
 
 const form = document.getElementById("room-form");
-const { game, other_clock: other, turn_seconds: presets } = form.elements;
+const { game, seats, other_clock: other, turn_seconds: presets, first_to: wins } = form.elements;
+// A form that was filled in before has none, and neither has one in which the host has chosen the wins.
+let proposals = JSON.parse(document.getElementById("wins-needed").dataset.proposals ?? "null");
 
 function update({ target }) {
   for (const part of form.querySelectorAll("[data-games]")) part.hidden = !part.dataset.games.split(" ").includes(game.value);
   if (target?.name === "turn_seconds") other.value = "";
   if (other.value.trim()) presets.forEach((preset) => (preset.checked = false));
+  if (target && proposals && presets.value) wins.value = proposals[`${game.value} ${seats.value} ${presets.value}`] ?? 1;
 }
 
+form.addEventListener("click", ({ target }) => target.name === "first_to" && (proposals = null));
 form.addEventListener("input", update);
 update({});
 form.querySelector("[aria-invalid=true]")?.focus(); // On a phone it may be out of sight.
