@@ -1,6 +1,6 @@
 from functools import partial
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -15,6 +15,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     return {
         "has_mail_server": settings.HAS_MAIL_SERVER,
         "address_to_share": partial(_address_to_share, request),
+        "is_only_on_this_computer": lambda: _is_local(urlsplit(_address_to_share(request)).netloc),
         "back_here": f"?{urlencode({'next': back})}" if back and back != "/" else "",
     }
 
@@ -22,5 +23,8 @@ def site(request: HttpRequest) -> dict[str, Any]:
 def _address_to_share(request: HttpRequest) -> str:
     """The host of a club evening browses 127.0.0.1, which would lead each friend to their own device."""
     host = request.get_host()
-    is_local = split_domain_port(host)[0] in ("127.0.0.1", "localhost", "0.0.0.0", "[::1]")
-    return site_values.address() if settings.SITE_URL or is_local else f"{request.scheme}://{host}"
+    return site_values.address() if settings.SITE_URL or _is_local(host) else f"{request.scheme}://{host}"
+
+
+def _is_local(host: str) -> bool:
+    return split_domain_port(host)[0] in ("127.0.0.1", "localhost", "0.0.0.0", "[::1]")

@@ -1,15 +1,18 @@
 """A match as a big screen shows it: always through a spectator's eyes, whoever is signed in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
 from accounts.models import User
 from core.refusals import NotFound
-from games.models import Match, Status, sql
+from games.models import Match, Seat, Status, sql
+from games.models.seat import table_of
 from games.reading import access, history, seen, soundness
 from games.reading.history import SeenRound
 from games.reading.seen import SeenMatch, SeenSeat
 from games.refusals import no_such_match
+from games.rules import log
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,8 +20,10 @@ class Standing:
     seat: SeenSeat
     place: int
     score: int
-    # The seat's score one round earlier.
+    # The seat's score and place one round earlier, and how many rows it has risen since.
     before: int
+    place_before: int
+    rise: int
 
     @property
     def change(self) -> int:
@@ -46,20 +51,39 @@ def read(match_id: UUID) -> Broadcast:
     if state is None:
         return Broadcast(match, [], [])
     rounds = history.rounds(match)
-    return Broadcast(match, rounds, _standings(match, match.rules.scores(state), rounds))
+    before = rounds[-2].scores if len(rounds) > 1 else _opening_scores(row, seats)
+    return Broadcast(match, rounds, _standings(match, match.rules.scores(state), before))
 
 
-def _standings(match: SeenMatch, scores: tuple[int, ...], rounds: list[SeenRound]) -> list[Standing]:
-    before = rounds[-2].scores if len(rounds) > 1 else scores
-    standings = []
-    for seat, score, earlier in zip(match.seats, scores, before, strict=True):
-        place = seat.place or 1 + sum(other > score for other in scores)
-        standings.append(Standing(seat, place, score, earlier))
-    return sorted(standings, key=lambda standing: standing.place)
+def _opening_scores(row: Match, seats: Sequence[Seat]) -> tuple[int, ...]:
+    opening = log.opening(row.rules, row.rules.options.load(row.options), table_of(row, seats))
+    return row.rules.scores(opening.state)
+
+
+def _standings(match: SeenMatch, scores: tuple[int, ...], before: tuple[int, ...]) -> list[Standing]:
+    places = [seat.place or _place(scores, seat.number) for seat in match.seats]
+    order_before = sorted(match.seats, key=lambda seat: -before[seat.number])
+    return [
+        Standing(
+            seat=seat,
+            place=places[seat.number],
+            score=scores[seat.number],
+            before=before[seat.number],
+            place_before=_place(before, seat.number),
+            rise=order_before.index(seat) - row,
+        )
+        for row, seat in enumerate(sorted(match.seats, key=lambda seat: places[seat.number]))
+    ]
+
+
+def _place(scores: tuple[int, ...], seat: int) -> int:
+    return 1 + sum(score > scores[seat] for score in scores)
 
 
 def following(match: SeenMatch, reader: User | None) -> Match | None:
     """The match that a screen goes on to after this one, if there is one and its code may be shown."""
+    if match.rematch_id is None:
+        return None
     later = Match.objects.filter(pk=match.rematch_id).exclude(status=Status.CANCELLED).first()
     if later is None:
         return None

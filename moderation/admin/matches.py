@@ -39,6 +39,7 @@ class MatchAdmin(Guarded):
         "game",
         "status",
         "source",
+        "host",
         "players",
         "series",
         "round",
@@ -49,12 +50,12 @@ class MatchAdmin(Guarded):
     )
     list_filter = (DamageFilter, "status", "game", "source")
     list_per_page = 50  # The log of each match on the page is folded.
-    search_fields = ("=code", "=seats__user__username")
+    search_fields = ("=code", "=seats__user__username", "=host__username")
     ordering = ("-created_at",)
     actions = ("extend_an_hour", "extend_a_day", "check_logs", "void")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
-        return super().get_queryset(request).prefetch_related("seats__user")
+        return super().get_queryset(request).prefetch_related("host", "seats__user")
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup == DamageFilter.parameter_name or super().lookup_allowed(lookup, value, request)

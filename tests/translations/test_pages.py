@@ -18,7 +18,7 @@ from core.refusals import NotNow
 from core.translation import translate
 from games.models import Match
 from games.rules import GAMES
-from games.services import away, lobby, operator, play, talk
+from games.services import away, lobby, operator, play, rematches, talk
 from games.terms import DAY, Terms
 from leaderboards import ledger
 from moderation.models import Report
@@ -41,6 +41,7 @@ from tests.support.matches import (
     sleeps,
     start,
 )
+from tests.support.nights import end_night, open_night, start_night
 from tests.support.routes import paths
 from tests.translations.pseudo import disguise, english_in
 
@@ -216,6 +217,18 @@ def test_rooms(walk, clock, ann, bob, cat, dan, game):
     walk.press(empty, ann, "cancel")
     clock.sweep_after(days=30)
     walk.match(challenge, ann, bob)
+    assert walk.english == {}
+
+
+def test_a_games_night(walk, ann, bob, cat, dan):
+    over = end_night(ann, bob, cat)
+    for match in (open_night(ann), open_night(ann, ann, bob), start_night(ann, bob, cat), over):
+        for user in (ann, bob, dan):
+            walk.get(user, match.get_absolute_url(), f"{match.get_absolute_url()}screen/")
+    again = rematches.ask(match_id=over.id, user=bob)
+    for match in (over, again):
+        for user in (ann, bob, dan):
+            walk.get(user, match.get_absolute_url(), f"{match.get_absolute_url()}screen/")
     assert walk.english == {}
 
 

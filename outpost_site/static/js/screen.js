@@ -10,6 +10,8 @@ import { showTrouble } from "./trouble.js";
 const RESULT_MS = 8000;
 const CHECK_MS = 500;
 const IDLE_MS = 4000;
+// Boards are enlarged in a window that is larger than this.
+const [PLAIN_WIDTH, PLAIN_HEIGHT] = [1280, 720];
 
 const screen = () => document.getElementById("screen");
 const loadedGame = screen().dataset.game;
@@ -43,7 +45,15 @@ function followOn() {
   if (following && performance.now() - resultShownAt > RESULT_MS) show(following.href);
 }
 
+// The content security policy lets scripts set styles, but not the server's HTML.
+function setStyles() {
+  const zoom = Math.min(innerWidth / PLAIN_WIDTH, innerHeight / PLAIN_HEIGHT);
+  document.documentElement.style.setProperty("--zoom", Math.max(1, zoom));
+  for (const row of document.querySelectorAll("[data-rise]")) row.style.setProperty("--rise", row.dataset.rise);
+}
+
 whenRedrawn("screen", () => {
+  setStyles();
   const { game, address, announce } = screen().dataset;
   if (address !== location.pathname) {
     history.replaceState(null, "", address);
@@ -83,5 +93,7 @@ document.addEventListener("visibilitychange", stayAwake);
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 document.documentElement.classList.toggle("can-fill", Boolean(document.fullscreenEnabled));
 setInterval(followOn, CHECK_MS);
+addEventListener("resize", setStyles);
+setStyles();
 stayAwake();
 wake();

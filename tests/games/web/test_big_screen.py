@@ -7,6 +7,7 @@ import pytest
 from django.db import transaction
 
 from games.models import Match, Status
+from games.reading import screen as broadcasts
 from games.services import lobby, operator, play, rematches
 from games.terms import Terms
 from tests.support.matches import (
@@ -73,6 +74,16 @@ def test_neither_a_hand_nor_a_planned_card_shows_to_its_owner(clock, ann, bob):
     assert screen(match, first) == screen(match, second) == screen(match)
     assert [card for card in (*hands[0], *hands[1]) if card.capitalize() in screen(match, first)] == []
     assert hands[1][0].capitalize() in browser_of(second).get(match.get_absolute_url()).text
+
+
+def test_the_standings_say_who_rose_and_fell_from_the_first_round_on(ann, bob):
+    match = start(ann, bob)
+    first, second = (seat.user for seat in match.seats.all())
+    allocate(match, first, 80)
+    allocate(match, second, 81, 5, 5, 5)
+    top, bottom = broadcasts.read(match.id).standings
+    assert (top.seat.number, top.before, top.place_before, top.rise) == (1, 100, 1, 1)
+    assert (bottom.place, bottom.before, bottom.loss, bottom.rise) == (2, 100, 100 - bottom.score, -1)
 
 
 def test_an_open_screen_is_not_the_player_looking(ann, bob):
