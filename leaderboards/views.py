@@ -36,7 +36,6 @@ def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
     rows = iter(board.rows([*ranked.items, *provisional.items, *([own] if own else [])]))
     context = {
         "board": board,
-        "game_names": GAMES,
         "game_name": GAMES[game],
         "seasons": seasons.since(min(_first_result_time(), default=timezone.now())),
         "search": search,
@@ -81,4 +80,4 @@ def statistics(request: HttpRequest) -> HttpResponse:
         for game, tables in STATISTICS.items()
         for found in [counts.get(game, Counter())]
     ]
-    return render(request, "leaderboards/statistics.html", {"games": games, "game_names": GAMES})
+    return render(request, "leaderboards/statistics.html", {"games": games})

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
+from games.rules import GAMES
 from notifications import site_values
 
 
@@ -13,6 +14,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     # The header's links to sign in and up lead back, so that an invitation survives them.
     back = request.GET.get("next") if request.path.startswith("/accounts/") else request.path
     return {
+        "game_names": GAMES,
         "has_mail_server": settings.HAS_MAIL_SERVER,
         "address_to_share": partial(_address_to_share, request),
         "is_only_on_this_computer": lambda: _is_local(urlsplit(_address_to_share(request)).netloc),
