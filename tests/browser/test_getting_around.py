@@ -1,0 +1,33 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.helpers import button, link_of
+
+pytestmark = pytest.mark.once
+
+
+def test_a_phones_tab_bar_counts_moves_due_leads_everywhere_and_leaves_a_board_alone(site, visit):
+    ann, bob = site.players(2)
+    page = visit("/", ann, "phone")
+    page.set_viewport_size({"width": 320, "height": 640})
+    bar = page.get_by_role("navigation", name="Site")
+    match = site.start_match([bob, ann])
+    count = page.get_by_role("link", name="Your move · 1")
+    expect(count).to_be_visible()
+    badge, tab = count.bounding_box(), bar.get_by_text("Matches").bounding_box()
+    assert tab["x"] < badge["x"] < tab["x"] + tab["width"] - badge["width"]
+    assert tab["y"] < badge["y"] < tab["y"] + tab["height"] == 640
+
+    for name in ("Leaderboards", "Replays", "Learn", "Play"):
+        bar.get_by_text(name, exact=True).click()
+        expect(bar.locator("[aria-current=page]")).to_have_text(name)
+
+    page.get_by_role("radio", name="Outpost 18").check()
+    page.get_by_role("radio", name="Steady").check()
+    button(page, "Open a room").click()
+    expect(page.get_by_label("Outpost 18")).to_be_checked()
+    expect(page.get_by_label("5 minutes")).to_be_checked()
+
+    page.goto(link_of(match))
+    expect(bar).to_be_hidden()
+    expect(page.locator("body")).to_have_css("padding-bottom", "0px")
