@@ -82,6 +82,8 @@ def _place(scores: tuple[int, ...], seat: int) -> int:
 
 def following(match: SeenMatch, reader: User | None) -> Match | None:
     """The match that a screen goes on to after this one, if there is one and its code may be shown."""
+    if match.series and match.series.next_id:  # The code of one game opens all the games of its series.
+        return Match.objects.get(pk=match.series.next_id)
     if match.rematch_id is None:
         return None
     later = Match.objects.filter(pk=match.rematch_id).exclude(status=Status.CANCELLED).first()

@@ -36,6 +36,6 @@ def _card(match: SeenMatch) -> Card:
         figures = [Figure(seat.name) for seat in match.seats]
         figures += [Figure()] * (match.terms.seats - len(figures))
     else:
-        detail = match.how_it_ended or str(BOARDS[match.rules.game].tagline)
+        detail = words.aftermath(match) if match.result else str(BOARDS[match.rules.game].tagline)
         figures = [Figure(s.name, s.number, s.place == 1 and not match.is_draw) for s in match.standings]
     return Card(match.rules.game, words.headline(match), detail, tuple(figures))

@@ -1,6 +1,6 @@
 """The words of a link's preview. They are the same whoever asks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.templatetags.static import static
 from django.utils.translation import gettext as _
@@ -10,6 +10,7 @@ from core.regions import digest
 from core.translation import some_of
 from core.urls import url_of
 from games.models import Status
+from games.narration import series
 from games.reading.seen import SeenMatch
 from games.web.boards import BOARDS
 
@@ -42,6 +43,7 @@ def of_site() -> Preview:
 def of_match(match: SeenMatch, *, is_replay: bool = False, summary: str = "") -> Preview:
     if not is_shown(match):
         return of_site()
+    match = replace(match, seats=tuple(replace(seat, is_you=False) for seat in match.seats))
     values = {"game": match.rules.name, "names": some_of([seat.name for seat in match.seats])}
     tagline = BOARDS[match.rules.game].tagline
     if is_replay:
@@ -49,7 +51,7 @@ def of_match(match: SeenMatch, *, is_replay: bool = False, summary: str = "") ->
     elif match.status == Status.OPEN:
         title, description = headline(match), f"{seats_taken(match)} {tagline}"
     elif match.result:
-        title, description = _("%(game)s with %(names)s") % values, f"{outcome(match)}. {match.how_it_ended}"
+        title, description = _("%(game)s with %(names)s") % values, f"{outcome(match)}. {aftermath(match)}"
     else:
         title, description = _("%(game)s with %(names)s") % values, str(tagline)
     # Chat programs keep a picture by its address, so the address changes whenever the picture would.
@@ -63,6 +65,11 @@ def headline(match: SeenMatch) -> str:
     if match.result:
         return outcome(match)
     return _("Abandoned") if match.ended_at else _("Being played now")
+
+
+def aftermath(match: SeenMatch) -> str:
+    """What there is to add to a finished match's outcome. The reader must be a spectator."""
+    return series.standing(match) if match.series else match.how_it_ended
 
 
 def seats_taken(match: SeenMatch) -> str:

@@ -32,16 +32,16 @@ async function show(url, fields) {
 }
 
 function followOn() {
-  const isResultInSight = document.getElementById("winner") && !document.querySelector("[data-playing]");
+  const [winner, following] = [document.getElementById("winner"), document.getElementById("following")];
+  const isResultInSight = (winner || following) && !document.querySelector("[data-playing]");
   if (!isResultInSight) {
     resultShownAt = null;
     return;
   }
   if (resultShownAt === null) {
     resultShownAt = performance.now();
-    playSound("won");
+    if (winner) playSound("won");
   }
-  const following = document.getElementById("following");
   if (following && performance.now() - resultShownAt > RESULT_MS) show(following.href);
 }
 

@@ -22,7 +22,8 @@ from tests.support.matches import (
     play_on,
     start,
 )
-from tests.support.nights import end_night, open_night
+from tests.support.nights import end_night, open_night, start_night
+from tests.support.series import go_on, win
 
 
 def address(match):
@@ -118,6 +119,20 @@ def test_only_the_host_starts_and_plays_again_from_the_screen(ann, bob, cat):
     play.resign(match_id=room.id, user=cat)
     answer = browser_of(ann).post(address(room), {"again": ""})
     assert answer.url == address(fresh(room).rematch) == following(room)
+
+
+def test_a_private_series_is_followed_game_by_game_and_then_played_again(clock, ann, bob, cat):
+    first = win(start_night(ann, bob, cat, first_to=2, private=True), bob)
+    pause = screen(first, ann)
+    assert ("Bob leads the series" in pause, "Game 2 starts in" in pause) == (True, True)
+    assert 'name="again"' not in pause
+    second = go_on(clock, first)
+    assert address(second) in pushed(pause, ann)[0]
+    assert following(first) == address(second)
+    assert "Bob won the series" in screen(win(second, bob))
+    browser_of(ann).post(address(second), {"again": ""})
+    room = fresh(second).rematch
+    assert (following(second), room.host, room.first_to, room.seat_count) == (address(room), ann, 2, 4)
 
 
 def test_a_rematch_is_followed_unless_it_is_cancelled(ann, bob):

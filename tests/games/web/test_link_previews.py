@@ -42,6 +42,12 @@ def test_a_room_and_then_its_result_unfold_each_into_a_picture_of_its_own(ann, b
     assert not result_picture.cookies
 
 
+def test_a_game_of_a_series_tells_its_own_players_the_same_score_as_anyone(ann, bob):
+    path = finish(ann, bob, first_to=2).get_absolute_url()
+    assert tags(path, ann) == tags(path)
+    assert tags(path)["description"] == "Ann won. Ann leads the series with 1 win."
+
+
 def test_a_move_changes_neither_the_tags_nor_the_picture(ann, bob):
     match = start(ann, bob)
     before = tags(match.get_absolute_url()), picture_of(match).content
