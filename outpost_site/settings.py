@@ -99,6 +99,7 @@ TEMPLATES = [
                 "games.web.tags",
                 "games.web.sharing_tags",
                 "games.web.result",
+                "games.web.boards.outpost.tags",
                 "games.web.boards.outpost18.tags",
                 "coach.tags",
                 "leaderboards.tags",

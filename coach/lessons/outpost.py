@@ -29,15 +29,15 @@ def _first_round(orders: tuple[int, ...]) -> Advice:
             _("Send 40 or more soldiers to the +50 region."),
             _(
                 "The larger force takes a region and its reward. Your rival is choosing too, in secret. "
-                "Type a number, or drag the slider."
+                "Tap a region, then drag the slider or type a number."
             ),
-            ".region:nth-child(1)",
+            ".allocation .at0",
         )
     if 0 in orders:
         return Advice(
             _("Send at least one soldier to each other region."),
             _("If nobody else comes, a single soldier wins the whole reward."),
-            f".region:nth-child({orders.index(0) + 1})",
+            f".allocation .at{orders.index(0)}",
         )
     why = _("Whoever you did not send stays at home, safe. Then both plans are shown.")
     return Advice(_("Lock in."), why, LOCK_IN)
@@ -46,7 +46,7 @@ def _first_round(orders: tuple[int, ...]) -> Advice:
 def _second_round(view: View, orders: tuple[int, ...]) -> Advice:
     if any(orders):
         why = _(
-            "Each region says what comes home if nobody opposes you. If the largest forces tie, nobody dies."
+            "Below the map you see what comes home if nobody opposes you. If the largest forces tie, nobody dies."
         )
         return Advice(_("Lock in when you like your split."), why, LOCK_IN)
     why = _(
@@ -54,9 +54,7 @@ def _second_round(view: View, orders: tuple[int, ...]) -> Advice:
         "runner-up loses all, so a narrow defeat is the dearest."
     )
     yours, theirs = view.armies
-    return Advice(
-        _("Read the reveal, then send about half your army."), why % {"yours": yours, "theirs": theirs}
-    )
+    return Advice(_("Send about half your army."), why % {"yours": yours, "theirs": theirs})
 
 
 def _last_round(view: View, orders: tuple[int, ...]) -> Advice:

@@ -2,7 +2,7 @@
 
 from core.sentences import Sentence, sentence
 
-# One group for each drawing in art/terrain.svg, in its order. Players' notes and old reviews use these
+# One group for each drawing in art/scenery.svg, in its order. Players' notes and old reviews use these
 # names, so each must stay in its place.
 # fmt: off
 NAMES = (

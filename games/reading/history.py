@@ -64,6 +64,14 @@ def one_round(match: SeenMatch, number: int) -> SeenRound:
     raise NotFound("The match has not got that far yet.", code="round_not_over")
 
 
+def last_round_played(match: SeenMatch) -> int:
+    """The last round in which the reader locked in a move themselves, or 0. They have seen all before it."""
+    if match.you is None:
+        return 0
+    moves = Move.objects.filter(match=match.id, entry__kind="move", entry__seat=match.you.number)
+    return moves.values_list("round", flat=True).last() or 0
+
+
 @loading("rounds")
 def _see(match: SeenMatch, row: Round) -> SeenRound:
     return SeenRound(row.number, tuple(row.scores), match.rules.events.load(row.events))

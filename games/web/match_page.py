@@ -50,7 +50,8 @@ def earlier_round(request: HttpRequest, code: str, number: int) -> HttpResponse:
     with _blaming_damage(match.id):
         if not (context := board.draw_round(match, history.one_round(match, number))):
             raise NotFound("There is nothing to show here.", code="nothing_to_show")
-        return render(request, board.template("round"), {"match": match, **context})
+        context |= {"match": match, "last_played": history.last_round_played(match)}
+        return render(request, board.template("round"), context)
 
 
 def draw(

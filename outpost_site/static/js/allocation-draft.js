@@ -3,7 +3,7 @@
 import { inTurn } from "./buttons.js";
 import { whenRedrawn } from "./morph.js";
 import { askQuietly, fieldsOf, leaveExpiredPage, reasonOf } from "./requests.js";
-import { amount, army, drawTotal, fields, isNumber, sent } from "./allocation-form.js";
+import { amount, army, drawPlan, fields, isNumber, sent } from "./allocation-form.js";
 import { fill, grouped } from "./words.js";
 
 const PAUSE_MS = 250;
@@ -62,11 +62,10 @@ async function save() {
 
 export function changed(form) {
   edited = form;
-  drawTotal(form);
+  drawPlan(form);
   showState(form);
   clearTimeout(timer);
   timer = setTimeout(inTurn, PAUSE_MS, save);
-  document.dispatchEvent(new Event("planned"));
 }
 
 whenRedrawn("match", () => {
@@ -76,9 +75,11 @@ whenRedrawn("match", () => {
     // The draft was changed on another device.
     form.dataset.draft.split(" ").forEach((soldiers, at) => (fields(form)[at].value = soldiers));
   }
-  drawTotal(form);
+  drawPlan(form);
   showState(form);
 });
+
+if (allocation()) drawPlan(allocation());
 
 // A tab that closes within the pause must not lose the last change.
 addEventListener("pagehide", () => {

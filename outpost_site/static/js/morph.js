@@ -10,7 +10,7 @@ const callbacks = {
     return !isKept || ("replace" in next.dataset && !old.querySelector("dialog[open]"));
   },
   // These attributes are the browser's to set.
-  beforeAttributeUpdated: (name, node) => !(name === "data-playing" || (name === "open" && node.localName === "details")),
+  beforeAttributeUpdated: (name, node) => !((name === "data-playing" && node.matches(".stage")) || (name === "open" && node.localName === "details")),
 };
 
 // The HTML is one element, and replaces the element that has its id. Returns whether there was one.

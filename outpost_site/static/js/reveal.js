@@ -1,56 +1,146 @@
-// Plays Outpost's latest round region by region, once in each browser. outpost.css does the drawing.
+// Plays a round's battles region by region, and steps through them afterwards. css/reveal.css does the moving.
 
-import { ask } from "./requests.js";
+import { playSound } from "./sounds.js";
+import { grouped } from "./words.js";
 
-const TURN_MS = 550;
-const stage = document.getElementById("main");
-const latest = () => document.querySelector("[data-reveal]");
-let current, timer;
+const REGION_MS = 1500;
+// A live clock runs on during the reveal, so all its regions share this much time.
+const HURRIED_MS = 4000;
+const PHASES = ["forces", "fallen", null];
 
-function markSeen() {
-  const [code, round] = current.split(":");
-  localStorage.setItem(`seen:${code}`, round);
+// For each reveal that is playing, the function that ends it.
+const playing = new Map();
+
+const stepsOf = (reveal) => [...reveal.querySelectorAll(".steps > li")];
+const regionsOf = (reveal) => [...reveal.querySelectorAll(".region")];
+const regionOf = (reveal, step) => regionsOf(reveal).find((region) => region.dataset.at === step.dataset.at);
+
+function show(reveal, shown) {
+  for (const step of stepsOf(reveal)) step.classList.toggle("shown", step === shown);
+  for (const region of regionsOf(reveal)) region.classList.toggle("chosen", region.dataset.at === shown.dataset.at);
 }
 
-function showAll() {
-  const hadFocus = document.activeElement.matches("[data-reveal-skip]");
-  clearTimeout(timer);
-  stage.dataset.stage = "shown";
-  if (hadFocus) latest().querySelector("[data-reveal-done]").focus({ preventScroll: true });
+function setPhase(region, phase) {
+  if (phase) region.dataset.phase = phase;
+  else delete region.dataset.phase;
 }
 
-function look() {
-  const panel = latest();
-  const battles = [...(panel?.querySelectorAll(".battle") ?? [])];
-  battles.forEach((battle, turn) => battle.style.setProperty("--turn", turn));
-  panel?.querySelectorAll(".tallies, h2").forEach((part) => part.style.setProperty("--turn", battles.length));
-  if (panel?.dataset.reveal === current) return;
-  current = panel?.dataset.reveal;
-  clearTimeout(timer);
-  delete stage.dataset.stage;
-  const [code, round] = current?.split(":") ?? [];
-  if (!panel || localStorage.getItem(`seen:${code}`) === round) return;
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  stage.dataset.stage = still ? "shown" : "playing";
-  timer = setTimeout(showAll, (battles.length + 1) * TURN_MS);
+// At 0 the armies are as they were before the round, and at 1 as they are after it.
+function countArmies(reveal, progress) {
+  for (const army of reveal.querySelectorAll("[data-before]")) {
+    const [before, after] = [Number(army.dataset.before), Number(army.dataset.after)];
+    army.textContent = grouped(Math.round(before + (after - before) * progress));
+  }
+}
+
+// Does the reveal one step at a time, and yields how many milliseconds to wait after each.
+function* perform(reveal, beat) {
+  const battles = stepsOf(reveal);
+  const summary = battles.pop();
+  show(reveal, battles[0]);
+  yield beat / 2;
+  reveal.style.setProperty("--beat", `${beat}ms`);
+  for (const step of battles) {
+    const region = regionOf(reveal, step);
+    const isEmpty = !region.querySelector(".first");
+    show(reveal, step);
+    for (const phase of isEmpty ? [null] : PHASES) {
+      setPhase(region, phase);
+      if (phase === "fallen" && region.querySelector(".fallen")) playSound("battle");
+      yield beat;
+    }
+  }
+  reveal.dataset.playing = "armies";
+  show(reveal, summary);
+  const COUNTS = 15;
+  for (let count = 1; count <= COUNTS; count++) {
+    countArmies(reveal, count / COUNTS);
+    yield beat / 10;
+  }
+  yield beat;
+}
+
+// Plays the reveal from its start. The promise settles when it ends or is skipped.
+export function play(reveal, { isHurried = false } = {}) {
+  playing.get(reveal)?.();
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return Promise.resolve();
+  const stage = reveal.closest(".stage");
+  const { keep } = reveal.dataset;
+  const regionMs = isHurried ? HURRIED_MS / regionsOf(reveal).length : REGION_MS;
+  const performance = perform(reveal, Math.min(REGION_MS, regionMs) / PHASES.length);
+  reveal.dataset.playing = "battles";
+  stage?.toggleAttribute("data-playing", true);
+  regionsOf(reveal).forEach((region) => setPhase(region, "waiting"));
+  countArmies(reveal, 0);
+
+  return new Promise((resolve) => {
+    let timer;
+    function end() {
+      clearTimeout(timer);
+      playing.delete(reveal);
+      reveal.style.removeProperty("--beat");
+      delete reveal.dataset.playing;
+      stage?.toggleAttribute("data-playing", Boolean(stage.querySelector(".reveal[data-playing]")));
+      // A redrawing may have turned the element into something else.
+      if (reveal.dataset.keep === keep) showEnd(reveal);
+      resolve();
+    }
+    function advance() {
+      const { done, value: wait } = reveal.isConnected && reveal.dataset.keep === keep ? performance.next() : { done: true };
+      if (done) end();
+      else timer = setTimeout(advance, wait);
+    }
+    playing.set(reveal, end);
+    advance();
+  });
+}
+
+function showEnd(reveal) {
+  regionsOf(reveal).forEach((region) => setPhase(region, null));
+  countArmies(reveal, 1);
+  show(reveal, stepsOf(reveal).at(-1));
+}
+
+export function skip() {
+  for (const end of [...playing.values()]) end();
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("[data-reveal-skip]")) {
-    showAll();
-  } else if (target.closest("[data-reveal-done]")) {
-    markSeen();
-    delete stage.dataset.stage;
+  const reveal = target.closest(".reveal");
+  const wasPlaying = playing.has(reveal);
+  if (!target.closest("aside, [data-mute], [data-leaves-reveal-playing]")) skip();
+  if (!reveal) return;
+  const steps = stepsOf(reveal);
+  const region = target.closest(".region");
+  const turn = target.closest("[data-turn]");
+  if (target.closest("[data-again]")) {
+    play(reveal);
+  } else if (turn) {
+    const at = steps.findIndex((step) => step.matches(".shown"));
+    show(reveal, steps.at((at + Number(turn.dataset.turn)) % steps.length));
+  } else if (region && !wasPlaying) {
+    const isChosen = region.matches(".chosen");
+    show(reveal, isChosen ? steps.at(-1) : steps.find((step) => step.dataset.at === region.dataset.at));
   }
-});
-document.addEventListener("planned", () => current && markSeen());
-document.addEventListener("redrawn", look);
-look();
-
-// An earlier round's battles are fetched when it is first opened.
-document.addEventListener("toggle", async ({ target }) => {
-  if (!target.dataset.loads || !target.open || target.querySelector(".battles")) return;
-  const answer = await ask(target.dataset.loads);
-  const fought = answer?.ok && new DOMParser().parseFromString(answer.text, "text/html").getElementById("fought");
-  if (fought) target.querySelector("div").replaceChildren(...fought.children);
 }, true);
+
+// Typing in the chat is not meant for the reveal, and a key that presses a button skips by its click.
+document.addEventListener("keydown", ({ target, key }) => {
+  const isPress = target.matches("button, a, summary") && ["Enter", " "].includes(key);
+  if (!isPress && !target.matches("input:not([type=range]), textarea")) skip();
+});
+
+// For each element that plays by itself, the drawing that it last played.
+const played = new WeakMap();
+
+function playWhatIsNew() {
+  for (const [reveal, end] of [...playing]) if (!reveal.isConnected) end();
+  for (const reveal of document.querySelectorAll("[data-plays] .reveal")) {
+    if (played.get(reveal) === reveal.dataset.keep) continue;
+    played.set(reveal, reveal.dataset.keep);
+    play(reveal, { isHurried: Boolean(reveal.closest("[data-hurried]")) });
+  }
+}
+
+document.addEventListener("redrawn", playWhatIsNew);
+playWhatIsNew();

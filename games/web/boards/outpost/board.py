@@ -1,8 +1,6 @@
 """Outpost's board."""
 
-import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,21 +11,21 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext
 
 from core.charts import Chart, Series, line_chart
-from core.refusals import Illegal
-from core.sentences import Sentence, sentence
+from core.sentences import sentence
 from core.templating import intcomma
 from core.translation import translate
 from games.narration.outpost import round_summary
 from games.narration.outpost_regions import region_name
 from games.reading.history import SeenMove, SeenRound
 from games.reading.seen import SeenMatch, SeenSeat
+from games.rules.outpost.battle import spread
 from games.rules.outpost.values import ROUND_LIMITS, SOLDIERS, Allocate, Fought, Options, View
 from games.web.boards.base import Board, Scene
-from games.web.boards.outpost.reveal import Region, region_at, reveal
+from games.web.boards.outpost.island import Island, Region, island_of, squad
+from games.web.boards.outpost.orders import as_last_round, read_number
+from games.web.boards.outpost.reveal import reveal
 
 DEFAULTS = Options()
-# 1200, or 1,200 as the page itself writes it. "1,2" and "1.200" may be fractions, so they are refused.
-WHOLE_NUMBER = re.compile(r"\+?(\d{1,15}|\d{1,3}(,\d{3}){1,4})", re.ASCII)
 
 
 def _within(allowed: range, **options: Any) -> forms.IntegerField:
@@ -56,29 +54,24 @@ class Posting:
     region: Region
     soldiers: int
     typed: str
+    squad: str
     # In a replay, everyone's orders that the viewer may see.
     forces: list[tuple[SeenSeat, int]]
 
     @property
-    def labels(self) -> dict[str, str]:
-        """What a screen reader calls each control. A template would word these far more slowly."""
-        values = {"region": self.region.name, "reward": self.region.label}
-        return {
-            "fewer": _("One fewer to %(region)s") % values,
-            "field": _("Soldiers to %(region)s, %(reward)s") % values,
-            "more": _("One more to %(region)s") % values,
-            "slider": _("Slider for %(region)s") % values,
+    def field_name(self) -> str:
+        """What a screen reader calls its field. A template would word this far more slowly."""
+        return _("Soldiers to %(region)s, %(reward)s") % {
+            "region": self.region.name,
+            "reward": self.region.label,
         }
 
     @property
-    def unopposed(self) -> int:
-        return self.region.reward.applied_to(self.soldiers)
-
-    @property
-    def hint(self) -> str:
-        if self.soldiers and not self.region.reward.refund:
-            return _("Unopposed: %(soldiers)s back") % {"soldiers": intcomma(self.unopposed)}
-        return self.region.effect
+    def unopposed(self) -> str:
+        if not self.soldiers or self.region.reward.refund:
+            return ""
+        back = self.region.reward.applied_to(self.soldiers)
+        return _("Unopposed: %(soldiers)s back") % {"soldiers": intcomma(back)}
 
 
 class OutpostBoard(Board):
@@ -94,31 +87,36 @@ class OutpostBoard(Board):
         army = view.armies[seat] if seat is not None else 0
         typed = scene.typed.getlist("soldiers") if scene.typed else []
         fought = _last_fought(scene.rounds[-2:])
+        island = island_of(match.id, view.round, view.regions)
+        # A replay shows the battles at the step that fought them, and otherwise the round being planned.
+        shown = _last_fought(scene.moves[-1:]) if scene.is_replay else fought
         return {
             "view": view,
-            "postings": _postings(match, view, orders, typed),
+            "island": island,
+            "postings": _postings(match, island, view, orders, typed),
             "is_locked": seat is not None and view.locked[seat],
             "unplayed": ", ".join(typed) if _is_form_stale(scene) else "",
             "army": army,
             "sent": sum(orders),
             "home": army - sum(orders),
-            "commanders": list(zip(match.seats, view.armies, view.locked, view.orders, strict=True)),
+            "presets": _presets(view, seat, fought) if match.decision and seat is not None else {},
+            "commanders": list(zip(match.seats, view.armies, view.locked, strict=True)),
             "just_left": [rival for rival in match.rivals if _left_this_round(rival, scene, view)],
-            "largest": max(view.armies),
-            "reveal": reveal(fought, match.seats) if fought else None,
-            "earlier": list(_rounds_before(fought, scene)) if fought and not scene.is_replay else [],
+            "reveal": reveal(shown, match.seats, match.id) if shown else None,
+            "is_replay": scene.is_replay,
+            "fought_rounds": range(scene.rounds[0].number, fought.round + 1) if fought else (),
             "chart": _chart(match, scene.rounds) if scene.rounds and not scene.is_replay else None,
-            "is_just_fought": scene.is_replay and _last_fought(scene.moves[-1:]) is not None,
             "announcement": round_summary(fought, match.seats) if fought and not scene.is_replay else "",
         }
 
     def draw_round(self, match: SeenMatch, *rounds: SeenRound) -> dict[str, Any]:
         fought = _last_fought(rounds)
-        return {"reveal": reveal(fought, match.seats)} if fought else {}
+        return {"reveal": reveal(fought, match.seats, match.id)} if fought else {}
 
     def read(self, match: SeenMatch, form: QueryDict, *, as_draft: bool) -> Any:
         soldiers = [
-            _number(typed, region_name(match.round, at)) for at, typed in enumerate(form.getlist("soldiers"))
+            read_number(typed, region_name(match.round, at))
+            for at, typed in enumerate(form.getlist("soldiers"))
         ]
         return [{"type": "allocate", "soldiers": soldiers}]
 
@@ -139,9 +137,12 @@ class OutpostBoard(Board):
         return labels
 
 
-def _postings(match: SeenMatch, view: View, orders: Sequence[int], typed: Sequence[str]) -> list[Posting]:
+def _postings(
+    match: SeenMatch, island: Island, view: View, orders: Sequence[int], typed: Sequence[str]
+) -> list[Posting]:
     """A field shows what was typed in a refused form, and otherwise the saved order."""
     shown = [*typed, *map(str, orders[len(typed) :])]
+    army = 0 if match.viewer.seat is None else view.armies[match.viewer.seat]
     others = [
         (seat, sent)
         for seat, sent in zip(match.seats, view.orders, strict=True)
@@ -149,13 +150,22 @@ def _postings(match: SeenMatch, view: View, orders: Sequence[int], typed: Sequen
     ]
     return [
         Posting(
-            region=region_at(view.round, at, reward),
+            region=region,
             soldiers=orders[at],
             typed=shown[at],
+            squad=squad(orders[at], army),
             forces=[(seat, sent[at]) for seat, sent in others],
         )
-        for at, reward in enumerate(view.regions)
+        for at, region in enumerate(island.regions)
     ]
+
+
+def _presets(view: View, seat: int, fought: Fought | None) -> dict[str, str]:
+    """The orders behind each of the buttons that fill in a whole plan."""
+    army, regions = view.armies[seat], len(view.regions)
+    again = fought and as_last_round(fought, seat, army=army, regions=regions, all_in=view.all_in)
+    plans = {"clear": spread(0, regions), "spread": spread(army, regions), "again": again or ()}
+    return {name: " ".join(map(str, orders)) for name, orders in plans.items()}
 
 
 def _is_form_stale(scene: Scene) -> bool:
@@ -175,39 +185,6 @@ def _last_fought(history: Sequence[SeenRound | SeenMove]) -> Fought | None:
     """A round that ends the match by a resignation is never fought."""
     fought = [event for past in history for event in past.events if isinstance(event, Fought)]
     return fought[-1] if fought else None
-
-
-def _rounds_before(fought: Fought, scene: Scene) -> Iterator[tuple[int, str, str]]:
-    """Each round's number, its title and how it ended for the viewer, newest first."""
-    seat = scene.match.viewer.seat
-    title, outcome = _("Round %(number)s"), _("You ended it with %(army)s")
-    for past in reversed(scene.rounds):
-        if past.number < fought.round:
-            yours = "" if seat is None else outcome % {"army": intcomma(past.scores[seat])}
-            yield past.number, title % {"number": past.number}, yours
-
-
-def _number(typed: str, region: Sentence) -> int:
-    """This reads a field as allocation.js does. Normalising accepts East Asian keyboards' wide digits."""
-    text = "".join(unicodedata.normalize("NFKC", typed).split()) or "0"
-    if WHOLE_NUMBER.fullmatch(text):
-        return int(text.replace(",", ""))
-    if re.fullmatch(r"[-−–][\d.,]+", text):
-        raise Illegal(
-            "%(region)s: you cannot send a negative number of soldiers.",
-            code="negative_soldiers",
-            region=region,
-        )
-    if text.isascii() and text.isdecimal():
-        raise Illegal(
-            "%(region)s: that is more soldiers than any army has.", code="too_many_soldiers", region=region
-        )
-    raise Illegal(
-        "%(region)s: “%(typed)s” is not a whole number of soldiers.",
-        code="malformed",
-        region=region,
-        typed=typed.strip()[:20],
-    )
 
 
 def _chart(match: SeenMatch, rounds: Sequence[SeenRound]) -> Chart:

@@ -1,0 +1,37 @@
+// The pieces that stand for soldiers, and their marching between the camp and a region.
+
+const MOST_PIECES = 9;
+const SHARES_OF_AN_ARMY = 20;
+const MARCH_MS = 250;
+const STAGGER_MS = 35;
+
+// The server counts pieces in the same way, in island.py.
+const piecesFor = (soldiers, army) => Math.min(MOST_PIECES, Math.ceil((Math.max(0, soldiers) * SHARES_OF_AN_ARMY) / army));
+
+// Draws the squad for these soldiers, and gives how many pieces it gained.
+export function drawSquad(squad, soldiers, army) {
+  const drawing = squad.firstElementChild;
+  const [file, before] = drawing.getAttribute("href").split("#squad");
+  const pieces = piecesFor(soldiers, army);
+  if (pieces !== Number(before)) drawing.setAttribute("href", `${file}#squad${pieces}`);
+  return pieces - before;
+}
+
+// Sends pieces from one element to another. They belong to `ground`, which gives them their colour.
+export function march(pieces, from, to, ground) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const origin = ground.getBoundingClientRect();
+  const [start, end] = [from, to].map((place) => {
+    const { left, top, height } = place.getBoundingClientRect();
+    return `translate(${left - origin.left - 34}px, ${top + height / 2 - origin.top - 17}px)`;
+  });
+  for (let piece = 0; piece < pieces; piece++) {
+    const marcher = ground.querySelector(".squad").cloneNode(true);
+    const drawing = marcher.firstElementChild;
+    marcher.setAttribute("class", "marcher");
+    drawing.setAttribute("href", drawing.getAttribute("href").replace(/#.*/, "#marcher"));
+    ground.append(marcher);
+    const timing = { duration: MARCH_MS, delay: piece * STAGGER_MS, easing: "ease-in-out", fill: "both" };
+    marcher.animate({ transform: [start, end] }, timing).onfinish = () => marcher.remove();
+  }
+}
