@@ -6,7 +6,7 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-fast lint bench messages constraints
+.PHONY: run test test-fast lint bench messages islands constraints
 
 run: .venv/for-running
 	@$(BIN)/outpost serve --host $(HOST) --port $(PORT)
@@ -36,6 +36,11 @@ bench: .venv/for-testing
 # Every text that is marked for translation, as the template of a .po file.
 messages: .venv/for-testing
 	$(BIN)/python -m translations.extract build/django.pot
+
+# Draws Outpost's islands again. Nothing else needs shapely.
+islands: .venv/for-running
+	$(INSTALL) "shapely>=2.1"
+	$(BIN)/python -m art.islands
 
 # Pins the newest versions that pyproject.toml allows. Intel Macs need older ones of three packages.
 NOT_ON_INTEL_MACS := sys_platform != "darwin" or platform_machine != "x86_64"

@@ -1,8 +1,8 @@
 """Draws Outpost's islands, and the styles that put each region on its land. Run it with `make islands`.
 
 A file holds one island in a tall and a wide layout. Each layout has a symbol for the sea and one for each
-region's land. Land is painted in `currentColor` and shaded with translucent black and white, so a page can give
-it any colour. Pages stretch an island to fit, which is why scenery is not part of it.
+region's land. Land is painted in `currentColor` and shaded with translucent black and white, so a page can
+give it any colour. Pages stretch an island to fit, which is why scenery is not part of it.
 """
 
 import math
@@ -20,15 +20,11 @@ from shapely.affinity import translate
 STATIC = Path(__file__).parent.parent / "outpost_site" / "static"
 VARIANTS = 3
 
-# For each number of regions, how many stand in each row.
-# fmt: off
-ROWS = {
-    "tall": [(1,), (1, 1), (1, 2), (2, 2), (2, 1, 2), (2, 2, 2), (2, 3, 2), (3, 2, 3), (3, 3, 3), (2, 3, 3, 2)],
-    "wide": [(1,), (2,), (3,), (2, 2), (3, 2), (3, 3), (4, 3), (4, 4), (3, 3, 3), (3, 4, 3)],
-}
-# fmt: on
+# The layouts of one to ten regions. Each digit is a row, and says how many regions stand in it.
+TALL = ["1", "11", "12", "22", "212", "222", "232", "323", "333", "2332"]
+WIDE = ["1", "2", "3", "22", "32", "33", "43", "44", "333", "343"]
 CELL_WIDTH, CELL_HEIGHT = 160, 136
-MARGIN = 16
+MARGIN = 22
 CLIFF = 11
 DARK, LIGHT = "#111a38", "#fff6e0"
 
@@ -85,17 +81,17 @@ def coast_of(layout: Layout, random: Random) -> Polygon:
     """Each region bulges out as a cape, and the gaps between them are filled in."""
     half_width, half_height = CELL_WIDTH / 2, CELL_HEIGHT / 2
     capes = [
-        shapely.box(x - half_width, y - half_height, x + half_width, y + half_height).buffer(-44).buffer(46)
+        shapely.box(x - half_width, y - half_height, x + half_width, y + half_height).buffer(-56).buffer(60)
         for x, y in layout.centres
     ]
-    joined = largest(shapely.union_all(capes).buffer(20).buffer(-20))
-    return Warp(random, 2.2, 46)(Warp(random, 4.5, 170)(Polygon(joined.exterior)))
+    joined = largest(shapely.union_all(capes).buffer(14).buffer(-14))
+    return Warp(random, 1.7, 60)(Warp(random, 6.5, 230)(Polygon(joined.exterior)))
 
 
 def lands_of(layout: Layout, coast: Polygon, random: Random) -> Iterator[Polygon]:
     everywhere = coast.envelope.buffer(60, join_style="mitre")
     cells = shapely.voronoi_polygons(MultiPoint(layout.centres), extend_to=everywhere, ordered=True).geoms
-    bend = Warp(random, 5, 190)
+    bend = Warp(random, 7, 300)
     for cell in cells or [everywhere]:
         territory = bend(cell.intersection(everywhere)).buffer(-1.5)
         # The southern border gives way, so that its cliff shows.
@@ -190,7 +186,8 @@ def place_regions(layout: Layout) -> Iterator[str]:
 
 
 def main() -> None:
-    tall, wide = ([Layout(name, rows) for rows in ROWS[name]] for name in ("tall", "wide"))
+    tall = [Layout("tall", tuple(map(int, rows))) for rows in TALL]
+    wide = [Layout("wide", tuple(map(int, rows))) for rows in WIDE]
     for count, layouts in enumerate(zip(tall, wide, strict=True), 1):
         for variant in range(VARIANTS):
             symbols = "".join(part for layout in layouts for part in draw_island(layout, variant))

@@ -46,7 +46,8 @@ def _first_round(orders: tuple[int, ...]) -> Advice:
 def _second_round(view: View, orders: tuple[int, ...]) -> Advice:
     if any(orders):
         why = _(
-            "Below the map you see what comes home if nobody opposes you. If the largest forces tie, nobody dies."
+            "Below the map you see what comes home if nobody opposes you. "
+            "If the largest forces tie, nobody dies."
         )
         return Advice(_("Lock in when you like your split."), why, LOCK_IN)
     why = _(

@@ -10,6 +10,7 @@ from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext
 
+from accounts.crests import crest_of
 from core.charts import Chart, Series, line_chart
 from core.sentences import sentence
 from core.templating import intcomma
@@ -195,5 +196,8 @@ def _chart(match: SeenMatch, rounds: Sequence[SeenRound]) -> Chart:
     else:  # A practice match can begin in a later round.
         first = _("Round %(number)s") % {"number": rounds[0].number}
     last = _("Round %(number)s") % {"number": rounds[-1].number}
-    series = [Series(seat.letter, seat.number, [row[seat.number] for row in armies]) for seat in match.seats]
+    series = [
+        Series(crest_of(seat.name).initials, seat.number, [row[seat.number] for row in armies])
+        for seat in match.seats
+    ]
     return line_chart(series, description=_("Armies after each round"), first=first, last=last)

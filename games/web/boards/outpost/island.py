@@ -1,4 +1,4 @@
-"""The island that a round is fought on. It follows from the match's id and the round, and from nothing secret."""
+"""A round's island. It follows from the match's id and the round, and from nothing secret."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,8 +39,8 @@ class Region:
     @property
     def effect(self) -> str:
         if self.reward.refund:
-            return _("The largest force gets half its losses back.")
-        return _("The largest force wins: survivors %(reward)s.") % {"reward": self.label}
+            return _("The winner gets half their losses back.")
+        return _("The winner gets survivors %(reward)s.") % {"reward": self.label}
 
     @property
     def land(self) -> str:

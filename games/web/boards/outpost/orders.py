@@ -31,7 +31,7 @@ def _scaled(sent: Sequence[int], total: int) -> Orders:
 
 
 def read_number(typed: str, region: Sentence) -> int:
-    """This reads a field as js/allocation-form.js does. Normalising accepts East Asian keyboards' wide digits."""
+    """js/allocation-form.js reads a field alike. Normalising accepts East Asian keyboards' wide digits."""
     text = "".join(unicodedata.normalize("NFKC", typed).split()) or "0"
     if WHOLE_NUMBER.fullmatch(text):
         return int(text.replace(",", ""))
