@@ -1,5 +1,7 @@
 """Three turns: build and break a defender, launch a ship, and win."""
 
+from typing import cast
+
 from django.utils.translation import gettext as _
 
 from coach.lessons.base import Advice, Lesson
@@ -8,9 +10,12 @@ from games.rules import rules_for
 from games.rules.outpost18 import figures
 from games.rules.outpost18.actions import Attack, Destroy, Play
 from games.rules.outpost18.cards import CARDS, CORE
+from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import Player, Position, Ship, View
 from games.services.bots import TUTOR
+from games.web.boards.outpost18.forecasts import Forecaster
 
+RULES = cast(Outpost18, rules_for("outpost18"))
 PLAYER = Player(hand=("falcon", "jackhammer", "ionblazer"), fleet=(Ship("helix", ready=True),))
 RIVAL = Player(hand=("lotus", "vessel"), upgrades=("magnet",))
 IN_PLAY = (*PLAYER.hand, "helix", *RIVAL.hand, *RIVAL.upgrades)
@@ -30,25 +35,27 @@ def advise(match: SeenMatch) -> Advice:
 
     if Destroy(CORE) in view.legal:
         why = _("You have the 5 damage that it takes, and that wins the duel.")
-        return Advice(_("Destroy the core."), why, ".target")
+        return Advice(_("Destroy the core."), why, "#dock .primary")
     if Destroy(weakest) in view.legal:
         why = _("Defenders (DEF) must fall before the core. What you destroy goes into your own hand.")
-        return Advice(_("Destroy %(card)s.") % {"card": CARDS[weakest].name}, why, ".target")
+        return Advice(_("Destroy %(card)s.") % {"card": CARDS[weakest].name}, why, f"#smash-{weakest}")
     if Play("falcon", "upgrade") in view.legal:
         why = _("Any card can be a ship or an upgrade. Falcon’s 2 ore give your Helix +2 power.")
         return Advice(_("Choose Falcon and build it as an upgrade."), why, "#hand-falcon")
     if attacker := _attacker(view, shields):
         why = _("Its power becomes damage to spend this turn, and the ship is then discarded.")
-        return Advice(_("Attack with %(card)s.") % {"card": CARDS[attacker].name}, why, f"#ship-{attacker}")
+        return Advice(_("Attack with %(card)s.") % {"card": CARDS[attacker].name}, why, f"#fire-{attacker}")
     if Play("jackhammer", "ship") in view.legal:
-        why = _("With your 2 ore it will hit for 3. A new ship can attack from your next turn.")
+        promise = Forecaster(RULES, view).launch(0, "jackhammer")
+        why = _("A new ship can attack from your next turn. As things stand, it will hit for %(damage)s.")
+        why %= {"damage": promise.damage if promise else 0}
         return Advice(_("Launch Jackhammer as a ship."), why, "#hand-jackhammer")
     if Play("ionblazer", "ship") in view.legal:
         why = _("It has Hyperdrive, so it can attack at once. The core takes 5 damage, all in one turn.")
         return Advice(_("Launch Ionblazer as a ship."), why, "#hand-ionblazer")
     if view.plays and me.hand:
         why = _("Gather ships until together they hit for %(damage)s.") % {"damage": shields}
-        return Advice(_("Launch another ship."), why, ".hand > .card")
+        return Advice(_("Launch another ship."), why, ".hand .piece")
     why = _("Until then you can undo anything. You will draw a card, and the tutor will pass.")
     return Advice(_("End your turn."), why, "#dock .primary")
 
@@ -64,7 +71,7 @@ def _attacker(view: View, shields: int) -> str | None:
 
 
 LESSON = Lesson(
-    rules=rules_for("outpost18"),
+    rules=RULES,
     options={},
     position=Position.opening(tuple(card for card in CARDS if card not in IN_PLAY), (PLAYER, RIVAL)),
     rival=TUTOR,

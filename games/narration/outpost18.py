@@ -49,23 +49,46 @@ def tell_event(event: Event, seats: Sequence[SeenSeat]) -> str:
             ) % {"count": count}
 
 
-def headline(rival: SeenSeat, news: Sequence[SeenMove]) -> str:
-    """The rival's turn in brief, for the middle of the table. Attacks in a row share a sentence."""
-    if not news:
-        return ""
-    events = [event for move in news for event in move.events]
-    told: list[str] = []
+def headline(seat: SeenSeat, moves: Sequence[SeenMove]) -> str:
+    """One seat's turn in brief, for the middle of the table.
+
+    A card taken over, wrecked or sent back comes first, since the line may be cut short. The rest is in
+    its own order, and attacks in a row share a sentence.
+    """
+    events = [event for move in moves for event in move.events]
+    told = [
+        _struck_by(seat, event.strike) % {"name": seat.name, "target": name_of(event.target)}
+        for event in events
+        if isinstance(event, Attacked) and event.strike and event.target
+    ]
     for is_attack, run in groupby(events, lambda event: isinstance(event, Attacked)):
         if is_attack:
             ships = _names(event.card for event in run if isinstance(event, Attacked))
-            told.append(_("%(name)s attacked with %(cards)s.") % {"name": rival.name, "cards": ships})
+            text = (
+                _("You attacked with %(cards)s.") if seat.is_you else _("%(name)s attacked with %(cards)s.")
+            )
+            told.append(text % {"name": seat.name, "cards": ships})
             continue
         for event in run:
             if isinstance(event, Played):
-                told.append(_played(event, rival))
+                told.append(_played(event, seat))
             elif isinstance(event, Destroyed):
-                told.append(_destroyed(event, rival))
-    return " ".join(told) or _("%(name)s played nothing.") % {"name": rival.name}
+                told.append(_destroyed(event, seat))
+    if told:
+        return " ".join(told)
+    return _("You played nothing.") if seat.is_you else _("%(name)s played nothing.") % {"name": seat.name}
+
+
+def _struck_by(seat: SeenSeat, strike: Strike) -> str:
+    match strike:
+        case "return_upgrade" | "return_ship" if seat.is_you:
+            return _("You sent %(target)s back to hand.")
+        case "return_upgrade" | "return_ship":
+            return _("%(name)s sent %(target)s back to hand.")
+        case "wreck_ship":
+            return _("You wrecked %(target)s.") if seat.is_you else _("%(name)s wrecked %(target)s.")
+        case "take_ship":
+            return _("You took over %(target)s.") if seat.is_you else _("%(name)s took over %(target)s.")
 
 
 def _played(event: Played, seat: SeenSeat) -> str:

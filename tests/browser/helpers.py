@@ -38,11 +38,12 @@ def take_a_turn(page, *, fights, use=lambda control: control.click()):
     def post(control):
         answered(page, lambda: use(control))
 
-    if fights and page.locator(".hand > button").count():
-        use(page.locator(".hand > button").first)
+    page.keyboard.press("Shift")  # Any key skips the rival's turn.
+    if fights and page.locator(".hand .piece").count():
+        use(page.locator(".hand .piece").first)
         post(button(page, "Launch as a ship"))
-    if sum(map(int, page.locator("button.ready .power").evaluate_all(OWN_TEXT))) >= 5:
-        while (ready := page.locator("button.ready")).count():
+    if sum(map(int, page.locator(".fleet .can-act .power").evaluate_all(OWN_TEXT))) >= 5:
+        while (ready := page.locator("button.fire")).count():
             if ready.first.get_attribute("popovertarget"):
                 use(ready.first)
                 post(page.locator(":popover-open button.primary"))

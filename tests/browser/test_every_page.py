@@ -45,7 +45,7 @@ def test_no_kind_of_page_has_an_axe_violation_or_scrolls_sideways(visit, crowded
             page.goto(path)
             found += [f"{path}, {fault}" for fault in faults(page)]
     page.goto(pages["station"])
-    page.locator(".hand > button").first.click()
+    page.locator(".hand .piece").first.click()
     found += [f"A card's sheet, {fault}" for fault in faults(page)]
     assert not found, "\n".join(found)
 

@@ -74,7 +74,7 @@ def test_a_turn_can_be_undone_and_final_steps_ask_first(site, visit):
     match = site.start_match(players, game="outpost18")
     first = next(player for player in players if player.read(match)["decision"])
     page = visit(link_of(match), first)
-    page.locator(".hand > button").first.click()
+    page.locator(".hand .piece").first.click()
     answered(page, button(page, "Build as an upgrade").click)
     expect(page.locator("#planned")).to_contain_text("You built")
     answered(page, button(page, "Undo").click)

@@ -59,7 +59,7 @@ def test_a_second_tap_does_not_attack_with_the_ship_that_slides_into_place(site,
     [ann] = site.players(1)
     match = duel(site, ann, fleet=["falcon", "jackhammer", "helix"])
     page = visit(link_of(match), ann, "phone")
-    tap_twice(page, page.locator("#ship-falcon"), 500)
+    tap_twice(page, page.locator("#fire-falcon"), 500)
     assert [action["card"] for action in ann.read(match)["draft"]] == ["falcon"]
 
 
@@ -68,7 +68,7 @@ def test_a_ship_that_has_settled_can_be_tapped_whatever_else_is_redrawn(site, vi
     match = duel(site, ann, fleet=["falcon", "jackhammer", "helix"])
     page = visit(link_of(match), ann, "phone")
     page.evaluate("performance.now = () => 0")  # However slow the machine, the first tap is still recent.
-    answered(page, page.locator("#ship-falcon").click)
+    answered(page, page.locator("#fire-falcon").click)
     shields = "document.getAnimations().filter(one => one.effect.getKeyframes()[0].pointerEvents).length"
     wait_for(lambda: page.evaluate(shields) == 0, "the ships to settle")
     assert page.evaluate(f"dispatchEvent(new Event('redrawn')), {shields}") == 0
@@ -79,7 +79,7 @@ def test_a_press_waits_for_another_buttons_request(site, visit):
     match = duel(site, ann, fleet=["falcon"])
     page = visit(link_of(match), ann)
     with held_back(page, "**/draft/"):
-        page.locator("#ship-falcon").click()
+        page.locator("#fire-falcon").click()
         button(page, "End turn").click()
     expect(page.locator("h1")).to_contain_text("turn 3")
     assert ann.read(match)["view"]["discard"] == ["falcon"]

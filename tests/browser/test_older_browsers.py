@@ -53,7 +53,7 @@ def test_a_card_opens_stays_open_through_an_update_and_is_played(site, visit, si
     page = as_safari_16(visit(link_of(match), first, size))
     sheets = page.locator(".sheet").filter(visible=True)
     expect(sheets).to_have_count(0)
-    page.locator(".hand > button").first.click()
+    page.locator(".hand .piece").first.click()
     page.evaluate("""() => new Promise((done) => {
         document.addEventListener("redrawn", done);
         document.dispatchEvent(new Event("visibilitychange"));

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, takewhile
+from itertools import groupby
 from typing import Any, cast
 
 from django.http import QueryDict
@@ -13,9 +13,7 @@ from django.utils.translation import gettext_lazy
 from core.json_text import parse_json
 from core.refusals import Illegal, NotNow
 from core.translation import listing
-from games.narration import NARRATORS
-from games.narration.outpost18 import headline, tell_event
-from games.reading.history import SeenMove
+from games.narration.outpost18 import tell_event
 from games.reading.seen import SeenMatch
 from games.rules.outpost18.actions import Action, Destroy, Discard, EndTurn, Play
 from games.rules.outpost18.cards import CORE, name_of
@@ -23,7 +21,11 @@ from games.rules.outpost18.figures import HAND_LIMIT
 from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import View, size
 from games.web.boards.base import Board, Scene
-from games.web.boards.outpost18.table import show_side
+from games.web.boards.outpost18 import recent
+from games.web.boards.outpost18.faces import Face
+from games.web.boards.outpost18.forecasts import Forecaster
+from games.web.boards.outpost18.playback import playback
+from games.web.boards.outpost18.table import Piece, fallen_core, show_side
 
 
 class Outpost18Board(Board):
@@ -40,30 +42,36 @@ class Outpost18Board(Board):
         elif is_planning:  # A drafted discard is not previewed, so that the whole hand stays in sight.
             view = decision.preview.view
         chosen = [card for action in draft if isinstance(action, Discard) for card in action.cards]
-        near_number = match.viewer.seat or 0
-        near, far = match.seats[near_number], match.seats[1 - near_number]
-        told = {move.number: NARRATORS[self.game].narrate(move, match.seats) for move in scene.moves}
-        news = _moves_since_yours(scene)
-        news_told = " ".join(line for move in news for line in told[move.number])
+        forecaster, near_number = Forecaster(rules, view), match.viewer.seat or 0
+        near, far = (
+            show_side(rules.cards, view, match.seats[number], forecaster)
+            for number in (near_number, 1 - near_number)
+        )
+        discards = [Piece(card, "discards", Face(rules.cards[card])) for card in view.discard]
+        in_sight = [*discards, *near.hand, *near.fleet, *near.station, *far.hand, *far.fleet, *far.station]
+        to_play_out = [] if planned else recent.to_play_out(scene)
         return {
             "view": view,
-            "near": show_side(rules.cards, view, near),
-            "far": show_side(rules.cards, view, far),
+            "near": near,
+            "far": far,
+            "sides": (far, near),
+            "discards": discards,
+            # Their order is fixed, since a sheet that a live update had to move would close.
+            "sheets": sorted(in_sight, key=lambda piece: piece.id),
             "deck_size": size(view.deck),
             "deck": () if isinstance(view.deck, int) else view.deck,
+            "is_replay": scene.is_replay,
+            "turn": scene.moves[-1].round if scene.is_replay and scene.moves else match.round,
             "is_planning": is_planning,
+            "draws": forecaster.draws() if is_planning and view.phase == "main" else 0,
             "to_discard": _to_discard(match),
             "chosen": scene.typed.getlist("cards") if scene.typed else chosen,
             "plan": json.dumps(rules.actions.dump(draft)),
             "planned": [tell_event(event, match.seats) for event in planned],
-            "news": news_told,
-            "headline": headline(far, news),
-            "turns": [
-                (turn, " ".join(line for move in moves for line in told[move.number]))
-                for turn, moves in groupby(scene.moves, key=lambda move: move.round)
-            ][::-1],
+            "playback": playback(rules.cards, view, to_play_out, match.seats),
+            "fallen_core": fallen_core(match),
             "last_held": _last_held(scene),
-            "announcement": news_told,
+            **recent.in_words(scene),
         }
 
     def read(self, match: SeenMatch, form: QueryDict, *, as_draft: bool) -> Any:
@@ -97,14 +105,6 @@ class Outpost18Board(Board):
         if any(isinstance(action, Destroy) for action in legal):
             return _("You have enough damage to destroy an upgrade, and it is lost when the turn ends.")
         return None
-
-
-def _moves_since_yours(scene: Scene) -> list[SeenMove]:
-    """Oldest first. A spectator has none."""
-    if not scene.match.you:
-        return []
-    seat = scene.match.viewer.seat
-    return list(takewhile(lambda move: seat not in move.seats, reversed(scene.moves)))[::-1]
 
 
 def _last_held(scene: Scene) -> list[str]:

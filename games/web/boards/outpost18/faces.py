@@ -2,60 +2,99 @@
 
 from dataclasses import dataclass, replace
 
-from django.utils.translation import npgettext
+from django.utils.translation import ngettext
 
-from core.sentences import plural_sentence, sentence
-from core.translation import translate
-from games.rules.outpost18.cards import NOTHING, RESOURCE_NAMES, Ability, Card, Resources
-from games.rules.outpost18.figures import Forecast
+from core.sentences import Sentence, plural_sentence, sentence
+from core.translation import listing, translate
+from games.rules.outpost18.cards import RESOURCE_NAMES, Ability, Card, Resources
+from games.web.boards.outpost18.forecasts import Promise
 
-# An ability's text, by what it does and by what that costs or depends on. A card that pairs
-# them in a new way needs a new line here.
-ABILITIES = {
-    ("power", "always"): sentence("+%(count)s power"),
-    ("power", "ion"): sentence("+%(count)s power per ion"),
-    ("power", "rival_upgrade"): sentence("+%(count)s power per rival upgrade"),
-    ("power", "empty_hand"): sentence("+%(count)s power if your hand is empty"),
-    ("power", "discard"): sentence("May discard 1: +%(count)s power"),
-    ("power", "discards"): sentence("May discard up to %(most)s: +%(count)s power each"),
-    ("plays", "always"): plural_sentence("+%(count)s play", "+%(count)s plays", count=0),
-    ("plays", "discard"): plural_sentence(
-        "May discard 1: +%(count)s play", "May discard 1: +%(count)s plays", count=0
+# An ability in brief for a small card and in full for a large one, by what it does and by what that costs or
+# depends on. A card that pairs them in a new way needs a new entry here.
+ABILITIES: dict[tuple[str, str], tuple[Sentence, Sentence]] = {
+    ("power", "always"): (sentence("+%(count)s power"), sentence("It hits for %(count)s more.")),
+    ("power", "ion"): (
+        sentence("+%(count)s power per ion"),
+        sentence("It hits for %(count)s more for each ion that you have."),
     ),
-    ("bonus", "always"): sentence("+%(count)s power to this and later attackers"),
-    ("return_upgrade", "always"): sentence("May send a rival upgrade back to hand"),
-    ("return_ship", "always"): sentence("May send a rival ship back to hand"),
-    ("wreck_ship", "discard"): sentence("May discard 1: wreck a rival ship"),
-    ("take_ship", "always"): sentence("May take over a rival ship"),
+    ("power", "rival_upgrade"): (
+        sentence("+%(count)s power per rival upgrade"),
+        sentence("It hits for %(count)s more for each upgrade that your rival has."),
+    ),
+    ("power", "empty_hand"): (
+        sentence("+%(count)s power if your hand is empty"),
+        sentence("It hits for %(count)s more if your hand is empty as it attacks."),
+    ),
+    ("power", "discard"): (
+        sentence("May discard 1: +%(count)s power"),
+        sentence("You may discard a card to hit for %(count)s more."),
+    ),
+    ("power", "discards"): (
+        sentence("May discard up to %(most)s: +%(count)s power each"),
+        sentence("You may discard up to %(most)s cards, and it hits for %(count)s more for each."),
+    ),
+    ("plays", "always"): (
+        plural_sentence("+%(count)s play", "+%(count)s plays", count=0),
+        plural_sentence(
+            "Its attack lets you play %(count)s more card.",
+            "Its attack lets you play %(count)s more cards.",
+            count=0,
+        ),
+    ),
+    ("plays", "discard"): (
+        plural_sentence("May discard 1: +%(count)s play", "May discard 1: +%(count)s plays", count=0),
+        plural_sentence(
+            "As it attacks, you may discard a card to play %(count)s more card.",
+            "As it attacks, you may discard a card to play %(count)s more cards.",
+            count=0,
+        ),
+    ),
+    ("bonus", "always"): (
+        sentence("+%(count)s power to this and later attackers"),
+        sentence("It hits for %(count)s more, and so does each ship after it in that turn."),
+    ),
+    ("return_upgrade", "always"): (
+        sentence("May send a rival upgrade back to hand"),
+        sentence("As it attacks, you may send one of your rival’s upgrades back to their hand."),
+    ),
+    ("return_ship", "always"): (
+        sentence("May send a rival ship back to hand"),
+        sentence("As it attacks, you may send one of your rival’s ships back to their hand."),
+    ),
+    ("wreck_ship", "discard"): (
+        sentence("May discard 1: wreck a rival ship"),
+        sentence("As it attacks, you may discard a card to wreck one of your rival’s ships."),
+    ),
+    ("take_ship", "always"): (
+        sentence("May take over a rival ship"),
+        sentence("As it attacks, you may move one of your rival’s ships to your own fleet."),
+    ),
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Amount:
-    # A resource, which is also the name of its icon and its CSS class.
-    kind: str
-    count: int
-
-    @property
-    def unit(self) -> str:
-        if self.kind == "ore":
-            return npgettext("the unit after a number", "ore", "ore", self.count)
-        if self.kind == "ion":
-            return npgettext("the unit after a number", "ion", "ion", self.count)
-        return npgettext("the unit after a number", "labour", "labour", self.count)
+def pips(resources: Resources) -> list[str]:
+    """One entry for each unit. A resource's name is also that of its icon and its CSS class."""
+    return [kind for kind in RESOURCE_NAMES for _ in range(getattr(resources, kind))]
 
 
-def amounts(resources: Resources, *, with_zeros: bool = False) -> list[Amount]:
-    every = [Amount(kind, getattr(resources, kind)) for kind in RESOURCE_NAMES]
-    return [amount for amount in every if amount.count or with_zeros]
+def in_words(resources: Resources) -> str:
+    """As in "1 ore and 2 labour". It is empty for no resources."""
+    amounts = (
+        (ngettext("%(count)s ore", "%(count)s ore", resources.ore), resources.ore),
+        (ngettext("%(count)s ion", "%(count)s ion", resources.ion), resources.ion),
+        (ngettext("%(count)s labour", "%(count)s labour", resources.labour), resources.labour),
+    )
+    told = [text % {"count": count} for text, count in amounts if count]
+    return listing(told) if told else ""
 
 
 @dataclass(frozen=True, slots=True)
 class AbilityLine:
     needs: Resources
-    text: str
-    # None where there is no position to judge it by, as in the gallery.
-    is_met: bool | None
+    brief: str
+    full: str
+    # It is False too where there is no position to judge it by, as in the gallery.
+    works: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,41 +102,33 @@ class Face:
     """All that is printed on a card. Equal faces look the same, so `tags.py` draws each only once."""
 
     card: Card
-    # Whether each ability would work now. It is empty where there is no position to judge by.
-    met: tuple[bool, ...] = ()
+    promise: Promise | None = None
 
-    @classmethod
-    def judged(cls, card: Card, forecast: Forecast) -> "Face":
-        return cls(card, tuple(map(_is_met, card.abilities, forecast.times)))
+    @property
+    def hits_for(self) -> int:
+        return self.promise.damage if self.promise else self.card.power
 
     @property
     def lines(self) -> list[AbilityLine]:
-        return [
-            AbilityLine(ability.needs, _text(ability), self.met[at] if self.met else None)
-            for at, ability in enumerate(self.card.abilities)
-        ]
-
-    @property
-    def has_passive(self) -> bool:
-        return self.card.passive != NOTHING
+        works = self.promise.works if self.promise else ()
+        return [_line(ability, at in works) for at, ability in enumerate(self.card.abilities)]
 
     @property
     def accent(self) -> str:
-        """The resource that the ship needs most, which colours its drawing."""
-        needs = sum((ability.needs for ability in self.card.abilities), self.card.passive)
-        return max(amounts(needs) or amounts(self.card.gives), key=lambda amount: amount.count).kind
+        """The resource that matters most to the ship, which colours its drawing."""
+        units = pips(self.card.passive)
+        for ability in self.card.abilities:
+            units += ["ion"] if ability.per == "ion" else pips(ability.needs)
+        units = units or pips(self.card.gives)
+        return max(units, key=units.count)
 
 
-def _is_met(ability: Ability, times: int | None) -> bool:
-    """An ability that is paid for by discarding is on offer before anything has been discarded."""
-    return times is not None and bool(times or ability.discard)
-
-
-def _text(ability: Ability) -> str:
+def _line(ability: Ability, works: bool) -> AbilityLine:
     gains = {"bonus": ability.bonus, "power": ability.power, "plays": ability.plays}
     effect: str = ability.strike or max(gains, key=lambda kind: gains[kind])
     condition: str = ability.per or "always"
     if ability.discard:
         condition = "discard" if ability.discard == 1 else "discards"
     values = {"count": gains.get(effect, 0), "most": ability.discard}
-    return translate(replace(ABILITIES[effect, condition], values=values))
+    brief, full = (translate(replace(text, values=values)) for text in ABILITIES[effect, condition])
+    return AbilityLine(ability.needs, brief, full, works)

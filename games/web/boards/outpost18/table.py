@@ -1,42 +1,43 @@
 """The two sides of the table, with what the reader can do to each card, or why they cannot."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from games.reading.seen import SeenSeat
+from games.reading.seen import SeenMatch, SeenSeat
 from games.rules.outpost18 import figures
-from games.rules.outpost18.actions import Attack, Destroy
-from games.rules.outpost18.cards import CORE, Cards, Resources
+from games.rules.outpost18.actions import Attack, Destroy, Play
+from games.rules.outpost18.cards import CORE, Cards, Resources, Strike
 from games.rules.outpost18.position import SeenPlayer, Ship, View, size
 from games.web.boards.outpost18.faces import Face
+from games.web.boards.outpost18.forecasts import Forecaster
 
 
 @dataclass(frozen=True, slots=True)
-class Module:
-    """The core, which has no face, or an upgrade."""
+class Choices:
+    """What an attack lets its player choose."""
 
-    id: str
-    face: Face | None
-    can_destroy: bool
-    why_not: str
-
-
-@dataclass(frozen=True, slots=True)
-class ShownShip:
-    face: Face
-    hits_for: int
-    is_ready: bool
-    can_attack: bool
+    strike: Strike | None
     targets: list[str]
     discards: list[str]
     may_discard: int
 
 
 @dataclass(frozen=True, slots=True)
-class HeldCard:
+class Piece:
+    """A card that the reader can see."""
+
+    id: str
+    place: Literal["hand", "ship", "upgrade", "discards"]
     face: Face
-    hits_for: int
+    # Whether the reader can play it from their hand, attack with the ship, or destroy the upgrade.
+    can_act: bool = False
+    why_not: str = ""
+    # A ship that has only just arrived, in the fleet of the player whose turn it is.
+    is_arriving: bool = False
+    choices: Choices | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,55 +45,90 @@ class ShownSide:
     seat: SeenSeat
     resources: Resources
     damage_to_fall: int
-    draws: int
-    station: list[Module]
-    fleet: list[ShownShip]
-    hand: list[HeldCard]
+    defenders: list[Piece]
+    can_destroy_core: bool
+    why_core_stands: str
+    station: list[Piece]
+    fleet: list[Piece]
+    hand: list[Piece]
     hand_size: int
 
 
-def show_side(cards: Cards, view: View, seat: SeenSeat) -> ShownSide:
-    side, rival = view.players[seat.number], view.players[1 - seat.number]
+def station_order(cards: Cards, upgrades: Iterable[str]) -> list[str]:
+    """Defenders come first. Cards lie in a fixed order, so that an earlier table can be laid out again."""
+    return sorted(upgrades, key=lambda card: (not cards[card].defender, card))
+
+
+def fleet_order(fleet: Iterable[Ship]) -> list[Ship]:
+    return sorted(fleet, key=lambda ship: ship.card)
+
+
+def fallen_core(match: SeenMatch) -> int | None:
+    """The seat whose core was destroyed, if that is how the duel ended."""
+    if match.result is None or match.result.reason != "core_destroyed":
+        return None
+    return match.result.places.index(2)
+
+
+def show_side(cards: Cards, view: View, seat: SeenSeat, forecaster: Forecaster) -> ShownSide:
+    side = view.players[seat.number]
     is_active = seat.number == view.active
-    bonus = view.bonus if is_active else 0
     # Only the player who is deciding has legal actions in their view.
     is_under_attack = bool(view.legal) and view.phase == "main" and not is_active
 
-    def in_hand(card: str) -> HeldCard:
-        """The card is judged as if it had just been launched, when its own passive resources would count."""
-        launched = replace(side, hand=size(side.hand) - 1, fleet=(*side.fleet, Ship(card, ready=False)))
-        forecast = figures.forecast(cards, cards[card], launched, rival, bonus)
-        return HeldCard(Face.judged(cards[card], forecast), sum(forecast.power))
+    def held(card: str) -> Piece:
+        can_play = Play(card, "ship") in view.legal
+        why_not = _why_it_is_held(view, is_active) if seat.is_you and not can_play else ""
+        return Piece(card, "hand", Face(cards[card], forecaster.launch(seat.number, card)), can_play, why_not)
 
-    def ship(ship: Ship) -> ShownShip:
+    def ship(ship: Ship) -> Piece:
         attacks = [action for action in view.legal if isinstance(action, Attack) and action.card == ship.card]
-        forecast = figures.forecast(cards, cards[ship.card], side, rival, bonus)
-        return ShownShip(
-            Face.judged(cards[ship.card], forecast),
-            hits_for=sum(forecast.power),
-            # The waiting player's ships will all be ready when their turn begins.
-            is_ready=ship.ready or not is_active,
-            can_attack=bool(attacks),
-            targets=list(dict.fromkeys(attack.target for attack in attacks if attack.target)),
-            discards=list(dict.fromkeys(card for attack in attacks for card in attack.discard)),
-            may_discard=forecast.may_discard,
+        return Piece(
+            ship.card,
+            "ship",
+            Face(cards[ship.card], forecaster.attack(seat.number, ship)),
+            can_act=bool(attacks),
+            is_arriving=is_active and not ship.ready,
+            choices=_choices(cards, ship.card, attacks) if len(attacks) > 1 else None,
         )
 
-    def module(card: str) -> Module:
-        can_destroy = is_under_attack and Destroy(card) in view.legal
-        why_not = _why_it_stands(cards, view, side, card) if is_under_attack and not can_destroy else ""
-        return Module(card, None if card == CORE else Face(cards[card]), can_destroy, why_not)
+    def why_it_stands(card: str) -> str:
+        is_safe = is_under_attack and Destroy(card) not in view.legal
+        return _why_it_stands(cards, view, side, card) if is_safe else ""
 
+    def upgrade(card: str) -> Piece:
+        return Piece(card, "upgrade", Face(cards[card]), Destroy(card) in view.legal, why_it_stands(card))
+
+    station = [upgrade(card) for card in station_order(cards, side.upgrades)]
     return ShownSide(
         seat=seat,
         resources=figures.resources(cards, side),
         damage_to_fall=figures.damage_to_fall(cards, side),
-        draws=figures.draws(cards, side),
-        station=[module(card) for card in (CORE, *side.upgrades)],
-        fleet=[ship(one) for one in side.fleet],
-        hand=[] if isinstance(side.hand, int) else [in_hand(card) for card in side.hand],
+        defenders=[piece for piece in station if piece.face.card.defender],
+        can_destroy_core=is_under_attack and Destroy(CORE) in view.legal,
+        why_core_stands=why_it_stands(CORE),
+        station=station,
+        fleet=[ship(one) for one in fleet_order(side.fleet)],
+        hand=[] if isinstance(side.hand, int) else [held(card) for card in side.hand],
         hand_size=size(side.hand),
     )
+
+
+def _choices(cards: Cards, card: str, attacks: list[Attack]) -> Choices:
+    return Choices(
+        strike=next((ability.strike for ability in cards[card].abilities if ability.strike), None),
+        targets=list(dict.fromkeys(attack.target for attack in attacks if attack.target)),
+        discards=list(dict.fromkeys(card for attack in attacks for card in attack.discard)),
+        may_discard=max(len(attack.discard) for attack in attacks),
+    )
+
+
+def _why_it_is_held(view: View, is_active: bool) -> str:
+    if view.phase == "over":
+        return ""
+    if is_active and not view.plays:
+        return _("You have no plays left this turn.")
+    return _("You can play it on your turn.")
 
 
 def _why_it_stands(cards: Cards, view: View, side: SeenPlayer, card: str) -> str:

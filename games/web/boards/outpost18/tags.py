@@ -5,14 +5,19 @@ from functools import lru_cache
 
 from django import template
 from django.template.loader import render_to_string
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 
+from core.tags import icon
 from core.translation import listing, translate
 from games.rules.outpost18.cards import CORE_SHIELDS, Resources, translatable_name
-from games.web.boards.outpost18.faces import Face, amounts
+from games.web.boards.outpost18 import faces, miniature
+from games.web.boards.outpost18.faces import Face
 
 register = template.Library()
+register.filter("resources_in_words", faces.in_words)
+register.simple_tag(miniature.sides, name="duel_in_miniature")
 
 
 @register.filter
@@ -26,24 +31,44 @@ def card_names(cards: Iterable[str]) -> str:
 
 
 @register.simple_tag
-def card_part(name: str, face: Face | None = None) -> str:
-    """Draws templates/games/outpost18/_<name>.html, which may use nothing but `face` and `core_shields`."""
-    return _draw_part(get_language(), name, face)
+def resource_pips(resources: Resources) -> str:
+    """An icon for each unit. Screen readers need the words beside it."""
+    return format_html_join(
+        "", '<span class="pip {}">{}</span>', ((kind, icon(kind)) for kind in faces.pips(resources))
+    )
 
 
 @register.simple_tag
-def resource_amounts(resources: Resources, with_zeros: bool = False) -> str:
-    return _draw_amounts(get_language(), resources, with_zeros)
+def table_figure(value: int, *name: object) -> str:
+    """A number that changes while a turn is played out. `playback.py` knows it by the parts of its name."""
+    return mark_safe(f'<b data-figure="{"-".join(map(str, name))}">{value:d}</b>')
+
+
+@register.simple_tag(takes_context=True)
+def plan_fields(context: template.Context, kind: str = "", card: str = "") -> str:
+    """The hidden fields of a form that adds one action to the plan so far."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="decision" value="{}"><input type="hidden" name="plan" value="{}">'
+        '<input type="hidden" name="type" value="{}"><input type="hidden" name="card" value="{}">',
+        context["csrf_token"],
+        context["match"].decision.token,
+        context["board"]["plan"],
+        kind,
+        card,
+    )
+
+
+@register.simple_tag
+def card_part(name: str, face: Face | None = None) -> str:
+    """Draws templates/games/outpost18/cards/<name>.html, which may use only `face` and `core_shields`."""
+    return _draw_part(get_language(), name, face)
 
 
 # The language is an argument only so that each language has its own entries in the cache.
 @lru_cache(maxsize=2048)
 def _draw_part(language: str, name: str, face: Face | None) -> str:
-    return render_to_string(f"games/outpost18/_{name}.html", {"face": face, "core_shields": CORE_SHIELDS})
-
-
-@lru_cache(maxsize=512)
-def _draw_amounts(language: str, resources: Resources, with_zeros: bool) -> str:
-    shown = amounts(resources, with_zeros=with_zeros)
-    # The file's last line break would show as a space.
-    return mark_safe(render_to_string("games/outpost18/_amounts.html", {"amounts": shown}).strip())
+    drawn = render_to_string(
+        f"games/outpost18/cards/{name}.html", {"face": face, "core_shields": CORE_SHIELDS}
+    )
+    return mark_safe(" ".join(drawn.split()))
