@@ -49,6 +49,8 @@ class Table:
         before = web_cpu_seconds(self.site)
         for soldiers, page in enumerate(self.pages, start=1):
             expect(page.locator("h1")).to_contain_text(f"Round {number} ")
+            if page.locator(".reveal").is_visible():
+                page.locator("[data-reveal-done]").click()
             page.locator("[name=soldiers]").first.fill(str(soldiers))
         last.wait_for_timeout(PAUSE_MS)
         first.get_by_role("button", name="Lock in").click()

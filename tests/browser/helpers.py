@@ -15,6 +15,13 @@ def soldiers(page):
     return page.locator("[name=soldiers]")
 
 
+def on_to_round(page, number):
+    """Leave the reveal for the next round's planning. Any key skips the battles."""
+    expect(page.locator(f"#reveal-{number - 1}")).to_be_visible()
+    page.keyboard.press("Escape")
+    button(page, f"On to round {number}").click()
+
+
 def link_of(match):
     return f"/m/{match['code']}/"
 

@@ -101,6 +101,9 @@ def test_a_match_of_outpost_is_finished_by_keyboard_alone(site, visit):
     for number in (1, 2, 3):
         expect(page.locator("h1")).to_contain_text(f"Round {number}")
         bob.allocate(match)
+        if number > 1:
+            page.keyboard.press("Escape")
+            by_keyboard(page.locator("[data-reveal-done]"))
         by_keyboard(page.locator("[name=soldiers]").first)
         page.keyboard.type("12\n3\n\n4\n\n")
     expect(page.locator("#result")).to_contain_text("You won")

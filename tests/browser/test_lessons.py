@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import answered, button, soldiers
+from tests.browser.helpers import answered, button, on_to_round, soldiers
 
 pytestmark = pytest.mark.once
 
@@ -19,12 +19,14 @@ def test_following_the_advice_finishes_the_outpost_lesson_and_leads_to_a_review(
         advised(page, "at least one soldier")
         answered(page, lambda region=region: soldiers(page).nth(region).fill("1"))
     advised(page, "Lock in.").click()
-    advised(page, "Read the reveal")
+    on_to_round(page, 2)
+    advised(page, "Send about half")
     button(page, "Spread evenly").click()
     advised(page, "Keep some soldiers at home").click()
-    advised(page, "Read the reveal")
+    advised(page, "Send about half")
     soldiers(page).first.fill("20")
     advised(page, "Lock in when").click()
+    on_to_round(page, 3)
     advised(page, "The last round")
     soldiers(page).first.fill("1")
     button(page, "Lock in").click()

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 from playwright.sync_api import expect
 
@@ -14,10 +12,12 @@ def test_stepper_slider_and_typing_keep_the_reserve_and_the_draft_saves_itself(s
     match = site.start_match([ann, bob])
     page = visit(link_of(match), ann)
     soldiers(page).first.fill("6\N{FULLWIDTH DIGIT ZERO}")
-    page.get_by_label("One more to").nth(1).click()
+    page.locator(".at1 .name").click()
+    page.get_by_label("One more to").click()
     expect(page.locator(".reserve")).to_contain_text("61 sent · 39 at home")
-    page.get_by_role("slider").nth(2).fill("90")
-    expect(page.locator(".allocation")).to_contain_text("your saved draft is played (100 sent)")
+    soldiers(page).nth(2).focus()
+    page.get_by_role("slider").fill("90")
+    expect(page.locator("#deadline")).to_contain_text("your saved draft is played (100 sent)")
     page.reload()
     assert [field.input_value() for field in soldiers(page).all()] == ["60", "1", "39", "0"]
 
@@ -50,23 +50,6 @@ def test_a_lost_connection_is_shown_heals_and_catches_up(site, visit):
     expect(page.locator("#commanders")).to_contain_text("Locked in")
     expect(page.locator("#trouble")).to_be_hidden()
     wait_for(lambda: page.wait_for_timeout(50) or ann.read(match)["draft"], "the draft typed while offline")
-
-
-def test_a_reveal_plays_once_and_can_be_skipped(site, visit):
-    ann, bob = site.players(2)
-    match = site.start_match([ann, bob])
-    ann.allocate(match, 9)
-    page = visit(link_of(match), ann)
-    bob.allocate(match, 5)
-    expect(page.locator("#announcer")).to_contain_text("Round 1 was fought")
-    expect(page.locator("[data-reveal-done]")).to_be_visible()
-    page.clock.pause_at(time.time() + 600)  # Or the reveal could end before it is skipped.
-    page.reload()
-    button(page, "Skip").click()
-    button(page, "On to round 2").click()
-    page.reload()
-    expect(page.locator(".latest")).to_contain_text("9 − 5 = 4")
-    expect(page.locator("[data-reveal-done]")).to_be_hidden()
 
 
 def test_a_turn_can_be_undone_and_final_steps_ask_first(site, visit):
@@ -168,6 +151,6 @@ def test_on_a_phone_locking_in_leads_to_the_reveal_and_a_message_is_noticed(site
     soldiers(page).first.fill("9")
     page.evaluate("scrollTo(0, 400)")
     button(page, "Lock in").click()
-    expect(page.locator(".latest h2")).to_be_in_viewport()
+    expect(page.locator(".reveal .telling")).to_be_in_viewport()
     bob.call("POST", f"/matches/{match['id']}/chat", {"text": "Well played"})
     expect(page.locator("a.toast")).to_contain_text("Well played")

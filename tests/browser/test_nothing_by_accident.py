@@ -55,6 +55,17 @@ def test_a_double_tap_on_skip_leaves_the_reveal_in_sight(site, visit):
     expect(button(page, "On to round 2")).to_be_visible()
 
 
+def test_a_double_tap_on_the_way_to_the_next_round_does_not_lock_it_in(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    for player in (ann, bob):
+        player.allocate(match, 9)
+    page = visit(link_of(match), ann, "phone", reduced_motion="reduce")
+    tap_twice(page, button(page, "On to round 2"), 150)
+    expect(button(page, "Lock in")).to_be_visible()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_a_second_tap_does_not_attack_with_the_ship_that_slides_into_place(site, visit):
     [ann] = site.players(1)
     match = duel(site, ann, fleet=["falcon", "jackhammer", "helix"])

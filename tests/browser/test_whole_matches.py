@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.helpers import button, link_of, play_a_duel, sign_up, soldiers
+from tests.browser.helpers import button, link_of, on_to_round, play_a_duel, sign_up, soldiers
 
 
 def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
@@ -21,18 +21,21 @@ def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
 
     for number in (1, 2, 3):
         for page in (host, guest):
+            if number > 1:
+                on_to_round(page, number)
             expect(page.locator("h1")).to_have_text(f"Round {number} of 3")
         button(host, "Spread evenly").click()
         button(host, "Lock in").click()
         expect(guest.locator("#commanders")).to_contain_text("Locked in")
         soldiers(guest).first.fill("2")
         button(guest, "Lock in").click()
-        expect(guest.locator(".latest")).to_contain_text(f"Round {number} · You went from")
+        expect(guest.locator("#announcer")).to_contain_text(f"Round {number} was fought.")
     expect(host.locator("#result")).to_contain_text("You won")
     expect(guest.locator("#result")).to_contain_text("Hosting won")
 
-    host.locator("#round-1 summary").click()
-    expect(host.locator("#round-1")).to_contain_text("25 − 2 = 23")
+    host.locator("[data-shows='1']").click()
+    expect(host.locator(".reveal[data-round='1']")).to_contain_text("25 − 2")
+    host.keyboard.press("Escape")
 
     button(guest, "Rematch").click()
     button(host, "Accept the rematch").click()

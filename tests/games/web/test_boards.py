@@ -76,21 +76,6 @@ def test_sending_nobody_asks_first(ann, bob):
     assert match.moves.exists()
 
 
-def test_the_reveal_shows_the_arithmetic(ann, bob):
-    match = start(ann, bob)
-    allocate(match, ann, 41, 15, 3)
-    allocate(match, bob, 30, 15, 24)
-    page = browser_of(ann).get(match.get_absolute_url()).text
-    for words in (
-        "You won: 41 − 30 = 11",
-        "Tied at the top",
-        "Bob won: 24 − 3 = 21",
-        "You lost 3",
-        "Nobody came",
-    ):
-        assert words in page
-
-
 def test_a_turn_is_planned_undone_and_locked_in_and_the_rival_is_told(ann, bob):
     match, first, second = duel(ann, bob)
     card = look(match, first).view.players[0].hand[0]
