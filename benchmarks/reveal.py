@@ -43,7 +43,7 @@ def open_board(site: Site, browser: Browser, player: Player, match: Any, screen:
 
 
 def main() -> None:
-    with production_site() as site, sync_playwright() as playwright:
+    with production_site() as (site, _), sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
