@@ -1,10 +1,12 @@
 """The `outpost` command: Django's management commands, and those that need only the rules."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib.metadata import version
 
+import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -55,6 +57,7 @@ def _manage(arguments: list[str]) -> None:
         # A pool would hide why it cannot connect, and its threads would not survive the worker's fork.
         if arguments[0] != "serve":
             database.get("OPTIONS", {}).pop("pool", None)
+        _load_django()
         execute_from_command_line(["outpost", *arguments])
     except ImproperlyConfigured as error:
         sys.exit(f"outpost: {error}")
@@ -66,3 +69,11 @@ def _manage(arguments: list[str]) -> None:
             f"outpost: The database cannot be used: {cause}. Set DATABASE_URL and OUTPOST_DATA_DIR "
             "as for the site, and if it is new, run `outpost migrate` first."
         )
+
+
+def _load_django() -> None:
+    """What is loaded here lasts as long as the process, so the garbage collector need never walk it."""
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
