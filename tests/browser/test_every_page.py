@@ -21,7 +21,8 @@ def crowded(site, request):
 
 def faults(page):
     """Light on a phone and dark on a desktop, from one load."""
-    page.evaluate(AXE)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE)
     found = []
     for size, scheme in (("phone", "light"), ("desktop", "dark")):
         page.set_viewport_size(SIZES[size])
@@ -41,6 +42,7 @@ def test_no_kind_of_page_has_an_axe_violation_or_scrolls_sideways(visit, crowded
     found = []
     for who, paths in ((None, SIGNED_OUT), (player, [*SIGNED_IN, *pages.values()])):
         page = visit("/", who, reduced_motion="reduce")
+        page.add_init_script(AXE)  # Chromium then compiles it once, and not again for each page.
         for path in paths:
             page.goto(path)
             found += [f"{path}, {fault}" for fault in faults(page)]
