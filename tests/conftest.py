@@ -1,3 +1,5 @@
+import gc
+import shutil
 from datetime import UTC, datetime
 
 import pytest
@@ -10,7 +12,7 @@ from hypothesis import settings as hypothesis_settings
 from accounts.models import User
 from tests.support.clock import Clock
 from tests.support.mail import MailServer
-from tests.support.servers import Postgres, Redis
+from tests.support.servers import Postgres, Redis, migrate
 from tests.support.site import Site
 
 hypothesis_settings.register_profile(
@@ -42,6 +44,11 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.parent.name not in ("browser", "stack"))
 
 
+def pytest_collection_finish():
+    """All that is imported by now lasts for the whole run, so the garbage collector need not walk it."""
+    gc.freeze()
+
+
 def pytest_report_header():
     return f"database: {'PostgreSQL' if settings.ON_POSTGRES else 'SQLite'}"
 
@@ -68,19 +75,44 @@ def django_db_modify_db_settings(request):
         settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
 
 
+@pytest.fixture(scope="session")
+def postgres_template(postgres, tmp_path_factory):
+    """Migrating takes seconds, so it is done once here, and sites get copies."""
+    url = postgres.new_database()
+    migrate(tmp_path_factory.mktemp("template"), DATABASE_URL=url)
+    return url
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("template")
+    migrate(folder)
+    return folder / "outpost.sqlite3"
+
+
 @pytest.fixture
-def production_database(postgres):
-    """For a test that starts its own site on PostgreSQL, Redis and Celery."""
+def production_database(postgres, postgres_template):
+    """A migrated database, for a test that starts its own site on PostgreSQL, Redis and Celery."""
     if not Redis.is_installed():
         pytest.skip(Redis.missing)
-    return postgres.new_database()
+    return postgres.new_database(copy_of=postgres_template)
+
+
+@pytest.fixture
+def site_folder(tmp_path, sqlite_template):
+    """`tmp_path` with a migrated database in its data folder, for a test that starts a site on SQLite."""
+    (tmp_path / "data").mkdir()
+    shutil.copy(sqlite_template, tmp_path / "data")
+    return tmp_path
 
 
 @pytest.fixture(scope="session")
 def site(request, tmp_path_factory):
     """One site for many tests: the production stack in the PostgreSQL run, else the embedded mode."""
-    production = settings.ON_POSTGRES and Redis.is_installed()
-    database = request.getfixturevalue("postgres").new_database() if production else None
+    database = None
+    if settings.ON_POSTGRES and Redis.is_installed():
+        template = request.getfixturevalue("postgres_template")
+        database = request.getfixturevalue("postgres").new_database(copy_of=template)
     with Site(tmp_path_factory.mktemp("site"), database) as running:
         yield running
         assert "Traceback" not in running.logs(), running.logs()

@@ -48,8 +48,8 @@ def test_damaged_input_crashes_no_parser_under_the_cap(tmp_path, parser):
 
 
 @needs_linux
-def test_a_site_under_the_cap_refuses_costly_bodies_and_messages_and_plays_on(tmp_path):
-    with Site(tmp_path) as site:
+def test_a_site_under_the_cap_refuses_costly_bodies_and_messages_and_plays_on(site_folder):
+    with Site(site_folder) as site:
         players = site.players(2)
         match = site.start_match(players, game="outpost18")
         mover = next(player for player in players if player.read(match)["decision"])

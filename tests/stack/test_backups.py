@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.servers import OUTPOST, clean_environment
+from tests.support.servers import OUTPOST, Redis, clean_environment
 from tests.support.site import Player, Site, without_clocks
 
 pytestmark = pytest.mark.once
@@ -16,13 +16,13 @@ def restore(folder, file, **variables):
     return subprocess.run([OUTPOST, "restore", file], env=environment, capture_output=True, text=True)
 
 
+@pytest.mark.skipif(not Redis.is_installed(), reason=Redis.missing)
 def test_a_club_moves_from_sqlite_to_postgresql_and_back_with_matches_in_progress(
-    tmp_path, production_database
+    tmp_path, site_folder, postgres
 ):
-    old, new, back = (tmp_path / name for name in ("old", "new", "back"))
-    for folder in (old, new):
-        folder.mkdir()
-    with Site(old) as site:
+    new, back, database = tmp_path / "new", tmp_path / "back", postgres.new_database()
+    new.mkdir()
+    with Site(site_folder) as site:
         site.run("demo", "--size=2")
         players = site.players(2)
         matches = [site.start_match(players, rated=True), site.start_match(players, game="outpost18")]
@@ -31,8 +31,8 @@ def test_a_club_moves_from_sqlite_to_postgresql_and_back_with_matches_in_progres
         before = [without_clocks(player.read(match)) for player in players for match in matches]
         board = site.http.get("/api/v1/leaderboards/outpost?provisional=true").json()
         site.run("backup", tmp_path / "club.backup")
-    assert restore(new, tmp_path / "club.backup", DATABASE_URL=production_database).stderr == ""
-    with Site(new, production_database) as site:
+    assert restore(new, tmp_path / "club.backup", DATABASE_URL=database).stderr == ""
+    with Site(new, database) as site:
         players = [Player(site, p.name, p.headers["Authorization"].split()[1], p.session) for p in players]
         assert [without_clocks(player.read(match)) for player in players for match in matches] == before
         assert site.http.get("/api/v1/leaderboards/outpost?provisional=true").json() == board

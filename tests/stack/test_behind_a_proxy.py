@@ -72,13 +72,15 @@ def test_sign_in_csrf_sockets_and_client_addresses_work_behind_the_proxy(tmp_pat
         assert neighbour.get("/m/ZZZZZZ/").status_code == 404
 
 
-def test_behind_a_second_proxy_visitors_are_told_apart_and_a_probe_by_address_is_answered(tmp_path):
+def test_behind_a_second_proxy_visitors_are_told_apart_and_a_probe_by_address_is_answered(
+    tmp_path, site_folder
+):
     if not shutil.which("caddy"):
         pytest.skip("Caddy is not installed: apt install caddy, or brew install caddy")
     url = f"http://localhost:{free_port()}"
     (tmp_path / "Caddyfile").write_text(ON_LOOPBACK + CADDYFILE.read_text())
     variables = {"OUTPOST_PROXIES": "2", "OUTPOST_RATE_LIMITS": "on", "OUTPOST_METRICS_TOKEN": "t"}
-    with Site(tmp_path, SITE_URL=url, **variables) as site:
+    with Site(site_folder, SITE_URL=url, **variables) as site:
         folders = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path))
         environment = clean_environment(
             SITE_URL=url, OUTPOST_UPSTREAMS=f"127.0.0.1:{site.web.port}", **folders

@@ -1,6 +1,7 @@
 """The real processes: starting, being killed, and enforcing deadlines."""
 
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -44,8 +45,8 @@ def test_a_celery_worker_and_beat_enforce_a_deadline_and_a_socket_hears_of_it(tm
     assert [path.name for path in tmp_path.iterdir() if path.suffix != ".log"] == ["data"]
 
 
-def test_one_process_on_sqlite_loses_nothing_when_killed_and_enforces_deadlines_unwatched(tmp_path):
-    with Site(tmp_path) as site:
+def test_one_process_on_sqlite_loses_nothing_when_killed_and_enforces_deadlines_unwatched(site_folder):
+    with Site(site_folder) as site:
         ann, bob = site.players(2)
         match, hurried = site.start_match([ann, bob]), site.start_match([ann, bob], turn_seconds=5)
         before = [without_clocks(ann.allocate(match, 37, 21)), bob.allocate(match, 5, draft=True)["draft"]]
@@ -99,8 +100,8 @@ def test_a_wrong_setting_gives_a_one_line_cause(tmp_path, command, variables, ca
     assert "hunter2" not in done.stderr
 
 
-def test_a_socket_outlives_a_day(tmp_path):
-    with Site(tmp_path) as site:
+def test_a_socket_outlives_a_day(site_folder):
+    with Site(site_folder) as site:
         ann, bob = site.players(2)
         match = site.start_match([ann, bob])
         site.web.kill()
@@ -118,7 +119,8 @@ def test_a_taken_port_is_named(tmp_path):
         assert f"Port {port} is taken" in outpost(tmp_path, "serve", f"--port={port}").stderr
 
 
-def test_a_backup_replaces_an_older_one_and_no_other_file(tmp_path):
+def test_a_backup_replaces_an_older_one_and_no_other_file(tmp_path, sqlite_template):
+    shutil.copy(sqlite_template, tmp_path)
     outpost(tmp_path, "token", "Ann", "--create")
     assert "exists and is no backup" in outpost(tmp_path, "backup", tmp_path / "outpost.sqlite3").stderr
     (link := tmp_path / "latest").symlink_to("club.backup")

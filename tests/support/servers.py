@@ -48,6 +48,11 @@ def clean_environment(**variables):
     return {name: value for name, value in os.environ.items() if name not in SITE_VARIABLES} | variables
 
 
+def migrate(folder, **variables):
+    environment = clean_environment(OUTPOST_DATA_DIR=str(folder), **variables)
+    subprocess.run([OUTPOST, "migrate", "--verbosity=0"], env=environment, check=True)
+
+
 class Process:
     """A program that can be killed and started again."""
 
@@ -129,10 +134,12 @@ class Postgres(Process):
         psycopg.connect(self.url()).close()
         return True
 
-    def new_database(self):
+    def new_database(self, copy_of=None):
+        """Returns its URL. It is empty, unless `copy_of` is the URL of another database here."""
+        template = copy_of.rpartition("/")[2] if copy_of else "template1"
         name = f"site_{secrets.token_hex(4)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
     def __exit__(self, *error):

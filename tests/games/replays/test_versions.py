@@ -47,8 +47,8 @@ def test_a_match_that_will_not_load_breaks_no_list_and_can_be_voided(ann, bob, d
 
 
 @pytest.mark.once
-def test_the_demo_fills_an_empty_site_with_labelled_players_and_sound_matches(tmp_path):
-    with Site(tmp_path) as site:
+def test_the_demo_fills_an_empty_site_with_labelled_players_and_sound_matches(site_folder):
+    with Site(site_folder) as site:
         site.run("demo", "--size", "4")
         assert "All 4 matches agree" in site.run("refold")
         names = [
