@@ -1,4 +1,5 @@
 import re
+from datetime import datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -28,8 +29,21 @@ def test_a_result_shows_its_rating_live_and_its_replay_steps_scrubs_and_plays(si
     expect(page).to_have_url(re.compile("step=4"))
     page.reload()
     expect(told).to_contain_text("Round 2 was fought")
+    page.keyboard.press("Shift+ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    expect(page).to_have_url(re.compile("step=1&"))
+    page.clock.pause_at(datetime.now() + timedelta(minutes=1))
+    page.get_by_label("Play by itself").click()
+    expect(page.locator("#stage[data-playing]")).to_be_visible()
+    page.clock.run_for(2500)  # This is twice the pause between steps, and half of the reveal.
+    expect(page.get_by_role("slider")).to_have_value("2")
+    page.clock.run_for(10_000)
+    expect(page.get_by_role("slider")).not_to_have_value("2")
+    page.get_by_role("slider").fill("5")
     page.get_by_label("Play by itself").click()
     expect(told).to_contain_text(f"Won by {ann.name}")
+    page.clock.run_for(10_000)
+    expect(page.get_by_label("Play by itself")).to_have_attribute("aria-pressed", "false")
 
 
 PLACES = "nodes => nodes.map(node => node.getBoundingClientRect().toJSON())"

@@ -82,6 +82,13 @@ def test_the_heading_names_the_round_of_the_move_that_a_step_shows(ann, bob, gam
     assert [heading(replay(match, step=step)) for step in range(7)] == [f"{name} {n}" for n in rounds]
 
 
+def test_the_step_that_fights_a_round_shows_nothing_of_the_next_one(ann, bob):
+    match = play_on(start(ann, bob, seed="steady"), moves=3)
+    fought, planning = replay(match, step=2), replay(match, step=3)
+    assert ('data-round="1"' in fought, ">Planning<" in fought) == (True, False)
+    assert ('data-round="1"' in planning, ">Planning<" in planning) == (False, True)
+
+
 def test_a_replay_steps_by_round_as_well_as_by_move(ann, bob, cat):
     match = play_on(start(ann, bob, cat, seed="steady"), moves=7)
     by_round = [jumps(replay(match, step=step)) for step in range(8)]
