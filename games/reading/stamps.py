@@ -68,11 +68,7 @@ def talk_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
 def own_matches_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
     """It covers the matches that a player is in, hosts or is invited to, until they end."""
     user_ids, versions = viewers(watches), defaultdict(list)
-    for user_id, *match in (
-        *_unfinished_seats(user_ids),
-        *_unfinished_nights(user_ids),
-        *_invitations(user_ids),
-    ):
+    for user_id, *match in (*_unfinished_matches(user_ids), *_invitations(user_ids)):
         versions[user_id].append(match)
     return ((digest(sorted(versions[watch.user_id])),) for watch in watches)
 
@@ -127,15 +123,12 @@ def _notes(match_ids: set[UUID], user_ids: set[int]) -> QuerySet[Note, Any]:
 
 
 @compiled
-def _unfinished_seats(user_ids: set[int]) -> QuerySet[Seat, Any]:
+def _unfinished_matches(user_ids: set[int]) -> QuerySet[Seat, Any]:
+    """Those in which the players have a seat, and the games nights that they host."""
     seats = Seat.objects.filter(user__in=user_ids, match__status__in=[Status.OPEN, Status.RUNNING])
-    return seats.order_by().values_list("user", "match", "match__version")
-
-
-@compiled
-def _unfinished_nights(user_ids: set[int]) -> QuerySet[Match, Any]:
     nights = Match.objects.filter(host__in=user_ids, night_seats__isnull=False, ended_at=None)
-    return nights.values_list("host", "id", "version")
+    seated = seats.order_by().values_list("user", "match", "match__version")
+    return seated.union(nights.order_by().values_list("host", "id", "version"), all=True)
 
 
 @compiled
