@@ -17,6 +17,7 @@ from core.translation import translate
 from games.reading import access, lists, stamps
 from games.services import practice
 from games.terms import DAY
+from games.web import landing
 from games.web.boards import BOARDS, RULES_PAGES
 
 
@@ -38,7 +39,7 @@ PACES = (
 def home(request: HttpRequest) -> HttpResponse:
     if reader(request):
         return render(request, "games/my_matches.html", MY_MATCHES.context(request))
-    return render(request, "games/landing.html", {"boards": BOARDS})
+    return render(request, "games/landing.html", {"boards": BOARDS, **landing.context()})
 
 
 def find_a_match(request: HttpRequest) -> HttpResponse:

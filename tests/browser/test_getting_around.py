@@ -31,3 +31,31 @@ def test_a_phones_tab_bar_counts_moves_due_leads_everywhere_and_leaves_a_board_a
     page.goto(link_of(match))
     expect(bar).to_be_hidden()
     expect(page.locator("body")).to_have_css("padding-bottom", "0px")
+
+
+def test_the_landing_page_plays_on_in_silence_until_paused_and_is_still_under_reduced_motion(visit):
+    page = visit("/")
+    page.clock.install()
+    page.reload()
+    # Every sound begins by waking the audio.
+    page.evaluate("() => { window.wakings = 0; AudioContext.prototype.resume = async () => wakings++; }")
+    playing = page.locator(".reveal[data-playing]")
+    chosen = page.locator("[data-chooses][aria-pressed=true]")
+    page.clock.run_for(14_000)
+    expect(playing).to_have_attribute("data-round", "2")
+    assert page.evaluate("wakings") == 0
+
+    button(page, "Pause the match").click()
+    paused_at = chosen.inner_text()
+    page.clock.run_for(30_000)
+    assert (playing.count(), chosen.inner_text()) == (0, paused_at)
+    button(page, "Pause the match").click()
+    expect(playing).to_have_count(1)
+
+    page.emulate_media(reduced_motion="reduce")
+    page.reload()
+    page.clock.run_for(30_000)
+    assert (playing.count(), chosen.inner_text()) == (0, "Round 1")
+    button(page, "Round 2").click()
+    expect(page.get_by_text("koda takes the lead")).to_be_visible()
+    assert playing.count() == 0

@@ -34,7 +34,7 @@ function countArmies(reveal, progress) {
 }
 
 // Does the reveal one step at a time, and yields how many milliseconds to wait after each.
-function* perform(reveal, beat) {
+function* perform(reveal, beat, isSilent) {
   const battles = stepsOf(reveal);
   const summary = battles.pop();
   show(reveal, battles[0]);
@@ -46,7 +46,7 @@ function* perform(reveal, beat) {
     show(reveal, step);
     for (const phase of isEmpty ? [null] : PHASES) {
       setPhase(region, phase);
-      if (phase === "fallen" && region.querySelector(".fallen")) playSound("battle");
+      if (phase === "fallen" && region.querySelector(".fallen") && !isSilent) playSound("battle");
       yield beat;
     }
   }
@@ -61,13 +61,13 @@ function* perform(reveal, beat) {
 }
 
 // Plays the reveal from its start. The promise settles when it ends or is skipped.
-export function play(reveal, { isHurried = false } = {}) {
+export function play(reveal, { isHurried = false, isSilent = false } = {}) {
   playing.get(reveal)?.();
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return Promise.resolve();
   const stage = reveal.closest(".stage");
   const { keep } = reveal.dataset;
   const regionMs = isHurried ? HURRIED_MS / regionsOf(reveal).length : REGION_MS;
-  const performance = perform(reveal, Math.min(REGION_MS, regionMs) / PHASES.length);
+  const performance = perform(reveal, Math.min(REGION_MS, regionMs) / PHASES.length, isSilent);
   reveal.dataset.playing = "battles";
   stage?.toggleAttribute("data-playing", true);
   regionsOf(reveal).forEach((region) => setPhase(region, "waiting"));

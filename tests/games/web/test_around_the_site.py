@@ -88,3 +88,12 @@ def test_a_crest_in_the_chat_has_its_seats_colour_from_the_start_on(ann, bob):
     stamp, line = stamp_and_line()
     assert crest(bob, seat(match, bob).number) in line
     assert stamp != stamp_in_room
+
+
+def test_the_landing_page_stages_a_match_whose_lead_changes_in_every_round(db):
+    page = main_of(None, "/")
+    assert re.findall(r">(\w+) takes the lead<", page) == ["wren", "koda", "bex"]
+    # In round 1 wren wins 45 to 30 on +50, and 40 to 5 on ×1.5: 65 and 52 come back.
+    armies = re.findall(r'data-before="(\d+)" data-after="(\d+)"', page)
+    assert armies[0] == ("100", "117")
+    assert [after for _, after in armies[:6]] == [before for before, _ in armies[3:]]
