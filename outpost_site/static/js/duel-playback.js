@@ -12,7 +12,8 @@ const TURN_MS = 12_000;
 const HURRIED_TURN_MS = 5000;
 
 const byId = (id) => document.getElementById(id);
-const seenKey = () => `duel-seen:${byId("duel").dataset.match}`;
+// What a big screen has played does not count as seen by a player who uses the same browser.
+const seenKey = () => `${byId("screen") ? "duel-screened" : "duel-seen"}:${byId("duel").dataset.match}`;
 const readScript = () => JSON.parse(byId("playback")?.dataset.script ?? '{"beats": []}');
 const markStage = (isOn) => byId("duel")?.closest(".stage")?.toggleAttribute("data-playing", isOn);
 
