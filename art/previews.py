@@ -18,9 +18,10 @@ FOLDER = Path(__file__).parent.parent / "outpost_site" / "static" / "art" / "pre
 STYLES = """
 body { width: 1200px; height: 630px; overflow: hidden; }
 .picture { position: absolute; inset: 0; height: 630px; border-radius: 0; aspect-ratio: auto; }
-.shade { position: absolute; inset: 0; background: linear-gradient(100deg, #0b1018f2 25%, #0b101873 75%, #0b101826), linear-gradient(transparent 50%, #0b1018e6 88%); }
+body:not(.site) .picture { inset: 0 -30px auto 560px; height: 470px; }
+.shade { position: absolute; inset: 0; background: linear-gradient(90deg, #0b1018 560px, #0b101800 860px), linear-gradient(#0b101800 310px, #0b1018 470px); }
 .words { position: absolute; top: 52px; left: 56px; color: #ffb547; font-size: 38px; font-weight: 800; letter-spacing: .16em; text-transform: uppercase; }
-.site .shade { background: linear-gradient(#0b101800 35%, #0b1018f2 85%); }
+.site .shade { background: linear-gradient(#0b101800 55%, #0b1018f2 88%); }
 .site .words { top: 490px; width: 1088px; font-size: 84px; text-align: center; }
 """  # noqa: E501
 COMPOSE = """([at, name, kind]) => {

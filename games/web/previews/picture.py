@@ -116,7 +116,7 @@ def _write(
     font = _font(size, weight)
     while font.getlength(text) > width:
         text = text[:-2] + "…"
-    pen.text(at, text, colour, font, anchor=anchor)
+    pen.text(at, text, colour, font, anchor=anchor, stroke_width=size // 9, stroke_fill=OUTLINE)
 
 
 @cache

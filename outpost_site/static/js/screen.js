@@ -10,7 +10,7 @@ import { showTrouble } from "./trouble.js";
 const RESULT_MS = 8000;
 const CHECK_MS = 500;
 const IDLE_MS = 4000;
-// Boards are enlarged in a window that is larger than this.
+// Outpost's board is enlarged in a window that is larger than this.
 const [PLAIN_WIDTH, PLAIN_HEIGHT] = [1280, 720];
 
 const screen = () => document.getElementById("screen");
