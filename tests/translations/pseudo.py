@@ -14,6 +14,7 @@ from django.apps import apps
 from accounts.zones import zone_names
 from games.rules import GAMES
 from games.rules.outpost18.cards import CARDS
+from games.web import landing
 from translations.extract import catalogue
 
 LANGUAGE = "qps"
@@ -21,7 +22,7 @@ FULL_WIDTH = {ord(letter): ord(letter) + 0xFEE0 for letter in string.ascii_lette
 PLACEHOLDER_OR_MARKUP = re.compile(r"(%(?:\(\w+\))?[\d.]*[a-z%]|\{\w*\}|<[^>]+>|&\w+;)")
 
 PLAYERS = ["Ann", "Bob", "Cat", "Dan", "Scout"]
-NAMES = [*PLAYERS, *GAMES.values(), *CARDS]
+NAMES = [*PLAYERS, *landing.PLAYERS, *GAMES.values(), *CARDS]
 SAME_IN_EVERY_LANGUAGE = re.compile(
     "|".join(
         [
