@@ -56,6 +56,14 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser, PermissionsMixin):
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        # Someone who plays without having signed up.
+        GUEST = "guest"
+        # An account that a program plays. The built-in bots have no accounts.
+        BOT = "bot"
+
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PERSON, db_default=Kind.PERSON)
     username = models.CharField("name", max_length=30, unique=True, validators=NAME_VALIDATORS)
     email = models.EmailField("e-mail", blank=True)
     time_zone = models.CharField(max_length=64, blank=True)
@@ -92,6 +100,14 @@ class User(AbstractBaseUser, PermissionsMixin):
     @property
     def verified_address(self) -> str | None:
         return next((address.email for address in self.emailaddress_set.all() if address.verified), None)
+
+    @property
+    def is_guest(self) -> bool:
+        return self.kind == User.Kind.GUEST
+
+    @property
+    def is_bot_account(self) -> bool:
+        return self.kind == User.Kind.BOT
 
     @property
     def is_sample(self) -> bool:

@@ -49,6 +49,7 @@ class Actions(Body):
 class SeatOut(BaseModel):
     name: str
     bot: str | None
+    kind: str
     host: bool
     ready: bool
     waiting: bool
@@ -141,6 +142,7 @@ class MatchOut(TermsOut):
                 SeatOut(
                     name=seat.english_name,
                     bot=seat.bot or None,
+                    kind=seat.kind,
                     host=seat.is_host,
                     ready=seat.is_ready,
                     waiting=seat.is_waited_for,

@@ -38,6 +38,8 @@ class SeenSeat:
     id: int | None = None
     user_id: int | None = None
     bot: str = ""
+    # A `User.Kind`. A built-in bot's is "bot" too, and a deleted player's is "person".
+    kind: str = User.Kind.PERSON
     salt: str = ""
     is_host: bool = False
     is_ready: bool = True
@@ -311,6 +313,7 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
                 called=_called(seat, seats),
                 user_id=seat.user_id,
                 bot=seat.bot,
+                kind=_kind(seat),
                 salt=seat.salt,
                 is_you=seat is own,
                 is_host=seat.user_id is not None and seat.user_id == match.host_id,
@@ -344,6 +347,12 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
         series=see_series(match, seats),
         has_no_show=match.has_no_show,
     )
+
+
+def _kind(seat: Seat) -> str:
+    if seat.user:
+        return seat.user.kind
+    return User.Kind.BOT if seat.bot else User.Kind.PERSON
 
 
 def _night_host(match: Match, reader: User | None) -> SeenSeat | None:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from django import template
 from django.utils.html import format_html
+from django.utils.translation import gettext as _
 
 from accounts.crests import crest_of
 from accounts.models import User
@@ -73,7 +74,18 @@ def _crest(name: str, colour: int | None = None) -> str:
 def player(seat: SeenSeat) -> str:
     if seat.user_id is None:
         return seat.name
-    return format_html('<a class="player" href="{}">{}</a>', url_of("profile", seat.name), seat.name)
+    profile = url_of("profile", seat.name)
+    return format_html('<a class="player" href="{}">{}</a>{}', profile, seat.name, kind_mark(seat))
+
+
+@register.simple_tag
+def kind_mark(whose: SeenSeat | User) -> str:
+    """A label for a guest or a bot account. A built-in bot's name already says what it is."""
+    if whose.kind == User.Kind.PERSON or (isinstance(whose, SeenSeat) and whose.bot):
+        return ""
+    return format_html(
+        ' <small class="kind">{}</small>', _("Guest") if whose.kind == User.Kind.GUEST else _("Bot")
+    )
 
 
 @register.simple_tag(takes_context=True)
