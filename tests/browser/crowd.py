@@ -47,7 +47,13 @@ address = EmailAddress.objects.create(user=me, email=f"{{others[1]}}@example.org
 voided = start(me, others[2])
 operator.void(match_id=voided.id)
 
+series = start(me, *others, first_to=5, turn_seconds=86400)
+for leaving in others:
+    play.resign(match_id=series.id, user=leaving, series=leaving == others[0])
+
 boards = {{
+    "series-result": series,
+    "series": fresh(series).next_game,
     "room": open_room(me, *others[:4], seats=8),
     "invitation": lobby.create(host=others[0], terms=Terms(game="outpost18"), rivals=[me.username]),
     "night": lobby.create(host=me, terms=Terms(game="outpost", seats=8), rivals=[others[5].username], games_night=True),

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.servers import OUTPOST, Redis, clean_environment
+from tests.support.servers import OUTPOST, Redis, clean_environment, wait_for
 from tests.support.site import Player, Site, without_clocks
 
 pytestmark = pytest.mark.once
@@ -14,6 +14,13 @@ pytestmark = pytest.mark.once
 def restore(folder, file, **variables):
     environment = clean_environment(OUTPOST_DATA_DIR=str(folder / "data"), **variables)
     return subprocess.run([OUTPOST, "restore", file], env=environment, capture_output=True, text=True)
+
+
+def wins_in_second_game(player, first):
+    second = player.read({"id": wait_for(lambda: player.read(first)["series"]["next"], "the next game")})
+    running = player.call("GET", "/matches?mine=true&status=running")["items"]
+    assert [match["id"] for match in running if match["series"]] == [second["id"]]
+    return second["series"]["wins"][second["seat"]]
 
 
 @pytest.mark.skipif(not Redis.is_installed(), reason=Redis.missing)
@@ -30,7 +37,12 @@ def test_a_club_moves_from_sqlite_to_postgresql_and_back_with_matches_in_progres
         players[1].allocate(matches[0], 5, draft=True)
         before = [without_clocks(player.read(match)) for player in players for match in matches]
         board = site.http.get("/api/v1/leaderboards/outpost?provisional=true").json()
+        series = site.start_match(players, turn_seconds=300, first_to=2)
+        players[0].call("POST", f"/matches/{series['id']}/resign", {})
+        site.web.kill()  # It dies between two games, and both it and its backup must go on from there.
         site.run("backup", tmp_path / "club.backup")
+        site.web.start()
+        assert wins_in_second_game(players[1], series) == 1
     assert restore(new, tmp_path / "club.backup", DATABASE_URL=database).stderr == ""
     with Site(new, database) as site:
         players = [Player(site, p.name, p.headers["Authorization"].split()[1], p.session) for p in players]
@@ -38,7 +50,8 @@ def test_a_club_moves_from_sqlite_to_postgresql_and_back_with_matches_in_progres
         assert site.http.get("/api/v1/leaderboards/outpost?provisional=true").json() == board
         assert players[1].allocate(matches[0], 5)["round"] == 2
         site.start_match(players)
-        assert "All 5 matches agree" in site.run("refold")
+        assert wins_in_second_game(players[1], series) == 1
+        assert "All 7 matches agree" in site.run("refold")
         site.run("backup", tmp_path / "grown.backup")
     assert restore(back, tmp_path / "grown.backup").returncode == 0
     assert "already has players" in restore(back, tmp_path / "club.backup").stderr

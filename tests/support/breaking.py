@@ -75,6 +75,41 @@ def stopped_shared_transaction(database_url, decisions):
         db.execute("DROP TRIGGER stop_shared ON games_move")
 
 
+# Linking a game to the one before it is the last thing that its start writes.
+STOP_AT_THE_LINK = """
+    CREATE OR REPLACE FUNCTION stop_start() RETURNS trigger LANGUAGE plpgsql AS $$
+    BEGIN
+        PERFORM set_config('application_name', 'starting ' || NEW.next_game_id, true);
+        WHILE NOT pg_try_advisory_xact_lock_shared(18) LOOP
+            PERFORM pg_sleep(0.05);
+        END LOOP;
+        RETURN NULL;
+    END $$;
+    CREATE TRIGGER stop_start AFTER UPDATE OF next_game_id ON games_match
+        FOR EACH ROW WHEN (NEW.id = '{match_id}') EXECUTE FUNCTION stop_start()"""
+STARTING = """SELECT application_name FROM pg_stat_activity
+    WHERE application_name LIKE 'starting %' AND datname = current_database()"""
+
+
+@contextmanager
+def stopped_start_of_next_game(database_url, match_id):
+    """A transaction that starts the game after this one stays open until the block ends.
+
+    It gives a function that returns the id of that game, once there is such a transaction.
+    """
+    with psycopg.connect(database_url, autocommit=True) as db:
+
+        def written():
+            found = db.execute(STARTING).fetchone()
+            return found and found[0].split()[1]
+
+        db.execute("SELECT pg_advisory_lock(18)")
+        db.execute(STOP_AT_THE_LINK.format(match_id=match_id))
+        yield written
+    with psycopg.connect(database_url, autocommit=True) as db:  # The server may have been restarted.
+        db.execute("DROP TRIGGER stop_start ON games_match")
+
+
 class SteppedClock:
     """The clock of every Python process that is started with `variables` in its environment."""
 

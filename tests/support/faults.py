@@ -1,7 +1,8 @@
 """Playing matches on two web processes and two workers through one fault after another.
 
 About half the matches send their moves over sockets. Each part of the stack is killed in turn, also in the
-middle of a shared transaction. The database refuses to store moves, and the clock is stepped.
+middle of a shared transaction and between two games of a series. The database refuses to store moves, and the
+clock is stepped.
 """
 
 import asyncio
@@ -15,7 +16,12 @@ import psycopg
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from tests.support.breaking import SteppedClock, refused_writes, stopped_shared_transaction
+from tests.support.breaking import (
+    SteppedClock,
+    refused_writes,
+    stopped_shared_transaction,
+    stopped_start_of_next_game,
+)
 from tests.support.servers import Web, Worker, wait_for
 from tests.support.site import Site, allocation, hear
 
@@ -27,6 +33,8 @@ HOUR = 3600
 SHORT_CLOCK = 15
 # Of three moves that are sent at once, at least two share a transaction.
 SHARERS = 3
+# One match in this many opens a live series, which is given up in its second game.
+SERIES_EVERY = 6
 
 
 class FaultRun:
@@ -34,7 +42,7 @@ class FaultRun:
         self.folder, self.postgres = folder, postgres
         self.size, self.laps, self.long_outage = matches, laps, long_outage
         self.acknowledged, self.heard, self.kills, self.is_calm = [], {}, 0, False
-        self.time_outs = self.socket_moves = self.shared_kills = 0
+        self.time_outs = self.socket_moves = self.shared_kills = self.series_kills = 0
         self.random = random.Random(1)
         self.clock_step, self.clock = clock_step, SteppedClock(folder)
 
@@ -44,7 +52,7 @@ class FaultRun:
             site = self.site
             self.webs = [site.web, site.enter_context(Web(self.folder, site.environment))]
             self.workers = [site.worker, site.enter_context(Worker(self.folder, site.environment))]
-            self.players = site.players(2 * (self.size + SHARERS) + 8)
+            self.players = site.players(2 * (self.size + SHARERS) + 10)
             asyncio.run(asyncio.wait_for(self._play_through_faults(), 420 + 2 * self.size))
             return self._check()
 
@@ -54,7 +62,8 @@ class FaultRun:
         self.http = httpx.AsyncClient(timeout=5, trust_env=False)
         self.tasks, self.listeners, self.loop = [], [], asyncio.get_running_loop()
         for number in range(self.size):
-            self._follow(*self._new_match("outpost18" if number % 4 == 0 else "outpost", CLOCK))
+            game = "outpost18" if number % 4 == 0 else "outpost"
+            self._follow(*self._new_match(game, CLOCK, first_to=2 if number % SERIES_EVERY == 0 else 1))
         await asyncio.to_thread(self._break_things)
         self.is_calm = True
         await asyncio.gather(*self.tasks)
@@ -63,15 +72,15 @@ class FaultRun:
             listener.cancel()
         await self.http.aclose()
 
-    def _new_match(self, game, clock):
+    def _new_match(self, game, clock, first_to=1):
         pair = [self.players.pop(), self.players.pop()]
         options = {"round_limit": 8} if game == "outpost" else {}
-        return self.site.start_match(pair, game=game, rated=True, turn_seconds=clock, options=options), pair
+        terms = {"game": game, "rated": True, "turn_seconds": clock, "options": options, "first_to": first_to}
+        return self.site.start_match(pair, **terms), pair
 
     def _follow(self, match, pair):
         send = self._move_over_http if len(self.tasks) // 4 % 2 else self._move_over_a_socket
-        self.tasks.append(asyncio.create_task(self._play(match["id"], pair, send)))
-        self.listeners.append(asyncio.create_task(self._listen(match["id"])))
+        self.tasks.append(asyncio.create_task(self._play_every_game(match["id"], pair, send)))
 
     async def _call(self, player, method, path, body=None):
         """As a careful client would: the same request again, at either process, until it is answered."""
@@ -102,13 +111,28 @@ class FaultRun:
                         return
             await asyncio.sleep(0.5 + self.random.random())
 
+    async def _play_every_game(self, match_id, pair, send):
+        while match_id:
+            self.listeners.append(asyncio.create_task(self._listen(match_id)))
+            await self._play(match_id, pair, send)
+            match_id = await self._next_game(match_id, pair[0])
+
+    async def _next_game(self, match_id, player):
+        while (series := (await self._call(player, "GET", match_id)).json()["series"]) and not series["over"]:
+            if series["next"]:
+                return series["next"]
+            await asyncio.sleep(1)
+        return None
+
     async def _play(self, match_id, pair, send):
         while True:
             for player in pair:
                 match = (await self._call(player, "GET", match_id)).json()
                 if match["status"] != "running":
                     return
-                if match["round"] > 8:  # A duel can be long.
+                if match["series"] and match["series"]["number"] > 1 and match["round"] > 2:
+                    await self._call(player, "POST", f"{match_id}/resign", {"series": True})
+                elif match["round"] > 8:  # A duel can be long.
                     await self._call(player, "POST", f"{match_id}/resign", {})
                 elif match["decision"]:
                     actions = match["view"].get("legal", [])[-1:] or allocation(
@@ -145,6 +169,7 @@ class FaultRun:
                 self._revive(victim)
                 time.sleep(1)
         self._kill_during_shared_transactions()
+        self._kill_between_games()
         if self.long_outage:
             site.wait_until_healthy()
             witness = self._new_match("outpost", WITNESS_CLOCK)
@@ -190,6 +215,29 @@ class FaultRun:
             sending = self._move_over_a_socket(player, match["id"], move)
             asyncio.run_coroutine_threadsafe(sending, self.loop).result(120)
             self.acknowledged.append((match["id"], move["decision"], move["actions"]))
+
+    def _kill_between_games(self):
+        """On a long clock the request that ends a game starts the next. The sweep takes over if it dies."""
+        site = self.site
+        first, pair = self._new_match("outpost", 24 * HOUR, first_to=3)
+        loser, game = pair[0], first
+        for victim in (site.web, self.postgres):
+            with stopped_start_of_next_game(site.database_url, game["id"]) as written:
+                url = f"{site.url}/api/v1/matches/{game['id']}/resign"
+                asyncio.run_coroutine_threadsafe(
+                    self.http.post(url, json={}, headers=loser.headers), self.loop
+                )
+                lost_id = wait_for(written, "the next game to be written", seconds=60)
+                self._kill(victim)
+                self.series_kills += 1
+                self._revive(victim)
+            site.wait_until_healthy()
+            following = asyncio.run_coroutine_threadsafe(self._next_game(game["id"], loser), self.loop)
+            game = loser.read({"id": following.result(120)})
+            assert game["id"] != lost_id
+        assert (game["series"]["number"], game["series"]["wins"][1 - game["seat"]]) == (3, 2)
+        assert loser.call("POST", f"/matches/{game['id']}/resign", {})["series"]["over"]
+        self.loop.call_soon_threadsafe(self._follow, first, pair)
 
     def _step_the_clock(self):
         """An hour ahead and back. Deadlines then fall on time, even that of a clock started meanwhile."""
@@ -266,14 +314,17 @@ class FaultRun:
             assert one("SELECT count(*) FROM games_miss") == 0
             assert one("SELECT count(*) FROM games_move WHERE entry->>'kind' = 'timeout'") == self.time_outs
             assert one("SELECT sum(matches) FROM leaderboards_rating WHERE season = ''") == 2 * matches
+            series = one("SELECT count(DISTINCT series_id) FROM games_match")
+            assert one("SELECT count(next_game_id) FROM games_match") == series + 1
+            assert one("SELECT count(*) FROM games_match WHERE series_number > 1") == series + 1
             outages = one("SELECT count(*) FROM games_outage")
         assert 0 < self.socket_moves < len(self.acknowledged)
         assert f"All {matches} matches agree" in site.run("refold")
         assert " 0 ratings came out different" in site.run("rebuild_ratings")
         return (
-            f"{matches} matches, {len(self.acknowledged):,} acknowledged moves "
+            f"{matches} matches ({series} series among them), {len(self.acknowledged):,} acknowledged moves "
             f"({self.socket_moves:,} over sockets), {self.kills} kills "
-            f"({self.shared_kills} during a shared transaction), "
+            f"({self.shared_kills} during a shared transaction, {self.series_kills} between games), "
             f"{outages} outages given back: every check holds"
         )
 

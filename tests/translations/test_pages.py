@@ -43,6 +43,7 @@ from tests.support.matches import (
 )
 from tests.support.nights import end_night, open_night, start_night
 from tests.support.routes import paths
+from tests.support.series import go_on, win
 from tests.translations.pseudo import disguise, english_in
 
 pytestmark = [pytest.mark.slow, pytest.mark.once, pytest.mark.usefixtures("pseudo_language", "clock")]
@@ -341,4 +342,23 @@ def test_leaderboards_profiles_and_statistics(walk, ann, bob, cat, dan):
     boards = [f"/leaderboards/{game}/" for game in GAMES]
     for user in (ann, dan, None):
         walk.get(user, *boards, "/players/Ann/", "/players/Dan/", "/statistics/", "/replays/", "/")
+    assert walk.english == {}
+
+
+def test_a_series(walk, clock, ann, bob, cat):
+    def look_around(game):
+        walk.match(game, ann, bob, None)
+        walk.get(bob, "/", "/inbox/", "/replays/", f"{game.get_absolute_url()}screen/")
+
+    walk.match(lobby.create(host=ann, terms=Terms(game="outpost", first_to=2), rivals=["Bob"]), bob)
+    first = start(ann, bob, cat, first_to=2, rated=True)
+    look_around(first)
+    play.resign(match_id=first.id, user=cat, series=True)
+    look_around(win(first, ann))
+    second = go_on(clock, first)
+    walk.match(first, bob)
+    for _ in range(2):
+        allocate(second, ann, 0)
+        clock.sweep_after(hours=1)
+    look_around(second)
     assert walk.english == {}
