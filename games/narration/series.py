@@ -7,13 +7,6 @@ from core.translation import some_of
 from games.reading.seen import SeenMatch, SeenSeat
 
 
-def by_wins(match: SeenMatch) -> list[SeenSeat]:
-    """The leader comes first, and those who have left the series come last."""
-    series = match.series
-    assert series
-    return sorted(match.seats, key=lambda seat: (seat.number in series.leavers, -series.wins[seat.number]))
-
-
 def tally(match: SeenMatch) -> str:
     """The wins as "2–1". The reader's come first, and the rest are in the order of the seats."""
     assert match.series
@@ -27,7 +20,7 @@ def standing(match: SeenMatch) -> str:
     assert series
     if series.is_over:
         return _outcome(match)
-    leader, second, *_others = by_wins(match)
+    leader, second, *_others = _by_wins(match)
     wins = series.wins[leader.number]
     if wins == series.wins[second.number]:
         return _("The series is level.") if len(match.seats) == 2 else _("Nobody leads the series alone.")
@@ -42,6 +35,13 @@ def standing(match: SeenMatch) -> str:
         wins,
     )
     return theirs % {"name": leader.name, "count": wins}
+
+
+def _by_wins(match: SeenMatch) -> list[SeenSeat]:
+    """The leader comes first, and those who have left the series come last."""
+    series = match.series
+    assert series
+    return sorted(match.seats, key=lambda seat: (seat.number in series.leavers, -series.wins[seat.number]))
 
 
 def _outcome(match: SeenMatch) -> str:

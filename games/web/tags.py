@@ -17,7 +17,6 @@ from games.narration import series
 from games.reading.seen import SeenMatch, SeenSeat
 
 register = template.Library()
-register.filter("by_series_wins", series.by_wins)
 register.filter("series_standing", series.standing)
 register.filter("series_tally", series.tally)
 

@@ -39,9 +39,9 @@ def test_the_score_shows_in_the_room_on_the_board_the_result_and_the_lists(clock
     assert "First to 3 wins" in words(page(bob, open_room(ann, first_to=3)))
     first = start(ann, bob, first_to=3)
     third = play_games(clock, first, ann, ann)
-    assert "Game 3 · first to 3 wins · 2–0" in words(page(ann, third))
+    assert "2–0 · Game 3 · first to 3 wins" in words(page(ann, third))
     for address in (third.get_absolute_url(), "/"):
-        assert "Game 3 · first to 3 wins · 0–2" in words(browser_of(bob).get(address).text)
+        assert "0–2 · Game 3 · first to 3 wins" in words(browser_of(bob).get(address).text)
     assert "Game 2 · first to 3 wins" in words(browser_of(None).get("/replays/").text)
     assert "Ann leads the series with 1 win." in page(bob, first)
     win(third, ann)
