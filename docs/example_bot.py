@@ -31,15 +31,18 @@ def decide(match: dict[str, Any], api: httpx.Client) -> list[Any]:
     return actions
 
 
-def main(site: str, token: str, code: str) -> None:
-    headers = {"Authorization": f"Bearer {token}"}
-    api = httpx.Client(base_url=f"{site}/api/v1", headers=headers)
-    match = api.post("/matches/join", json={"code": code}).raise_for_status().json()
+def has_more_to_say(match: dict) -> bool:
+    """A game of a series is followed until it names the next game, or says that the series is over."""
+    series = match["series"]
+    return match["status"] in ("open", "running") or bool(series and not (series["over"] or series["next"]))
+
+
+def play(site: str, api: httpx.Client, match: dict) -> dict:
+    """Plays one match, and returns it as it ended."""
+    address = f"{site.replace('http', 'ws', 1)}/ws/matches/{match['id']}/"
     answered = None
-    with connect(
-        f"{site.replace('http', 'ws', 1)}/ws/matches/{match['id']}/", additional_headers=headers
-    ) as socket:
-        while match["status"] in ("open", "running"):
+    with connect(address, additional_headers={"Authorization": api.headers["Authorization"]}) as socket:
+        while has_more_to_say(match):
             message = json.loads(socket.recv())
             if message["type"] == "error":
                 print(message["detail"], file=sys.stderr)
@@ -49,6 +52,14 @@ def main(site: str, token: str, code: str) -> None:
                 answered = match["decision"]
                 socket.send(json.dumps({"type": "move", "decision": answered, "actions": decide(match, api)}))
     print(match["status"], match["result"])
+    return match
+
+
+def main(site: str, token: str, code: str) -> None:
+    api = httpx.Client(base_url=f"{site}/api/v1", headers={"Authorization": f"Bearer {token}"})
+    match = play(site, api, api.post("/matches/join", json={"code": code}).raise_for_status().json())
+    while match["series"] and match["series"]["next"]:
+        match = play(site, api, api.get(f"/matches/{match['series']['next']}").raise_for_status().json())
 
 
 if __name__ == "__main__":

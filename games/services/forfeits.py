@@ -1,4 +1,4 @@
-"""How a seat leaves a running match: by resigning, by a second miss in a row, or by a ban or a deletion."""
+"""How a seat leaves a match or a series: by resigning, by a second miss in a row, or by a ban or a deletion."""
 
 from games.models import Match, Miss, Status
 from games.models.seat import MISSES_TO_FORFEIT, Seat
@@ -12,7 +12,7 @@ from games.services.lock import Locked
 def note_move(locked: Locked, seat: Seat) -> None:
     """A player who turns up late for a later game of a series now answers for the deadline they missed."""
     if seat.misses and series_score.has_yet_to_appear(locked.match, seat):
-        locked.add(Miss(user_id=seat.user_id, at=locked.now))
+        _count_against_reliability(locked, seat)
     seat.note_move(locked.match.round)
 
 
@@ -20,7 +20,7 @@ def note_miss(locked: Locked, seat: Seat) -> None:
     """Missing a later game of a series altogether does not count against a player's reliability."""
     seat.last_missed, seat.misses = locked.match.round, seat.misses + 1
     if not series_score.has_yet_to_appear(locked.match, seat):
-        locked.add(Miss(user_id=seat.user_id, at=locked.now))
+        _count_against_reliability(locked, seat)
     locked.announce("missed", seat.user_id)
 
 
@@ -74,6 +74,11 @@ def enforce(locked: Locked, *, leaving: Seat | None = None) -> None:
 
 # The released name.
 settle = enforce
+
+
+def _count_against_reliability(locked: Locked, seat: Seat) -> None:
+    if seat.user_id:
+        locked.add(Miss(user_id=seat.user_id, at=locked.now))
 
 
 def _is_about_to_lapse(seat: Seat) -> bool:

@@ -73,7 +73,6 @@ class RoomForm(forms.Form):
         widget=forms.RadioSelect,
         initial=1,
         required=False,
-        empty_value=1,
         help_text=_(
             "1 is a single match. With more, games follow one another until someone has won that many. "
             "A live Outpost duel is best as first to 3."
@@ -154,6 +153,10 @@ class RoomForm(forms.Form):
                 params={"shortest": times.duration(SHORTEST_CLOCK), "longest": times.duration(LONGEST_CLOCK)},
             )
         return seconds
+
+    def clean_first_to(self) -> int:
+        """A form that is sent without the field asks for a single match."""
+        return self.cleaned_data["first_to"] or 1
 
     def clean_rivals(self) -> list[str]:
         return re.findall(r"[^\s,;]+", self.cleaned_data["rivals"])

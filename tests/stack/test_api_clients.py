@@ -12,10 +12,10 @@ pytestmark = pytest.mark.once
 EXAMPLE = Path(__file__).parents[2] / "docs/example_bot.py"
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_example_bot_plays_a_real_match(site, game):
+@pytest.mark.parametrize(("game", "first_to"), list(zip(GAMES, (2, 1), strict=True)))
+def test_the_example_bot_plays_a_real_match_or_a_series(site, game, first_to):
     players = site.players(2)
-    room = players[0].call("POST", "/matches", {"game": game, "auto_start": True})
+    room = players[0].call("POST", "/matches", {"game": game, "auto_start": True, "first_to": first_to})
     commands = [
         [sys.executable, EXAMPLE, site.url, p.headers["Authorization"].split()[1], room["code"]]
         for p in players
@@ -25,7 +25,9 @@ def test_the_example_bot_plays_a_real_match(site, game):
         for command in commands
     ]
     try:
-        assert [bot.communicate(timeout=120)[0].split()[0] for bot in bots] == ["finished"] * 2
+        for bot in bots:
+            endings = [line.split()[0] for line in bot.communicate(timeout=120)[0].splitlines()]
+            assert (set(endings), len(endings) >= first_to) == ({"finished"}, True)
     finally:
         for bot in bots:
             bot.kill()
