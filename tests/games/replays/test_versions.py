@@ -49,8 +49,12 @@ def test_a_match_that_will_not_load_breaks_no_list_and_can_be_voided(ann, bob, d
 @pytest.mark.once
 def test_the_demo_fills_an_empty_site_with_labelled_players_and_sound_matches(site_folder):
     with Site(site_folder) as site:
-        site.run("demo", "--size", "4")
-        assert "All 4 matches agree" in site.run("refold")
+        site.run("demo", "--size", "5")
+        assert "All 5 matches agree" in site.run("refold")
+        games = [
+            match["series"] for match in site.http.get("/api/v1/matches").json()["items"] if match["series"]
+        ]
+        assert (games[0]["over"], games[0]["number"]) == (True, len(games))
         names = [
             row["name"]
             for row in site.http.get("/api/v1/leaderboards/outpost?provisional=true").json()["items"]
