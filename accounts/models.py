@@ -71,6 +71,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     sleep_end = models.TimeField(null=True, blank=True)
     # The end of the latest absence, kept here so that most clocks need not look for any.
     away_until = models.DateTimeField(null=True, blank=True)
+    # Whether friends are shown that the player is online, and which match they are playing.
+    shows_online = models.BooleanField(default=True, db_default=True)
     blocked = models.ManyToManyField("self", symmetrical=False, related_name="+", blank=True)
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
@@ -129,6 +131,22 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def has_blocked(self, other: "User") -> bool:
         return self.blocked.contains(other)
+
+
+class Presence(models.Model):
+    """When a visitor was last seen at a place. `accounts.presence` writes and reads it."""
+
+    place = models.CharField(max_length=40, blank=True)
+    visitor = models.CharField(max_length=20)
+    # A socket can outlive its account for a moment. With a constraint, its row would fail a whole batch.
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", db_constraint=False)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["place", "visitor"], name="present_once")]
+
+    def __str__(self) -> str:
+        return f"Presence {self.pk}"
 
 
 class Token(models.Model):

@@ -53,6 +53,8 @@ class Region:
     read: Callable[[HttpRequest, str, Any], dict[str, Any]]
     # How many seconds hints may gather before it is drawn. Only what a player is waiting for needs none.
     patience: float = 0.3
+    # Whether its key is a place in `accounts.presence`, at which everyone who has it in sight is recorded.
+    is_a_place: bool = False
 
     def attributes(self, key: str, stamp: Stamp) -> str:
         """The key is signed, so a tab can watch only what it was once shown."""

@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.db.models import Exists, Q, QuerySet
 from django.utils import timezone
 
+from accounts import presence
 from accounts.models import AccountMail
 from coach import reviews
 from coach.models import Review
@@ -65,6 +66,7 @@ JOBS = [
     Job("account-mail", 1, account_mail.send_due, lambda now: [AccountMail.objects.filter(due_at__lte=now)]),
     Job("old-account-mail", 3600, account_mail.forget_old),
     Job("old-notices", 3600, dispatch.forget_old_notices),
+    Job("presence", 600, presence.forget_old),
     Job("sessions", 3600, partial(call_command, "clearsessions")),
 ]
 # Runs in every web process, in both modes.

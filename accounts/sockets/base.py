@@ -13,7 +13,9 @@ from django.db import Error
 from django.utils import timezone
 from pydantic_core import to_json
 
+from accounts import presence
 from accounts.models import User
+from accounts.sockets.attendance import ATTENDANCE
 from accounts.sockets.handshake import Handshake, network_of
 from core import limits, live, metrics
 from core.background import in_background, in_thread
@@ -57,6 +59,7 @@ class Socket(AsyncWebsocketConsumer):
         self.listen_to(groups)
         metrics.SOCKETS.inc()
         self.opened()
+        ATTENDANCE.follow(self.visits)
 
     def admit(self) -> list[str]:
         if not self.handshake.is_from_this_site:
@@ -98,6 +101,9 @@ class Socket(AsyncWebsocketConsumer):
             HUB.listen(group, self.hear)
         self.heard = wanted
 
+    def visits(self) -> list[presence.Visit]:
+        return presence.visits_of(self.user.pk if self.user else None)
+
     def opened(self) -> None:
         pass
 
@@ -109,6 +115,7 @@ class Socket(AsyncWebsocketConsumer):
             await super().__call__(*args)
         finally:  # Not in `disconnect`, which an error or a cancellation would skip.
             self.count_out()
+            ATTENDANCE.forget(self.visits)
             for group in self.heard:
                 HUB.forget(group, self.hear)
             if self.is_accepted:

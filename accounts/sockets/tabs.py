@@ -6,10 +6,16 @@ from typing import Any, ClassVar
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
+from django.core.cache import cache
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone, translation
+from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_POST
 
+from accounts import presence
+from accounts.http import client_address
+from accounts.presence import Visit
+from accounts.sockets.attendance import ATTENDANCE
 from accounts.sockets.base import HEARTBEAT_SECONDS, Socket
 from accounts.zones import guessed_zone
 from core import regions
@@ -41,12 +47,19 @@ class TabSocket(Socket):
         self.open_tabs.discard(self)
         self.shown = {}
 
+    def visits(self) -> list[Visit]:
+        if not self.shown:
+            return super().visits()
+        browser = self.handshake.cookies.get(settings.CSRF_COOKIE_NAME, "")
+        return _visits(self.user.pk if self.user else None, self.report, self.shown, browser)
+
     async def handle(self, kind: object, message: dict[str, Any]) -> None:
         if kind != "report":
             return await super().handle(kind, message)
         report, before = Report.read(message), self.shown
         self.report, self.shown = report, report.shown(self.user.pk if self.user else None)
         self.listen_to(group for watch in self.shown for group in REGIONS[watch.region].groups(watch))
+        ATTENDANCE.follow(self.visits)
         is_news = [
             watch
             for watch in self.shown
@@ -95,6 +108,14 @@ class TabSocket(Socket):
             return regions.draw_changes(request, shown)
 
 
+def _visits(user_id: int | None, report: Report, shown: Iterable[Watch], browser: str) -> list[Visit]:
+    """A tab that is out of sight keeps its player online, but is at no other place."""
+    places = [] if report.hidden else [watch.key for watch in shown if REGIONS[watch.region].is_a_place]
+    # What tells one browser from another is stored only as a keyed hash.
+    hashed = salted_hmac("presence", browser).hexdigest()[:20] if places and user_id is None else ""
+    return presence.visits_of(user_id, places=places, browser=hashed)
+
+
 async def _keep_beating() -> None:
     while True:
         await asyncio.sleep(HEARTBEAT_SECONDS)
@@ -119,7 +140,12 @@ def poll(request: HttpRequest) -> JsonResponse:
     try:
         report = Report.read(parse_json(request.POST.get("report", "")))
         report.apply_to(request)
-        changes = regions.draw_changes(request, report.shown(request.user.pk))
+        shown = report.shown(request.user.pk)
+        changes = regions.draw_changes(request, shown)
     except Refusal as refusal:
         return problem(refusal)
+    # No cap on sockets applies here, so visitors with no account count by address, which they cannot make up.
+    visits = _visits(request.user.pk, report, shown, client_address(request))
+    if visits and cache.add(f"presence:{regions.digest(visits)}", True, presence.RENEW_SECONDS):
+        presence.record(visits)
     return JsonResponse({"serial": report.serial, "regions": [html for _, html in changes.values()]})
