@@ -42,13 +42,12 @@ class UserManager(BaseUserManager["User"]):
             raise ValidationError(
                 _("That name is reserved: it could be taken for the site or one of its bots.")
             )
-        others = self.exclude(pk=owner.pk) if owner else self.all()
-        if (
-            others.alias(as_read=names.as_read_in_sql("username"))
-            .filter(as_read=names.as_read(name))
-            .exists()
-        ):
+        alike = self.looking_like(name)
+        if (alike.exclude(pk=owner.pk) if owner else alike).exists():
             raise ValidationError(_("That name looks too much like another player’s."))
+
+    def looking_like(self, name: str) -> "models.QuerySet[User]":
+        return self.alias(as_read=names.as_read_in_sql("username")).filter(as_read=names.as_read(name))
 
     def get_by_natural_key(self, username: str | None) -> "User":
         """In any case, so that `createsuperuser` sees that a name is taken."""
@@ -93,7 +92,10 @@ class User(AbstractBaseUser, PermissionsMixin):
                 violation_error_message=_("That name is taken."),
             )
         ]
-        indexes = [models.Index(names.as_read_in_sql("username"), name="name_as_read")]
+        indexes = [
+            models.Index(names.as_read_in_sql("username"), name="name_as_read"),
+            models.Index(fields=["last_login"], condition=models.Q(kind="guest"), name="guest_last_here"),
+        ]
 
     def get_session_auth_hash(self) -> str:
         count = self.times_signed_out_everywhere
@@ -147,6 +149,16 @@ class Presence(models.Model):
 
     def __str__(self) -> str:
         return f"Presence {self.pk}"
+
+
+class FirstPress(models.Model):
+    """The press that made a guest. Its key is unique, so a double press makes only one."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    user = models.OneToOneField(User, models.CASCADE, related_name="first_press")
+
+    def __str__(self) -> str:
+        return f"First press of {self.user_id}"
 
 
 class Token(models.Model):

@@ -1,6 +1,7 @@
 """Which names a player may choose: none that could be taken for the site, a bot or another player."""
 
 import re
+import secrets
 
 from django.db.models import Func, Value
 from django.db.models.functions import Lower, Replace
@@ -24,6 +25,14 @@ THE_SITE = (
 ITS_BOTS = "bot recruit captain general tutor coach"
 # Boards call the reader "You", and a deleted account "Former player".
 ITS_LABELS = "you formerplayer"
+# A guest who types no name gets one of each, and a number.
+COLOURS = "Amber Azure Coral Dusk Ember Frost Gold Hazel Indigo Jade Lilac Moss Navy Olive Ruby Teal"
+ANIMALS = "Badger Crane Elk Finch Fox Gecko Heron Ibex Lynx Marten Newt Otter Puffin Raven Seal Wren"
+
+
+def made_up() -> str:
+    colour, animal = secrets.choice(COLOURS.split()), secrets.choice(ANIMALS.split())
+    return f"{colour}-{animal}-{secrets.randbelow(10_000)}"
 
 
 def as_read(name: str) -> str:

@@ -25,15 +25,18 @@ class Rate:
 
     def spend(self, who: object) -> None:
         """Count one use, and refuse it if it is one too many."""
+        if self.count(who) > self.most:
+            raise self._refusal()
+
+    def count(self, who: object) -> int:
+        """Count one use without refusing it, and give the number of uses so far."""
         if not settings.RATE_LIMITS:
-            return
+            return 0
         key = self._key(who)
         try:
-            used = 1 if cache.add(key, 1, self.seconds) else cache.incr(key)
+            return 1 if cache.add(key, 1, self.seconds) else cache.incr(key)
         except ValueError:  # It expired between the two calls.
-            return
-        if used > self.most:
-            raise self._refusal()
+            return 0
 
     def check(self, who: object) -> None:
         """Refuse if the uses so far have reached the limit, without counting one."""
@@ -104,6 +107,16 @@ NEW_ROOMS = Rate(
     sentence("Too many new rooms: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
     code="too_many_new_rooms",
     most=300,
+    seconds=3600,
+)
+# For each address. A club of a hundred on one network fits, even if everyone needs a second try.
+NEW_GUESTS = Rate(
+    sentence(
+        "Too many new guests on your network: the limit is %(most)s in %(period)s. "
+        "Sign in, or try again in %(wait)s s."
+    ),
+    code="too_many_guests",
+    most=200,
     seconds=3600,
 )
 REPORTS = Rate(

@@ -15,6 +15,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     back = request.GET.get("next") if request.path.startswith("/accounts/") else request.path
     return {
         "game_names": GAMES,
+        "guests_allowed": settings.GUESTS,
         "has_mail_server": settings.HAS_MAIL_SERVER,
         "address_to_share": partial(_address_to_share, request),
         "is_only_on_this_computer": lambda: _is_local(urlsplit(_address_to_share(request)).netloc),

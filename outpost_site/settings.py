@@ -156,6 +156,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 SIGNUP = variables.choice("OUTPOST_SIGNUP", "open", "invitation")
+GUESTS = variables.switch("OUTPOST_GUESTS", default=SIGNUP == "open")
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_ENGINE = "accounts.sessions"

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, field
 from io import BytesIO
-from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import Any
 from urllib.parse import parse_qs
 
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured, PermissionDenied
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest, parse_cookie
 
 from accounts import tokens
-from accounts.http import client_address
+from accounts.http import client_network
 from accounts.models import User
 from accounts.sessions import SessionStore, user_of
 
@@ -59,11 +57,5 @@ class Handshake:
 
 
 def network_of(scope: Any) -> str:
-    """The client's address, found as for a page. An IPv6 client counts as its /64, as it owns all of that."""
-    try:
-        address = ip_address(client_address(ASGIRequest({**scope, "method": "GET"}, BytesIO())))
-    except (ImproperlyConfigured, PermissionDenied, ValueError):
-        return "unknown"
-    if isinstance(address, IPv6Address):
-        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
-    return str(address)
+    """Where the client is, found as for a page."""
+    return client_network(ASGIRequest({**scope, "method": "GET"}, BytesIO()))

@@ -1,0 +1,160 @@
+"""Guests: accounts that one press makes. A guest has no password, so only their browser's session is them."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from allauth.account.adapter import get_adapter
+from django.conf import settings
+from django.contrib import auth
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from accounts import names
+from accounts.http import client_network, reader
+from accounts.models import FirstPress, User
+from accounts.zones import guessed_zone
+from core import limits
+from core.refusals import Illegal, NotAllowed, NotNow
+
+# A guest's `last_login` says when they were last here. It is written at most this often.
+VISITS_NOTED_EVERY = timedelta(hours=1)
+# A guest is kept for 30 days after their last request, which may have come just before the next note was due.
+KEPT_FOR = timedelta(days=30) + VISITS_NOTED_EVERY
+NAME_KEPT_FOR = timedelta(days=3)
+# For this long, a press that is sent again finds the guest that it made the first time.
+REPEATS_WITHIN = timedelta(minutes=2)
+
+
+def player_or_new_guest(request: HttpRequest) -> User:
+    """For a POST view that a visitor may use with one press. It refuses when guests are off or limited."""
+    with playing(request) as user:
+        return user
+
+
+@contextmanager
+def playing(request: HttpRequest, *, name: str | None = None) -> Iterator[User]:
+    """Gives the player, or else a new guest, who is kept and signed in only if the block raises nothing.
+
+    Without a `name`, a new guest gets a made-up one.
+    """
+    if user := reader(request):
+        yield user
+        return
+    _require_welcome(request)
+    with transaction.atomic():
+        key = _press_key(request, name)
+        guest = _made_by(key) or _make(request, key, name)
+        yield guest
+    _sign_in(request, guest)
+
+
+def note_visit(request: HttpRequest, guest: User) -> None:
+    """Keeps the guest and their session for another 30 days."""
+    now = timezone.now()
+    if guest.last_login is None or now - guest.last_login >= VISITS_NOTED_EVERY:
+        User.objects.filter(pk=guest.pk).update(last_login=now)
+        _keep_session(request)
+
+
+def take_name_from_idle_guest(name: str) -> None:
+    """A guest who has stayed away gives up a name that someone else asks for, and gets a made-up one.
+
+    A guest keeps their name while they have a seat in a room or a running match, and so does a banned one.
+    """
+    long_ago = timezone.now() - NAME_KEPT_FOR
+    idle = User.objects.looking_like(name).filter(
+        kind=User.Kind.GUEST, is_active=True, last_login__lt=long_ago
+    )
+    for guest in idle:
+        if not guest.seats.filter(match__ended_at=None).exists():
+            idle.filter(pk=guest.pk).update(username=_unused_name())
+
+
+def _require_welcome(request: HttpRequest) -> None:
+    if not settings.GUESTS:
+        raise NotAllowed("This site has no guests. Sign in to play.", code="guests_off")
+    if request.method != "POST":
+        raise NotAllowed("Sign in to see this.", code="signed_out")
+    # A ban signs the browser out, but its session still says whose it was.
+    was_signed_in_as = request.session.get(auth.SESSION_KEY)
+    if was_signed_in_as and User.objects.filter(pk=was_signed_in_as, is_active=False).exists():
+        raise NotAllowed("You can no longer play here.", code="banned")
+
+
+def _press_key(request: HttpRequest, name: str | None) -> str:
+    """The same for both halves of a double press. They have no session yet, but share the CSRF cookie."""
+    browser = request.META.get("CSRF_COOKIE") or secrets.token_hex()
+    press = (browser, client_network(request), name)
+    return salted_hmac("first press", ascii(press), algorithm="sha256").hexdigest()
+
+
+def _made_by(key: str) -> User | None:
+    lately = timezone.now() - REPEATS_WITHIN
+    guests = User.objects.filter(kind=User.Kind.GUEST, is_active=True, date_joined__gt=lately)
+    return guests.filter(first_press__key=key).first()
+
+
+def _make(request: HttpRequest, key: str, typed: str | None) -> User:
+    network = client_network(request)
+    limits.NEW_GUESTS.check(network)
+    try:
+        with transaction.atomic():
+            name = _unused_name() if typed is None else _checked(typed)
+            guest = User(
+                username=name,
+                kind=User.Kind.GUEST,
+                time_zone=guessed_zone(request),
+                last_login=timezone.now(),
+            )
+            guest.set_unusable_password()
+            guest.save()
+            is_spent = Q(user__date_joined__lte=timezone.now() - REPEATS_WITHIN)
+            FirstPress.objects.filter(is_spent, key=key).delete()
+            FirstPress.objects.create(key=key, user=guest)
+    except (IntegrityError, ValidationError) as error:
+        if other_half_made := _made_by(key):
+            return other_half_made
+        if isinstance(error, ValidationError):
+            raise Illegal(
+                "That name cannot be used. %(reason)s", code="wrong_name", reason=error.messages[0]
+            ) from None
+        raise NotNow("Someone else has just taken that name. Try again.", code="name_taken") from None
+    transaction.on_commit(lambda: limits.NEW_GUESTS.count(network))
+    return guest
+
+
+def _checked(typed: str) -> str:
+    """A name has no spaces, so someone who types "Mary Ann" becomes Mary_Ann."""
+    name = "_".join(typed.strip().removeprefix("@").split())
+    get_adapter().clean_username(name)
+    User.objects.check_new_name(name)
+    return name
+
+
+def _unused_name() -> str:
+    name = names.made_up()
+    while User.objects.looking_like(name).exists():
+        name = names.made_up()
+    return name
+
+
+def _sign_in(request: HttpRequest, guest: User) -> None:
+    """Django would change the CSRF secret here, which would expire the forms of the visitor's open pages.
+
+    A guest has nothing yet that the old secret could reach. Signing up or in does change it.
+    """
+    secret = request.META.get("CSRF_COOKIE")
+    auth.login(request, guest, backend=settings.AUTHENTICATION_BACKENDS[0])
+    if secret:
+        request.META["CSRF_COOKIE"] = secret
+    _keep_session(request)
+
+
+def _keep_session(request: HttpRequest) -> None:
+    request.session.set_expiry(int(KEPT_FOR.total_seconds()))
