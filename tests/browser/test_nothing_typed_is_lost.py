@@ -65,9 +65,9 @@ def test_a_note_typed_offline_in_a_closed_tab_is_sent_by_the_next_page(site, vis
 def test_an_allocation_says_whenever_it_is_not_saved(visit, table):
     match, ann, _ = table
     page = visit(link_of(match), ann)
-    form, warning = page.locator(".allocation"), page.locator("[data-saving].bad")
+    deadline, warning = page.locator("#deadline"), page.locator("[data-saving]")
     soldiers(page).first.fill("30")
-    expect(form).to_contain_text("(30 sent)", use_inner_text=True)
+    expect(deadline).to_contain_text("(30 sent)", use_inner_text=True)
     for typed, cause in (("1x", "does not hold a whole number"), ("80", "more than your army")):
         soldiers(page).nth(1).fill(typed)
         soldiers(page).nth(2).fill("25")
@@ -76,7 +76,7 @@ def test_an_allocation_says_whenever_it_is_not_saved(visit, table):
     soldiers(page).nth(1).fill("1")
     expect(warning).to_contain_text("Not saved yet")
     page.context.set_offline(False)
-    expect(form).to_contain_text("(56 sent)", use_inner_text=True)
+    expect(deadline).to_contain_text("(56 sent)", use_inner_text=True)
     expect(warning).to_be_hidden()
 
 

@@ -8,6 +8,7 @@ def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
     host.get_by_role("link", name="Open a room").click()
     sign_up(host, "Hosting")
     host.get_by_label("5 minutes").check()
+    host.locator("[name=first_to][value='1']").check()
     host.get_by_text("More settings").click()
     host.get_by_label("Rounds").fill("3")
     host.get_by_label("Start by itself").uncheck()
@@ -63,4 +64,4 @@ def test_a_visitor_gets_from_the_landing_page_to_a_bots_reply(visit):
     sign_up(page, "Alone")
     button(page, "Spread evenly").click()
     button(page, "Lock in").click()
-    expect(page.locator("h1")).to_have_text("Round 2 of 12")
+    expect(button(page, "On to round 2")).to_be_visible()
