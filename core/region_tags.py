@@ -11,8 +11,10 @@ from core.regions import REGIONS, digest
 register = template.Library()
 
 OPENING_TAG = re.compile(r'\s*<(\w+) id="([^"]+)"')
-# These differ each time that they are drawn, and the page's scripts keep them right.
-EVER_CHANGING = re.compile(r'csrfmiddlewaretoken" value="\w+|data-countdown>[^<]*')
+# These differ each time that they are drawn, and the page's scripts keep them right. Two patterns that each
+# begin with plain text are searched for much faster than one with two branches.
+CSRF_TOKEN = re.compile(r'csrfmiddlewaretoken" value="\w+')
+COUNTDOWN = re.compile(r"data-countdown>[^<]*")
 
 
 @register.simple_tag(takes_context=True)
@@ -33,7 +35,7 @@ def part(context: template.Context, content: str) -> str:
         return ""
     opening = OPENING_TAG.match(content)
     assert opening, "A part must be one element that begins with its id."
-    hashed = digest(EVER_CHANGING.sub("", content))
+    hashed = digest(COUNTDOWN.sub("", CSRF_TOKEN.sub("", content)))
     if parts := context.get("parts"):
         parts.drawn.add(hashed)
         if hashed in parts.known:

@@ -16,11 +16,12 @@ const layer = () => document.getElementById("flights");
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 let running = [];
 
-// An element's middle and size, measured from the corner of the layer.
+// An element's middle and size, measured from the corner of the layer. A big screen zooms the whole table.
 function boxOf(element) {
   const [box, origin] = [element.getBoundingClientRect(), layer().getBoundingClientRect()];
-  const [width, height] = [box.width, box.height];
-  return { x: box.x - origin.x + width / 2, y: box.y - origin.y + height / 2, width, height };
+  const zoom = origin.width / layer().offsetWidth;
+  const [left, top, width, height] = [box.x - origin.x, box.y - origin.y, box.width, box.height].map((length) => length / zoom);
+  return { x: left + width / 2, y: top + height / 2, width, height };
 }
 
 // Where each card in sight lies, by its id.
@@ -123,7 +124,7 @@ function fight(table, before, cue, spot) {
   const victim = before.get(cue.type === "attack" ? cue.target : cue.card);
   const aim = victim?.box ?? boxOf(core);
   if (cue.type === "attack") charge(before.get(cue.card), aim, spot("discards"));
-  else shoot(spot("caption"), aim);
+  else shoot(spot("bulletin"), aim);
   const isBlownUp = cue.type === "destroy" || (victim && cue.strike === "wreck_ship");
   if (cue.card === "core") burst(aim, 3.5);
   else burst(aim, isBlownUp ? 1.7 : 0.6);

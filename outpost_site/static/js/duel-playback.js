@@ -92,9 +92,9 @@ function copyOfTable() {
     element.removeAttribute("data-part");
     element.classList.remove("fallen", "exposed", "to-move", "pointed");
   }
-  table.querySelectorAll(".half, .pile, .caption > p").forEach((part) => (part.inert = true));
+  table.querySelectorAll(".half, .pile, .bulletin > p").forEach((part) => (part.inert = true));
   table.querySelector(".headline").textContent = "";
-  table.querySelector(".caption").append(byId("theatre").querySelector(".skip-turn").cloneNode(true));
+  table.querySelector(".bulletin").append(byId("theatre").querySelector(".skip-turn").cloneNode(true));
   return table;
 }
 

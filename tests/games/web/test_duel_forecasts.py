@@ -107,7 +107,7 @@ def page_of(user, position, *plan):
 
 
 def promise_of(page, card):
-    return re.search(rf'(?s)id="play-{card}".*?<small>(.*?)</small>', page)[1]
+    return re.search(rf'(?s)form="play-{card}".*?<small>(.*?)</small>', page)[1].strip()
 
 
 def test_battlestars_bonus_is_promised_only_to_a_ship_that_can_attack_this_turn(ann):

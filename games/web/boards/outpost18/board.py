@@ -25,7 +25,7 @@ from games.web.boards.outpost18 import recent
 from games.web.boards.outpost18.faces import Face
 from games.web.boards.outpost18.forecasts import Forecaster
 from games.web.boards.outpost18.playback import playback
-from games.web.boards.outpost18.table import Piece, fallen_core, show_side
+from games.web.boards.outpost18.table import Piece, show_side
 
 
 class Outpost18Board(Board):
@@ -43,10 +43,7 @@ class Outpost18Board(Board):
             view = decision.preview.view
         chosen = [card for action in draft if isinstance(action, Discard) for card in action.cards]
         forecaster, near_number = Forecaster(rules, view), match.viewer.seat or 0
-        near, far = (
-            show_side(rules.cards, view, match.seats[number], forecaster)
-            for number in (near_number, 1 - near_number)
-        )
+        near, far = (show_side(match, view, number, forecaster) for number in (near_number, 1 - near_number))
         discards = [Piece(card, "discards", Face(rules.cards[card])) for card in view.discard]
         in_sight = [*discards, *near.hand, *near.fleet, *near.station, *far.hand, *far.fleet, *far.station]
         to_play_out = [] if planned else recent.to_play_out(scene)
@@ -57,9 +54,10 @@ class Outpost18Board(Board):
             "sides": (far, near),
             "discards": discards,
             # Their order is fixed, since a sheet that a live update had to move would close.
-            "sheets": sorted(in_sight, key=lambda piece: piece.id),
+            "pieces": sorted(in_sight, key=lambda piece: piece.id),
             "deck_size": size(view.deck),
             "deck": () if isinstance(view.deck, int) else view.deck,
+            "damage": 0 if match.ended_at else view.damage,
             "is_replay": scene.is_replay,
             "turn": scene.moves[-1].round if scene.is_replay and scene.moves else match.round,
             "is_planning": is_planning,
@@ -69,7 +67,6 @@ class Outpost18Board(Board):
             "plan": json.dumps(rules.actions.dump(draft)),
             "planned": [tell_event(event, match.seats) for event in planned],
             "playback": playback(rules.cards, view, to_play_out, match.seats),
-            "fallen_core": fallen_core(match),
             "last_held": _last_held(scene),
             **recent.in_words(scene),
         }

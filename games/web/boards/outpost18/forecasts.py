@@ -9,9 +9,10 @@ from itertools import islice
 from games.rules.base import Table
 from games.rules.dice import Dice
 from games.rules.outpost18 import figures, turn
-from games.rules.outpost18.actions import EndTurn, Play
+from games.rules.outpost18.actions import Discard, EndTurn, Play
 from games.rules.outpost18.cards import Ability
 from games.rules.outpost18.events import Drew
+from games.rules.outpost18.figures import HAND_LIMIT
 from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import Pile, Player, Position, Ship, View, size
 
@@ -36,21 +37,21 @@ class Forecaster:
     def __init__(self, rules: Outpost18, view: View) -> None:
         self._rules = rules
         self._now = _with_stand_ins(rules, view)
-        self._next_turns: dict[int, Position] = {}
+        self._coming_turns: dict[int, Position] = {}
 
     def attack(self, seat: int, ship: Ship) -> Promise | None:
         """For a ship that is in the seat's fleet."""
         if ship.ready and self._is_acting(seat):
             return self._promise(self._now, ship.card, turns_away=0)
-        if seat not in self._next_turns:
-            self._next_turns[seat] = self._next_turn(self._now, seat)
-        return self._promise(self._next_turns[seat], ship.card, turns_away=1)
+        return self._promise(self._coming_turn(seat), ship.card, turns_away=1)
 
     def launch(self, seat: int, card: str) -> Promise | None:
         """For a card in the seat's hand, if it is launched as soon as the seat has a play."""
         position, turns_away = self._now, 0
         if not (self._is_acting(seat) and position.plays):
-            position, turns_away = self._next_turn(_keeping(position, seat, card), seat), 1
+            position, turns_away = self._coming_turn(seat), 1
+        if card not in position.players[seat].hand:  # It was discarded on the way.
+            position = self._next_turn(_keeping(self._now, seat, card), seat)
         if position.phase == "over":
             return None
         position, _ = turn.act(self._rules.cards, position, Play(card, "ship"))
@@ -66,11 +67,17 @@ class Forecaster:
     def _is_acting(self, seat: int) -> bool:
         return self._now.active == seat and self._now.phase == "main"
 
+    def _coming_turn(self, seat: int) -> Position:
+        if seat not in self._coming_turns:
+            self._coming_turns[seat] = self._next_turn(self._now, seat)
+        return self._coming_turns[seat]
+
     def _next_turn(self, position: Position, seat: int) -> Position:
         """Both players pass until the seat's next turn begins, or the duel is over."""
         this_turn = position.turn
         while position.phase != "over" and (position.turn == this_turn or position.active != seat):
-            passing = self._rules.complete(position, position.active, ())
+            is_discarding = position.phase == "discard"
+            passing = [Discard(position.me.hand[HAND_LIMIT:]) if is_discarding else EndTurn()]
             position = self._rules.play(position, position.active, passing, ANY_TABLE).state
         return position
 
@@ -120,7 +127,8 @@ def _with_stand_ins(rules: Outpost18, view: View) -> Position:
         plays=view.plays,
         damage=view.damage,
         bonus=view.bonus,
-        discard=view.discard,
-        deck=filled(view.deck),
+        # Only the number of cards left to draw matters, and with them all in the deck no shuffle is needed.
+        discard=(),
+        deck=filled(view.deck) + view.discard,
         players=(first, second),
     )

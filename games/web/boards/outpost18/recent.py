@@ -1,12 +1,16 @@
 """A duel's recent moves: which of them the table plays out, and what the board says of them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby, takewhile
 from typing import Any
+
+from django.utils.translation import get_language
 
 from games.narration import NARRATORS
 from games.narration.outpost18 import headline
 from games.reading.history import SeenMove
+from games.reading.seen import SeenSeat
 from games.rules.outpost18.events import Discarded
 from games.web.boards.base import Scene
 
@@ -19,11 +23,11 @@ def to_play_out(scene: Scene) -> list[SeenMove]:
 
 
 def in_words(scene: Scene) -> dict[str, Any]:
-    match = scene.match
-    told = {move.number: NARRATORS[match.rules.game].narrate(move, match.seats) for move in scene.moves}
+    language, players = get_language(), tuple((seat.name, seat.is_you) for seat in scene.match.seats)
+    told = {move.number: _narrate(language, move, players) for move in scene.moves}
 
     def tell(moves: Sequence[SeenMove]) -> str:
-        return " ".join(line for move in moves for line in told[move.number])
+        return " ".join(told[move.number] for move in moves)
 
     news = tell(_moves_since_yours(scene))
     turns = groupby(scene.moves, key=lambda move: move.round)
@@ -33,6 +37,13 @@ def in_words(scene: Scene) -> dict[str, Any]:
         "announcement": news,
         "turns": [(turn, tell(list(moves))) for turn, moves in turns][::-1],
     }
+
+
+# Each drawing of a board tells the same moves again. The language is an argument only for the cache.
+@lru_cache(maxsize=4096)
+def _narrate(language: str, move: SeenMove, players: tuple[tuple[str, bool], ...]) -> str:
+    seats = [SeenSeat(number, name, is_you) for number, (name, is_you) in enumerate(players)]
+    return " ".join(NARRATORS["outpost18"].narrate(move, seats))
 
 
 def _headline(scene: Scene, told_last: str) -> str:

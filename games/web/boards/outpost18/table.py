@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from django.utils.translation import gettext as _
 
 from games.reading.seen import SeenMatch, SeenSeat
 from games.rules.outpost18 import figures
 from games.rules.outpost18.actions import Attack, Destroy, Play
-from games.rules.outpost18.cards import CORE, Cards, Resources, Strike
+from games.rules.outpost18.cards import CORE, Card, Cards, Resources, Strike
+from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import SeenPlayer, Ship, View, size
 from games.web.boards.outpost18.faces import Face
 from games.web.boards.outpost18.forecasts import Forecaster
@@ -20,8 +21,8 @@ class Choices:
     """What an attack lets its player choose."""
 
     strike: Strike | None
-    targets: list[str]
-    discards: list[str]
+    targets: tuple[str, ...]
+    discards: tuple[str, ...]
     may_discard: int
 
 
@@ -39,15 +40,26 @@ class Piece:
     is_arriving: bool = False
     choices: Choices | None = None
 
+    @property
+    def action(self) -> str:
+        """The type of the action that `can_act` allows."""
+        return {"hand": "play", "ship": "attack", "upgrade": "destroy"}[self.place]
+
+
+@dataclass(frozen=True, slots=True)
+class Core:
+    damage_to_fall: int
+    defenders: tuple[Card, ...]
+    can_destroy: bool
+    why_not: str
+    has_fallen: bool
+
 
 @dataclass(frozen=True, slots=True)
 class ShownSide:
     seat: SeenSeat
     resources: Resources
-    damage_to_fall: int
-    defenders: list[Piece]
-    can_destroy_core: bool
-    why_core_stands: str
+    core: Core
     station: list[Piece]
     fleet: list[Piece]
     hand: list[Piece]
@@ -70,23 +82,25 @@ def fallen_core(match: SeenMatch) -> int | None:
     return match.result.places.index(2)
 
 
-def show_side(cards: Cards, view: View, seat: SeenSeat, forecaster: Forecaster) -> ShownSide:
-    side = view.players[seat.number]
-    is_active = seat.number == view.active
+def show_side(match: SeenMatch, view: View, number: int, forecaster: Forecaster) -> ShownSide:
+    """The view is the match's own, or that of the reader's plan so far."""
+    cards = cast(Outpost18, match.rules).cards
+    seat, side = match.seats[number], view.players[number]
+    is_active = number == view.active
     # Only the player who is deciding has legal actions in their view.
     is_under_attack = bool(view.legal) and view.phase == "main" and not is_active
 
     def held(card: str) -> Piece:
         can_play = Play(card, "ship") in view.legal
         why_not = _why_it_is_held(view, is_active) if seat.is_you and not can_play else ""
-        return Piece(card, "hand", Face(cards[card], forecaster.launch(seat.number, card)), can_play, why_not)
+        return Piece(card, "hand", Face(cards[card], forecaster.launch(number, card)), can_play, why_not)
 
     def ship(ship: Ship) -> Piece:
         attacks = [action for action in view.legal if isinstance(action, Attack) and action.card == ship.card]
         return Piece(
             ship.card,
             "ship",
-            Face(cards[ship.card], forecaster.attack(seat.number, ship)),
+            Face(cards[ship.card], forecaster.attack(number, ship)),
             can_act=bool(attacks),
             is_arriving=is_active and not ship.ready,
             choices=_choices(cards, ship.card, attacks) if len(attacks) > 1 else None,
@@ -99,15 +113,17 @@ def show_side(cards: Cards, view: View, seat: SeenSeat, forecaster: Forecaster) 
     def upgrade(card: str) -> Piece:
         return Piece(card, "upgrade", Face(cards[card]), Destroy(card) in view.legal, why_it_stands(card))
 
-    station = [upgrade(card) for card in station_order(cards, side.upgrades)]
     return ShownSide(
         seat=seat,
         resources=figures.resources(cards, side),
-        damage_to_fall=figures.damage_to_fall(cards, side),
-        defenders=[piece for piece in station if piece.face.card.defender],
-        can_destroy_core=is_under_attack and Destroy(CORE) in view.legal,
-        why_core_stands=why_it_stands(CORE),
-        station=station,
+        core=Core(
+            damage_to_fall=figures.damage_to_fall(cards, side),
+            defenders=tuple(cards[card] for card in sorted(figures.defenders(cards, side))),
+            can_destroy=is_under_attack and Destroy(CORE) in view.legal,
+            why_not=why_it_stands(CORE),
+            has_fallen=fallen_core(match) == number,
+        ),
+        station=[upgrade(card) for card in station_order(cards, side.upgrades)],
         fleet=[ship(one) for one in fleet_order(side.fleet)],
         hand=[] if isinstance(side.hand, int) else [held(card) for card in side.hand],
         hand_size=size(side.hand),
@@ -117,8 +133,8 @@ def show_side(cards: Cards, view: View, seat: SeenSeat, forecaster: Forecaster) 
 def _choices(cards: Cards, card: str, attacks: list[Attack]) -> Choices:
     return Choices(
         strike=next((ability.strike for ability in cards[card].abilities if ability.strike), None),
-        targets=list(dict.fromkeys(attack.target for attack in attacks if attack.target)),
-        discards=list(dict.fromkeys(card for attack in attacks for card in attack.discard)),
+        targets=tuple(dict.fromkeys(attack.target for attack in attacks if attack.target)),
+        discards=tuple(dict.fromkeys(card for attack in attacks for card in attack.discard)),
         may_discard=max(len(attack.discard) for attack in attacks),
     )
 

@@ -1,6 +1,7 @@
-"""Template tags for cards. A board shows dozens, and there are few different ones, so each is drawn once."""
+"""The duel's template tags. Tables are made of the same few parts over and over, so each is drawn once."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 
 from django import template
@@ -13,7 +14,8 @@ from core.tags import icon
 from core.translation import listing, translate
 from games.rules.outpost18.cards import CORE_SHIELDS, Resources, translatable_name
 from games.web.boards.outpost18 import faces, miniature
-from games.web.boards.outpost18.faces import Face
+
+INDENTATION = re.compile(r"\s*\n\s*")
 
 register = template.Library()
 register.filter("resources_in_words", faces.in_words)
@@ -60,15 +62,13 @@ def plan_fields(context: template.Context, kind: str = "", card: str = "") -> st
 
 
 @register.simple_tag
-def card_part(name: str, face: Face | None = None) -> str:
-    """Draws templates/games/outpost18/cards/<name>.html, which may use only `face` and `core_shields`."""
-    return _draw_part(get_language(), name, face)
+def duel_part(name: str, **values: Hashable) -> str:
+    """Draws templates/games/outpost18/parts/<name>.html, which sees only these values and `core_shields`."""
+    return _draw_part(get_language(), name, **values)
 
 
 # The language is an argument only so that each language has its own entries in the cache.
-@lru_cache(maxsize=2048)
-def _draw_part(language: str, name: str, face: Face | None) -> str:
-    drawn = render_to_string(
-        f"games/outpost18/cards/{name}.html", {"face": face, "core_shields": CORE_SHIELDS}
-    )
-    return mark_safe(" ".join(drawn.split()))
+@lru_cache(maxsize=4096)
+def _draw_part(language: str, name: str, **values: Hashable) -> str:
+    drawn = render_to_string(f"games/outpost18/parts/{name}.html", {**values, "core_shields": CORE_SHIELDS})
+    return mark_safe(INDENTATION.sub(" ", drawn).strip())
