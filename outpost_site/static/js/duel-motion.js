@@ -9,6 +9,8 @@ const SLIDE_MS = 260;
 const FLIGHT_MS = 420;
 const SHOT_MS = 240;
 const BURST_MS = 480;
+// A card that is hit stays this long, and its neighbours wait for it.
+const AFTERMATH_MS = 500;
 const BOLTS = 3;
 const BOLT_GAP_MS = 50;
 
@@ -79,9 +81,9 @@ function appear(card, delay) {
   animate(card.slot, { opacity: [0, 1], transform: ["scale(1.2)", "none"] }, { duration: SLIDE_MS, delay: delay + FLIGHT_MS * 0.65 });
 }
 
-function slide(card, from) {
+function slide(card, from, delay) {
   const [right, down] = [from.x - card.box.x, from.y - card.box.y];
-  if (right || down) animate(card.slot, { transform: [`translate(${right}px, ${down}px)`, "none"] }, { duration: SLIDE_MS });
+  if (right || down) animate(card.slot, { transform: [`translate(${right}px, ${down}px)`, "none"] }, { duration: SLIDE_MS, delay });
 }
 
 function shoot(from, to) {
@@ -104,7 +106,7 @@ function shake(element) {
 
 // The ship rears up and fires, and is then discarded.
 function charge(ship, aim, discards) {
-  const front = { x: ship.box.x + (aim.x - ship.box.x) / 5, y: ship.box.y + (aim.y - ship.box.y) / 5 };
+  const front = { x: ship.box.x + (aim.x - ship.box.x) / 10, y: ship.box.y + (aim.y - ship.box.y) / 10 };
   fly(ghostOf(ship), [
     { transform: at(ship.box), opacity: 1 },
     { transform: at(front, 1.2), offset: 0.2 },
@@ -146,14 +148,14 @@ export function showChange(table, before, cue) {
   if (prefersStillness() || !hasHappened(table, before, after, cue)) return Promise.resolve();
   const spot = (name) => boxOf(table.querySelector(`[data-spot="${name}"]`));
   const victim = ["attack", "destroy"].includes(cue.type) ? fight(table, before, cue, spot) : undefined;
-  const delayOf = (card) => (card === victim ? SHOT_MS + SLIDE_MS : 0);
+  const delayOf = (card) => (card === victim ? AFTERMATH_MS : 0);
 
   for (const [id, card] of after) {
     const was = before.get(id);
     if (!was) {
       arrive(card, spot({ play: `${cue.seat}-hand`, undo: "discards" }[cue.type] ?? "deck"));
     } else if (was.place === card.place && was.isFar === card.isFar) {
-      slide(card, was.box);
+      slide(card, was.box, victim ? AFTERMATH_MS : 0);
     } else {
       depart(was, card.box, delayOf(was));
       appear(card, delayOf(was));

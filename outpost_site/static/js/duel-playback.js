@@ -77,6 +77,7 @@ function play({ beats, frames }, first) {
   }
 
   layOut(table, pieces, frames[first]);
+  table.querySelector(".headline").textContent = beats[first].text;
   byId("theatre").append(table);
   byId("theatre").hidden = false;
   markStage(true);
@@ -93,7 +94,6 @@ function copyOfTable() {
     element.classList.remove("fallen", "exposed", "to-move", "pointed");
   }
   table.querySelectorAll(".half, .pile, .bulletin > p").forEach((part) => (part.inert = true));
-  table.querySelector(".headline").textContent = "";
   table.querySelector(".bulletin").append(byId("theatre").querySelector(".skip-turn").cloneNode(true));
   return table;
 }

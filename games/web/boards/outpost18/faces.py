@@ -104,6 +104,10 @@ class Face:
     card: Card
     promise: Promise | None = None
 
+    def __hash__(self) -> int:
+        """The card's id stands for the card, which is slow to hash."""
+        return hash((self.card.id, self.promise))
+
     @property
     def hits_for(self) -> int:
         return self.promise.damage if self.promise else self.card.power

@@ -6,10 +6,10 @@ by taking the events back from the reader's own view, so they hold nothing that 
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from games.narration.outpost18 import tell_event
+from games.narration.outpost18 import headline, tell_event
 from games.reading.history import SeenMove
 from games.reading.seen import SeenSeat
 from games.rules.outpost18 import figures
@@ -47,10 +47,17 @@ def playback(
         damage = _damage_after(cards, event, damage)
         frame["figures"]["damage"] = damage
         beats.append(
-            {"move": move.number, "turn": move.round, "text": tell_event(event, seats), **_cue(event)}
+            {"move": move.number, "turn": move.round, "text": _caption(move, event, seats), **_cue(event)}
         )
     script = json.dumps({"beats": beats, "frames": frames}, ensure_ascii=False, separators=(",", ":"))
     return Playback(script, table.spares)
+
+
+def _caption(move: SeenMove, event: Event, seats: Sequence[SeenSeat]) -> str:
+    """A phone has room for little, so a card that was struck comes before the attack's sum."""
+    if isinstance(event, Attacked) and event.target:
+        return headline(seats[event.seat], [replace(move, events=(event,))])
+    return tell_event(event, seats)
 
 
 def _cue(event: Event) -> dict[str, Any]:
