@@ -35,6 +35,8 @@ Writer = Callable[[Notice, SeenMatch], str]
 
 
 def describe(match: SeenMatch) -> str:
+    if not match.rivals and match.host and not match.host.is_you:  # The host of a games night has no seat.
+        return _("%(game)s with %(names)s") % {"game": match.rules.name, "names": match.host.name}
     if not match.rivals:
         return _("%(game)s with nobody yet") % {"game": match.rules.name}
     names = some_of([seat.name for seat in match.rivals])

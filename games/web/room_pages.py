@@ -22,7 +22,7 @@ from games.models import Match, Status
 from games.reading import access, seen
 from games.services import lobby
 from games.terms import Terms
-from games.web.forms import MOST_SEATS, RoomForm
+from games.web.forms import RoomForm
 
 
 @login_required(login_url="account_signup")
@@ -41,8 +41,6 @@ def new_room(request: SignedInRequest) -> HttpResponse:
 
     suggestible = ("game", "rivals", "rated", "games_night", "seats", "turn_seconds")
     suggested = {name: request.GET[name] for name in suggestible if name in request.GET}
-    if "games_night" in suggested:
-        suggested.setdefault("seats", str(MOST_SEATS))
     form = RoomForm(request.POST or None, terms=None, **suggested)
 
     def create(terms: Terms) -> str:

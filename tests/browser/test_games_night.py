@@ -1,6 +1,7 @@
 """An evening on a television that nobody touches, and passing a link on from a phone."""
 
 import io
+import re
 
 import zxingcpp
 from PIL import Image
@@ -39,6 +40,13 @@ def test_a_screen_follows_a_private_night_and_hears_nothing_of_its_players_plans
     assert "1 of 2 locked in" in drawn
     assert [secret for secret in (decision, ">37<", r"\"37\"") if secret in drawn] == []
 
+    bob.allocate(match, 5)
+    expect(television.locator(".reveal")).to_contain_text(f"{ann.name} takes")
+    bob.allocate(match, 5)
+    expect(television.locator("#standings")).to_contain_text(re.compile("Round 2\\s+1 of 2 locked in"))
+    expect(television.locator("h1")).to_have_text("Round 1 of 12")
+    assert [key for key in television.evaluate("Object.keys(localStorage)") if "seen" in key] == []
+
     bob.call("POST", f"/matches/{match['id']}/resign", {})
     expect(television.locator("#winner")).to_contain_text(f"{ann.name} won")
     room = bob.call("POST", f"/matches/{match['id']}/rematch", {})
@@ -49,6 +57,24 @@ def test_a_screen_follows_a_private_night_and_hears_nothing_of_its_players_plans
     assert television.evaluate("window.isSamePage")
     unread = ann.call("GET", "/notifications?unread=true")["items"]
     assert "finished" in [notice["kind"] for notice in unread]
+
+
+def test_the_host_runs_a_duel_from_the_screen(site, visit):
+    host, *players = site.players(3)
+    match = host.call("POST", "/matches", {"game": "outpost18", "games_night": True})
+    television = visit(f"{link_of(match)}screen/", host, reduced_motion="reduce")
+    for player in players:
+        player.call("POST", "/matches/join", {"code": match["code"]})
+    button(television, "Start").click()
+    expect(television.locator("h1")).to_have_text("Turn 1")
+    first = next(player for player in players if player.read(match)["decision"])
+    passing = {"decision": first.read(match)["decision"], "actions": [{"type": "end_turn"}]}
+    first.call("POST", f"/matches/{match['id']}/moves", passing)
+    first.call("POST", f"/matches/{match['id']}/resign", {})
+    button(television, "Play again").click()
+    expect(television.locator(".expected")).to_have_count(2)
+    assert match["code"] not in television.url
+    assert [key for key in television.evaluate("Object.keys(localStorage)") if "seen" in key] == []
 
 
 def test_a_phone_hands_the_rooms_link_to_its_share_sheet(site, visit):

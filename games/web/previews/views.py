@@ -4,13 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import translation
 from django.utils.cache import patch_cache_control
+from django.utils.translation import gettext as _
 
 from accounts.http import client_address
 from core import limits
 from games.models import Status
 from games.reading import access, seen
 from games.reading.seen import SeenMatch
-from games.web.boards import BOARDS
 from games.web.previews import picture, words
 from games.web.previews.picture import Card, Figure
 
@@ -36,6 +36,6 @@ def _card(match: SeenMatch) -> Card:
         figures = [Figure(seat.name) for seat in match.seats]
         figures += [Figure()] * (match.terms.seats - len(figures))
     else:
-        detail = words.aftermath(match) if match.result else str(BOARDS[match.rules.game].tagline)
+        detail = words.aftermath(match) if match.result else _("Follow the link to watch.")
         figures = [Figure(s.name, s.number, s.place == 1 and not match.is_draw) for s in match.standings]
     return Card(match.rules.game, words.headline(match), detail, tuple(figures))

@@ -55,6 +55,11 @@ def test_the_hosts_lists_follow_the_match_to_its_end(ann, bob, cat):
     assert {match["code"] for match in player_data.all_data(ann)["matches"]} == {room.code, over.code}
 
 
+def test_an_invitation_to_an_empty_room_names_its_host(ann, bob):
+    lobby.invite(match_id=open_night(ann).id, host=ann, name="Bob")
+    assert "Outpost with Ann" in browser_of(bob).get("/inbox/").text
+
+
 def test_the_room_outlasts_its_guests_and_the_hosts_own_seat(ann, bob):
     room = open_night(ann, bob, ann)
     lobby.leave(match_id=room.id, user=bob)
