@@ -1,4 +1,6 @@
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -8,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from accounts.crests import crest_of
-from accounts.http import SignedInRequest, reader
+from accounts.http import SignedInRequest, client_address, reader
 from accounts.resume import resumes_after_sign_up
 from coach import reviews
 from coach.analysis import SHOWN
@@ -28,7 +30,8 @@ from games.services import practice
 
 def show_review(request: HttpRequest, code: str) -> HttpResponse:
     key = f"{access.by_code(request, code)} {request.GET.get('seat', '')[:3]}"
-    return render(request, "coach/review.html", REVIEW.context(request, key))
+    region = replace(REVIEW, read=partial(_read_review, asker=request.user.pk or client_address(request)))
+    return render(request, "coach/review.html", region.context(request, key))
 
 
 def _match_id(key: str) -> UUID:
@@ -42,12 +45,15 @@ def _review_stamps(watches: Sequence[Watch]) -> list[Stamp]:
     return [(percents.get(_match_id(watch.key)),) for watch in watches]
 
 
-def _read_review(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
+def _read_review(request: HttpRequest, key: str, stamp: Stamp, asker: object = None) -> dict[str, Any]:
+    """`asker` is charged for going through a long match. A live update of an open page has none."""
     match = seen.read(_match_id(key), reader(request))
     progress = reviews.progress(match)
     context = {"match": match, "progress": progress}
     if progress and progress.report:
         context |= _report(match, progress.report, key.partition(" ")[2] or str(match.viewer.seat))
+        # The pictures come from the log, since the oldest stored reviews hold only words.
+        context["replay"] = Replay.of_match(match.id, None, asker=asker)
     return context
 
 
@@ -122,6 +128,7 @@ def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
             description=_("Each player’s chance to win, in percent"),
             first=pgettext("the beginning of a match", "Start"),
             last=last % {"number": match.round},
+            from_zero=True,
         ),
         "accounts": list(zip(match.seats, report.seats, strict=True)),
         "moments": [(match.seats[moment.seat], moment) for moment in moments[:SHOWN]],

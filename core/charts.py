@@ -5,7 +5,7 @@ Every position is a percentage of the plot, from its top left, so that a chart f
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.formats import number_format
 from django.utils.translation import pgettext
@@ -69,8 +69,8 @@ def line_chart(
     def y(value: float) -> float:
         return round(100 * (high - value) / (high - low), 1)
 
-    ranked = sorted(series, key=lambda one: -one.values[-1])
-    labels_left = sum(1 for one in series if one.label)
+    ranked = sorted(_without_labels_at_zero(series), key=lambda one: -one.values[-1])
+    labels_left = sum(1 for one in ranked if one.label)
     gap = min(LABEL_GAP, 100 / max(1, labels_left - 1))
     lines, highest_free = [], 0.0
     for one in ranked:
@@ -84,6 +84,13 @@ def line_chart(
     ticks = [(y(tick), _short(tick)) for tick in range(low, high + 1, step)]
     marker_x = None if marked is None else x(marked)
     return Chart(description, lines[::-1], ticks, first, last, marker_x, [x(at) for at in flagged])
+
+
+def _without_labels_at_zero(series: Sequence[Series]) -> Sequence[Series]:
+    """If several lines end at zero, their labels would be stacked high above it, which would mislead."""
+    if sum(1 for one in series if not one.values[-1]) < 2:
+        return series
+    return [one if one.values[-1] else replace(one, label="") for one in series]
 
 
 def _round_step(rough: float) -> int:

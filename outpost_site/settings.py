@@ -98,6 +98,7 @@ TEMPLATES = [
                 "core.region_tags",
                 "games.web.tags",
                 "games.web.sharing_tags",
+                "games.web.decisions",
                 "games.web.result",
                 "games.web.boards.outpost.tags",
                 "games.web.boards.outpost18.tags",

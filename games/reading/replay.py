@@ -93,9 +93,7 @@ class Replay:
 
     def at(self, step: int, viewer: Viewer) -> SeenMatch:
         if viewer not in self.viewers:
-            raise NotAllowed(
-                "While a match runs, its replay shows only what you may see.", code="view_hidden"
-            )
+            raise _hidden()
         rules, state = self.match.rules, self._timeline.state_at(step)
         result, is_over = rules.result(state), step == self.length and self.match.ended_at
         seats = tuple(
@@ -130,6 +128,15 @@ class Replay:
         if not self.match.ended_at:
             raise NotNow("You can play on only from a match that is over.", code="match_not_over")
         return self.match.rules.states.dump(self._timeline.state_at(min(step, self.length)))
+
+    def actions_after(self, step: int) -> tuple[Any, ...]:
+        """The decision that was made at this step. While a match runs, that may be secret."""
+        if not self.match.ended_at:
+            raise _hidden()
+        [move] = self._timeline.moves(step + 1, step + 1)
+        return (
+            self.match.rules.actions.load(move.entry.actions) if isinstance(move.entry, log.Decided) else ()
+        )
 
     def moves(self, moment: SeenMatch) -> list[SeenMove]:
         rules = self.match.rules
@@ -171,3 +178,7 @@ _UPLOADS: timelines.Recent[Replay] = timelines.Recent(most_moves=40_000)
 def _opening_of(match_id: UUID) -> Timeline:
     match = Match.objects.get(pk=match_id)
     return Timeline.opening(match.rules, match.options, table_of(match, list(match.seats.all())))
+
+
+def _hidden() -> NotAllowed:
+    return NotAllowed("While a match runs, its replay shows only what you may see.", code="view_hidden")

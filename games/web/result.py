@@ -49,7 +49,7 @@ def chart_of(story: Story, points: Sequence[TurningPoint], *, marked_round: int 
 
     series = [
         Series(
-            label=_end_label(seat, standings[-1].scores),
+            label=crest_of(seat.name).initials,
             colour=seat.number,
             values=[standing.scores[seat.number] for standing in standings],
             stands_out=story.winners == [seat.number],
@@ -66,10 +66,3 @@ def chart_of(story: Story, points: Sequence[TurningPoint], *, marked_round: int 
         flagged=[position(point.round) for point in points],
         from_zero=True,
     )
-
-
-def _end_label(seat: SeenSeat, scores: Sequence[int]) -> str:
-    """Several labels of lines that end at zero would be stacked high above it, so those are left out."""
-    if not scores[seat.number] and scores.count(0) > 1:
-        return ""
-    return crest_of(seat.name).initials

@@ -1,5 +1,5 @@
 import re
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -32,7 +32,7 @@ def test_a_result_shows_its_rating_live_and_its_replay_steps_scrubs_and_plays(si
     page.keyboard.press("Shift+ArrowLeft")
     page.keyboard.press("ArrowLeft")
     expect(page).to_have_url(re.compile("step=1&"))
-    page.clock.pause_at(datetime.now() + timedelta(minutes=1))
+    page.clock.pause_at(datetime.now(UTC) + timedelta(minutes=1))
     page.get_by_label("Play by itself").click()
     expect(page.locator("#stage[data-playing]")).to_be_visible()
     page.clock.run_for(2500)  # This is twice the pause between steps, and half of the reveal.

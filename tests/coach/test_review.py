@@ -75,3 +75,43 @@ def test_a_review_is_stored_without_words_and_is_worded_when_read(ann, bob, game
     assert report["format"] == 1
     assert any(instruction in moment["played"] for moment in moments)
     assert all(moment["better"].endswith(".") and moment["reason"].endswith(".") for moment in moments)
+
+
+def pictures(match):
+    page = browser_of(None).get(f"{match.get_absolute_url()}review/", {"seat": "all"}).text
+    return re.findall(r'<div class="decision-picture.*?<div class="stack">', page, re.DOTALL)
+
+
+def shown(kind, picture):
+    return re.findall(rf'as-{kind}">(?:<svg.*?</svg>)?([^<]+)</b>', picture)
+
+
+def test_a_decision_is_drawn_on_the_island_from_a_review_of_either_stored_format(ann, bob):
+    match = start(ann, bob, seed="steady")
+    allocate(match, bob, 17, 19, 23, 29)
+    allocate(match, ann, 97)
+    play.resign(match_id=match.id, user=bob)
+    Review.objects.create(match=match)
+    reviews.write_due_reviews()
+    report = Api(ann).get(f"/matches/{match.id}/review").json()["report"]
+    [better] = report["seats"][seat(match, ann).number]["moments"][0]["better_actions"]
+    drawn = pictures(match)
+    [anns] = [picture for picture in drawn if shown("played", picture) == ["97", "0", "0", "0", "3"]]
+    wanted = [*better["soldiers"], 100 - sum(better["soldiers"])]
+    changed = [str(new) for old, new in zip((97, 0, 0, 0, 3), wanted, strict=True) if new != old]
+    assert (shown("better", anns), "art/islands/4-" in anns) == (changed, True)
+    Review.objects.update(report=report)  # Version 1.0 stored the report as the API gives it.
+    assert pictures(match) == drawn
+
+
+def test_a_decision_is_drawn_on_the_table_as_its_player_saw_it(ann, bob):
+    match, first, second = duel(ann, bob, seed="steady")
+    hand, hidden = (player["hand"] for player in fresh(match).state["players"])
+    move(match, first, {"type": "end_turn"})
+    play.resign(match_id=match.id, user=second)
+    Review.objects.create(match=match)
+    reviews.write_due_reviews()
+    [picture] = pictures(match)
+    assert [card for card in (*hand, *hidden) if card.capitalize() in picture] == hand
+    assert shown("played", picture) == []
+    assert shown("better", picture)[0] in ("Launch", "Build")

@@ -1,0 +1,21 @@
+"""The tag with which a review draws one decision on its game's board."""
+
+from typing import Any
+
+from django import template
+from django.template.loader import render_to_string
+
+from games.reading.replay import Replay
+from games.rules.base import Viewer
+from games.web.boards import BOARDS, DECISION_PICTURES
+
+register = template.Library()
+
+
+@register.simple_tag
+def decision_picture(replay: Replay, step: int, seat: int, better_actions: list[Any]) -> str:
+    """The position at `step` as the seat saw it, with the move that it made and a better one."""
+    match = replay.at(step, Viewer(seat))
+    game, better = match.rules.game, match.rules.actions.load(better_actions)
+    context = DECISION_PICTURES[game](match, seat, replay.actions_after(step), better)
+    return render_to_string(BOARDS[game].template("_decision"), {"seat": match.seats[seat], **context})
