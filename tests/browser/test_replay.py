@@ -51,13 +51,14 @@ PLACES = "nodes => nodes.map(node => node.getBoundingClientRect().toJSON())"
 
 @pytest.mark.parametrize("game", GAMES)
 def test_on_a_phone_the_result_fits_and_the_replays_controls_stay_still(site, visit, request, game):
-    ann, *others = site.players(4 if game == "outpost" else 2)
-    match = site.start_match([ann, *others], game=game, rated=True)
+    seats, options = (4, {"round_limit": 3}) if game == "outpost" else (2, {})
+    match = site.start_match(site.players(seats), game=game, rated=True, options=options)
     site.shell(
         f"import sys; sys.path.append({str(request.config.rootpath)!r})\n"
         f"from tests.support.matches import *; play_on(Match.objects.get(pk='{match['id']}'))"
     )
-    page = visit(link_of(match), ann, "phone", reduced_motion="reduce")
+    # A player would first be shown the rounds that they missed.
+    page = visit(link_of(match), None, "phone", reduced_motion="reduce")
     expect(page.locator("#result")).to_be_in_viewport(ratio=1)
     page.locator("#turning-point").click()
     expect(page.locator("#narration .turns-here")).to_be_visible()
