@@ -75,6 +75,14 @@ def _most_open_rooms(count: int) -> Sentence:
     )
 
 
+def _most_queue_matches(count: int) -> Sentence:
+    return plural_sentence(
+        "You can have %(count)s match from the queue, running or asked for. Finish it first.",
+        "You can have %(count)s matches from the queue, running or asked for. Finish one first.",
+        count=count,
+    )
+
+
 def _most_sockets(count: int) -> Sentence:
     return plural_sentence(
         "You can have %(count)s socket. Close it first.",
@@ -92,6 +100,7 @@ def _most_sockets_with_no_account(count: int) -> Sentence:
 
 
 OPEN_ROOMS = Cap(_most_open_rooms, code="too_many_open_rooms", most=30)
+QUEUE_MATCHES = Cap(_most_queue_matches, code="too_many_queue_matches", most=30)
 # Sockets are counted in each web process. A club of a hundred on one network has room for three tabs each.
 SOCKETS = Cap(_most_sockets, code="too_many_sockets", most=100)
 SOCKETS_OF_AN_ADDRESS = Cap(_most_sockets_with_no_account, code="too_many_sockets", most=300)
@@ -123,6 +132,12 @@ REPORTS = Rate(
     sentence("Too many reports: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
     code="too_many_reports",
     most=10,
+    seconds=3600,
+)
+TICKETS = Rate(
+    sentence("Too many searches for a match: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_tickets",
+    most=600,
     seconds=3600,
 )
 CHAT = Rate(

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 
 from accounts.models import Token, User
 from core import live
-from games.models import Match
+from games.models import Match, Source
 from games.services import lobby, series
 from games.services.announcements import ended, next_game_due, room_timed_out, started
 from games.services.lock import Locked
@@ -35,7 +35,8 @@ def go_on_at_once_on_a_long_clock(match: Match, **kwargs: Any) -> None:
 
 @receiver(started)
 def drop_unanswered_invitations(match: Match, **kwargs: Any) -> None:
-    match.invitations.all().delete()
+    if match.source != Source.QUEUE:  # The queue invites nobody, and starts hundreds of matches at once.
+        match.invitations.all().delete()
 
 
 @receiver(m2m_changed, sender=User.blocked.through)

@@ -19,6 +19,7 @@ from games.models import Move
 from games.reading import lists
 from games.services import departure
 from leaderboards.models import Rating
+from matchmaking import tickets
 from notifications.models import Delivery, Preferences
 
 
@@ -54,6 +55,7 @@ def download(request: SignedInRequest) -> JsonResponse:
 @transaction.atomic
 def delete_account(user: User) -> None:
     """Seats stay, with no name, so the others keep their replays and ratings."""
+    tickets.cancel_all(user=user)  # This comes first, so that no match starts after the player has left them.
     departure.leave_everything(user=user)
     User.objects.filter(pk=user.pk).delete()
 
@@ -90,6 +92,11 @@ def all_data(user: User) -> dict[str, Any]:
             for match in matches.damaged
         ],
         "ratings": list(Rating.objects.filter(user=user).values("game", "season", "points", "matches")),
+        "queue_tickets": list(
+            user.tickets.values(
+                "game", "pace", "seats", "rated", "status", "match", "is_no_show", "created_at"
+            )
+        ),
         "chat": list(user.chat_messages.values("match", "sent_at", "text")),
         "reports": list(user.reports.values("made_at", "text", "answer")),
         "notes": list(user.notes.values("match", "text")),

@@ -23,6 +23,7 @@ from core.refusals import Illegal, NotFound, Refusal, database_down
 from games.api import routes as matches
 from games.rules.codec import explain
 from leaderboards import api as leaderboards
+from matchmaking import api as matchmaking
 from notifications import api as notifications
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -66,6 +67,7 @@ api = Api(
 api.add_router("/matches", matches.router)
 api.add_router("/matches", coach.router)
 api.add_router("/leaderboards", leaderboards.router)
+api.add_router("/queue", matchmaking.router)
 api.add_router("/notifications", notifications.router)
 
 

@@ -20,6 +20,7 @@ from games.models import Heartbeat, Match, Outage, Seat
 from games.services import bots, deadlines, heartbeats
 from leaderboards import ledger
 from leaderboards.models import Entry, Ledger
+from matchmaking import job as queue
 from notifications import account_mail, delivery, dispatch
 from notifications.models import Delivery, Notice
 from notifications.transports import SENDERS
@@ -57,6 +58,8 @@ SWEEP = Job(
 JOBS = [
     SWEEP,
     Job("bots", 0.5, bots.play_due_turns, lambda now: [Seat.objects.filter(bot_due_at__lte=now)]),
+    Job("queue", 0.5, queue.pair_due_tickets, lambda now: [queue.due(now)]),
+    Job("old-tickets", 3600, queue.forget_old_tickets),
     Job("outages", 1, deadlines.give_back_outages, lambda now: [Outage.objects.filter(is_given_back=False)]),
     Job("reviews", 1, reviews.write_due_reviews, lambda now: [Review.objects.filter(due_at__lte=now)]),
     Job("ratings", 0.5, ledger.count_new_results, _results_to_count),

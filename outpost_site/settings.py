@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "outpost_site",
     "operations",
     "moderation",
+    "matchmaking",
     "coach",
     "leaderboards",
     "notifications",

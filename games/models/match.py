@@ -28,10 +28,16 @@ def new_code() -> str:
 
 
 def unused_code() -> str:
-    code = new_code()
-    while Match.objects.filter(code=code).exists():
-        code = new_code()
+    [code] = unused_codes(1)
     return code
+
+
+def unused_codes(count: int) -> set[str]:
+    codes: set[str] = set()
+    while len(codes) < count:
+        drawn = {new_code() for _ in range(count - len(codes))}
+        codes |= drawn - set(Match.objects.filter(code__in=drawn).values_list("code", flat=True))
+    return codes
 
 
 def new_seed() -> str:
@@ -60,6 +66,7 @@ class Source(models.TextChoices):
     BOT = "bot"
     LESSON = "lesson"
     PLAYING_ON = "playing_on"
+    QUEUE = "queue"
 
 
 class Match(models.Model):
@@ -99,7 +106,7 @@ class Match(models.Model):
     # Set from the end of this game until the next one starts, which then becomes `next_game`.
     next_game_at = models.DateTimeField(null=True)
     next_game = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
-    # Whether a player let this later game run out without ever moving, which makes it unrated.
+    # Whether a player never moved in this later game, or in this match from the queue. It is then unrated.
     has_no_show = models.BooleanField(default=False, db_default=False)
 
     format = models.PositiveSmallIntegerField(default=FORMAT)

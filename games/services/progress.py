@@ -4,7 +4,7 @@ import logging
 import secrets
 from typing import Any
 
-from games.models import CardState, Move, Seat, Status
+from games.models import CardState, Move, Seat, Source, Status
 from games.models.seat import seating_of
 from games.rules import log
 from games.rules.base import Result
@@ -54,6 +54,8 @@ def record(locked: Locked, entry: log.Entry) -> None:
     if isinstance(entry, log.Abandoned):
         match.status, match.ended_at = Status.ABANDONED, locked.now
     _store_state(locked, before, step.state)
+    if match.has_ended and _is_unplayed_by_a_stranger(locked):
+        match.has_no_show = True
     if match.series_id:
         series_score.follow(locked, entry, were_in=match.rules.still_in(before))
 
@@ -61,6 +63,12 @@ def record(locked: Locked, entry: log.Entry) -> None:
 def stop_waiting(locked: Locked, seat: Seat) -> None:
     seat.decision, seat.draft, seat.bot_due_at = "", [], None
     clocks.stop(locked, seat)
+
+
+def _is_unplayed_by_a_stranger(locked: Locked) -> bool:
+    """Whether the queue made this match and a player has not moved. Later games have the series' own rule."""
+    is_from_the_queue = locked.match.source == Source.QUEUE and locked.match.series_number == 1
+    return is_from_the_queue and not all(seat.last_moved for seat in locked.seats)
 
 
 def _store_state(locked: Locked, before: Any | None, state: Any) -> None:

@@ -15,11 +15,11 @@ from core.refusals import Illegal, NotAllowed, NotNow
 from core.sentences import plural_sentence
 from games.bots import BOTS
 from games.models import Match, Seat, Source
-from games.models.match import new_seeds, unused_code
+from games.models.match import new_seeds, unused_code, unused_codes
 from games.rules.base import AnyRules
 from games.services import progress
 from games.services.bots import TUTOR
-from games.services.lock import Locked, lock
+from games.services.lock import Locked, lock, save_all
 from games.terms import Terms
 
 MAX_SALT = 64
@@ -36,6 +36,14 @@ class Player:
     def __post_init__(self) -> None:
         if self.user and self.bot:
             raise ValueError("A player is a user or a bot, not both.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Lineup:
+    """The terms and the players of one of many matches that start together."""
+
+    terms: Terms
+    users: Sequence[User]
 
 
 @transaction.atomic
@@ -73,6 +81,28 @@ def start_match(
     if origin is not None:
         _check_origin(match)
     return seat_and_start(match, dict(enumerate(players)))
+
+
+@transaction.atomic
+def start_many(lineups: Sequence[Lineup], *, source: Source) -> list[Match]:
+    """As `start_match` for each, with all their rows written together.
+
+    The accounts are not read again, so the caller holds their locks and has left out any that is banned.
+    """
+    tables = []
+    for lineup, code in zip(lineups, unused_codes(len(lineups)), strict=True):
+        match = Match(**lineup.terms.to_store(), **new_seeds(), code=code, source=source)
+        _check_players(match, [Player(user=user) for user in lineup.users])
+        seats = [Seat(match=match, joined=joined, user=user) for joined, user in enumerate(lineup.users)]
+        tables.append((match, seats))
+    matches = Match.objects.bulk_create(match for match, _ in tables)
+    Seat.objects.bulk_create(seat for _, seats in tables for seat in seats)
+    # No other transaction can see these rows yet, so they need no lock.
+    starting = [Locked(match, seats) for match, seats in tables]
+    for locked in starting:
+        start_seated(locked)
+    save_all(starting)
+    return matches
 
 
 def seat_and_start(match: Match, players: Mapping[int, Player]) -> Match:

@@ -1,0 +1,1 @@
+"""The queue, which finds a player someone to play."""
