@@ -49,7 +49,7 @@ def _read_review(request: HttpRequest, key: str, stamp: Stamp, asker: object = N
     """`asker` is charged for going through a long match. A live update of an open page has none."""
     match = seen.read(_match_id(key), reader(request))
     progress = reviews.progress(match)
-    context = {"match": match, "progress": progress}
+    context: dict[str, Any] = {"match": match, "progress": progress}
     if progress and progress.report:
         context |= _report(match, progress.report, key.partition(" ")[2] or str(match.viewer.seat))
         # The pictures come from the log, since the oldest stored reviews hold only words.

@@ -44,7 +44,7 @@ def decision(
     forecaster = Forecaster(rules, view)
 
     def half(number: int) -> Half:
-        side = show_side(rules.cards, view, match.seats[number], forecaster)
+        side = show_side(match, view, number, forecaster)
         rows = [("hand", side.hand), ("station", side.station), ("fleet", side.fleet)]
         lanes = [(name, [(piece, uses[piece.id]) for piece in pieces]) for name, pieces in rows if pieces]
         return Half(side, None if number == seat else uses[CORE], lanes)
