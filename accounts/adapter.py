@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts import verification
+from accounts import guests, verification
 from accounts.models import SignupLink, User
 from accounts.zones import guessed_zone
 
@@ -39,6 +39,16 @@ class Adapter(DefaultAccountAdapter):
         if settings.SIGNUP != "open" and not _links(request).update(uses_left=F("uses_left") - 1):
             raise PermissionDenied  # Someone else took the last use a moment ago.
         return super().save_user(request, *args, **kwargs)
+
+    def login(self, request: HttpRequest, user: Any) -> None:
+        guests.make_way_for(request, user)
+        super().login(request, user)
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        super().clean_username(username, shallow=True)
+        if not shallow:
+            guests.take_name_from_idle_guest(username)
+        return super().clean_username(username, shallow)
 
     def clean_email(self, email: str) -> str:
         if len(email) > LONGEST_ADDRESS:

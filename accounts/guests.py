@@ -1,23 +1,28 @@
 """Guests: accounts that one press makes. A guest has no password, so only their browser's session is them."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import wraps
+from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django.conf import settings
-from django.contrib import auth
+from django.contrib import auth, messages
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import Q
-from django.http import HttpRequest
+from django.dispatch import Signal
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
 
 from accounts import names
 from accounts.http import client_network, reader
 from accounts.models import FirstPress, User
+from accounts.resume import resumes_after_sign_up
 from accounts.zones import guessed_zone
 from core import limits
 from core.refusals import Illegal, NotAllowed, NotNow
@@ -29,6 +34,26 @@ KEPT_FOR = timedelta(days=30) + VISITS_NOTED_EVERY
 NAME_KEPT_FOR = timedelta(days=3)
 # For this long, a press that is sent again finds the guest that it made the first time.
 REPEATS_WITHIN = timedelta(minutes=2)
+SET_ASIDE = "outpost.guest"
+
+# Sent with `guest` and `account`. The account takes over what the guest has, and the guest is deleted.
+signed_in_to_account = Signal()
+
+
+def open_to_visitors(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a POST view that uses `playing`. Where there are no guests, a visitor signs up first."""
+    after_sign_up = resumes_after_sign_up(view)
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        return (view if is_arriving(request) else after_sign_up)(request, **kwargs)
+
+    return wrapper
+
+
+def is_arriving(request: HttpRequest) -> bool:
+    """Whether this is a visitor's press, on a site that has guests."""
+    return settings.GUESTS and request.method == "POST" and not request.user.is_authenticated
 
 
 def player_or_new_guest(request: HttpRequest) -> User:
@@ -60,6 +85,25 @@ def note_visit(request: HttpRequest, guest: User) -> None:
     if guest.last_login is None or now - guest.last_login >= VISITS_NOTED_EVERY:
         User.objects.filter(pk=guest.pk).update(last_login=now)
         _keep_session(request)
+
+
+def set_aside(request: HttpRequest) -> User | None:
+    """The guest behind a request that `accounts.guest_gate` has made a visitor's."""
+    return request.META.get(SET_ASIDE)
+
+
+def make_way_for(request: HttpRequest, account: User) -> None:
+    """Call this just before signing in to an account, in case the browser is a guest's."""
+    request.session.set_expiry(None)  # A guest's session is shorter, and it may have outlived its guest.
+    if not (guest := set_aside(request)):
+        return
+    if guest != account:
+        signed_in_to_account.send(User, guest=guest, account=account)
+        news = _("The guest %(name)s is now part of this account.") % {"name": guest.username}
+        messages.success(request, news)
+    # Django would otherwise empty the session, and with it a press that is to be resumed.
+    for key in (auth.SESSION_KEY, auth.HASH_SESSION_KEY):
+        request.session.pop(key, None)
 
 
 def take_name_from_idle_guest(name: str) -> None:
@@ -121,9 +165,7 @@ def _make(request: HttpRequest, key: str, typed: str | None) -> User:
         if other_half_made := _made_by(key):
             return other_half_made
         if isinstance(error, ValidationError):
-            raise Illegal(
-                "That name cannot be used. %(reason)s", code="wrong_name", reason=error.messages[0]
-            ) from None
+            raise Illegal(error.messages[0], code="wrong_name") from None
         raise NotNow("Someone else has just taken that name. Try again.", code="name_taken") from None
     transaction.on_commit(lambda: limits.NEW_GUESTS.count(network))
     return guest

@@ -16,12 +16,14 @@ KEY = "resume"
 def resumes_after_sign_up(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """For a POST view. A visitor's form is kept in the session while they sign up or in, then sent on.
 
+    So is a guest's, if it has a field `sign_up`.
     Only a form that passed the CSRF check is kept, so a bare link to the view never acts.
     """
 
     @wraps(view)
     def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        if not request.user.is_authenticated:
+        user = request.user
+        if not user.is_authenticated or (user.is_guest and "sign_up" in request.POST):
             if request.method == "POST":
                 request.session[KEY] = {"path": request.path, "form": request.POST.urlencode()}
             entrance = "account_login" if "sign_in" in request.POST else "account_signup"

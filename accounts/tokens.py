@@ -7,10 +7,13 @@ from django.db.models import QuerySet
 
 from accounts.models import Token, User
 from core.compiled import compiled
+from core.refusals import NotAllowed
 
 
 def issue(*, user: User, label: str) -> str:
     """Returns the token itself, which can never be read again."""
+    if user.is_guest:
+        raise NotAllowed("A guest cannot have a token. Sign up first.", code="guest_has_no_tokens")
     token = f"op_{secrets.token_urlsafe(32)}"
     Token.objects.create(user=user, label=label, digest=_digest(token))
     return token

@@ -1,10 +1,11 @@
 from django.urls import include, path, re_path
 
-from accounts import person_menu, security_views, token_views, verification, views
+from accounts import claiming, person_menu, security_views, token_views, verification, views
 
 urlpatterns = [
-    # These four stand in front of allauth's own views, at the same addresses.
+    # These stand in front of allauth's own views, at the same addresses.
     re_path(r"^accounts/confirm-email/(?P<key>[-:\w]+)/$", verification.follow_link),
+    path("accounts/signup/", claiming.sign_up),
     path("accounts/email/", verification.manage_address),
     path("accounts/password/change/", security_views.change_password),
     re_path(

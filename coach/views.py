@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from accounts import guests
 from accounts.crests import crest_of
 from accounts.http import SignedInRequest, client_address, reader
 from accounts.resume import resumes_after_sign_up
@@ -91,21 +92,22 @@ def play_on(request: SignedInRequest, code: str = "", upload_id: UUID | None = N
     return redirect(match)
 
 
-@resumes_after_sign_up
-def start_lesson(request: SignedInRequest, game: str) -> HttpResponse:
+@guests.open_to_visitors
+def start_lesson(request: HttpRequest, game: str) -> HttpResponse:
     if game not in LESSONS:
         raise Http404
     lesson = LESSONS[game]
     rules = lesson.rules
-    match = practice.start(
-        user=request.user,
-        rules=rules,
-        options=lesson.options,
-        origin=rules.states.dump(lesson.position),
-        seat=0,
-        level=lesson.rival,
-        is_lesson=True,
-    )
+    with guests.playing(request) as user:
+        match = practice.start(
+            user=user,
+            rules=rules,
+            options=lesson.options,
+            origin=rules.states.dump(lesson.position),
+            seat=0,
+            level=lesson.rival,
+            is_lesson=True,
+        )
     return redirect(match)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import Counter
 from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError, connection, transaction
@@ -122,6 +123,16 @@ def take_off_the_boards(user: User) -> None:
     _lock_ledger()
     for rating in Rating.objects.filter(user=user, is_ranked=True):
         _unrank(rating)
+
+
+def move_habits(*, source: User, target: User) -> None:
+    """For an account that has taken over another's matches. Call it in that transaction."""
+    _lock_ledger()
+    for habits in Habits.objects.filter(user=source):
+        row, _ = Habits.objects.get_or_create(user=target, game=habits.game, private=habits.private)
+        row.counts = Counter(row.counts) + Counter(habits.counts)
+        row.save(update_fields=["counts"])
+        habits.delete()
 
 
 def _unrank(rating: Rating) -> None:

@@ -7,4 +7,5 @@ class OperationsConfig(AppConfig):
     name = "operations"
 
     def ready(self) -> None:
+        import_module("operations.guest_endings")
         import_module("operations.leases")

@@ -64,7 +64,16 @@ def all_data(user: User) -> dict[str, Any]:
     """All that we hold on a player, but for credentials and for what their matches still hide from them."""
     preferences = Preferences.of(user)
     matches = lists.all_of(user)
-    profile = ("username", "email", "time_zone", "sleep_start", "sleep_end", "date_joined", "last_login")
+    profile = (
+        "username",
+        "kind",
+        "email",
+        "time_zone",
+        "sleep_start",
+        "sleep_end",
+        "date_joined",
+        "last_login",
+    )
     deliveries = Delivery.objects.filter(notice__user=user)
     return {
         "format": 1,

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
+from accounts import guests
 from games.rules import GAMES
 from notifications import site_values
 
@@ -16,6 +17,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     return {
         "game_names": GAMES,
         "guests_allowed": settings.GUESTS,
+        "guest_set_aside": guests.set_aside(request),
         "has_mail_server": settings.HAS_MAIL_SERVER,
         "address_to_share": partial(_address_to_share, request),
         "is_only_on_this_computer": lambda: _is_local(urlsplit(_address_to_share(request)).netloc),

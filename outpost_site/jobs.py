@@ -25,6 +25,7 @@ from notifications import account_mail, delivery, dispatch
 from notifications.models import Delivery, Notice
 from notifications.transports import SENDERS
 from notifications.transports.base import Sender
+from operations import guest_endings
 
 HEARTBEAT_SECONDS = 2
 
@@ -70,6 +71,7 @@ JOBS = [
     Job("old-account-mail", 3600, account_mail.forget_old),
     Job("old-notices", 3600, dispatch.forget_old_notices),
     Job("presence", 600, presence.forget_old),
+    Job("idle-guests", 60, guest_endings.clear_idle_guests),
     Job("sessions", 3600, partial(call_command, "clearsessions")),
 ]
 # Runs in every web process, in both modes.

@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "accounts.browser_memory.limit_what_is_remembered",
     "allauth.account.middleware.AccountMiddleware",
     "accounts.zones.ZoneMiddleware",
+    "accounts.guest_gate.look_after_guests",
     "outpost_site.api.explain_wrong_methods",
     "core.middleware.RefusalMiddleware",
 ]

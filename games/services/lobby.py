@@ -14,7 +14,7 @@ from core.refusals import Illegal, NotAllowed, NotFound, NotNow
 from core.sentences import plural_sentence
 from games.models import Invitation, Match, Seat, Source, Status
 from games.models.match import new_seeds, unused_code
-from games.services import heartbeats, practice, starter
+from games.services import guest_rules, heartbeats, practice, starter
 from games.services.lock import Locked, lock
 from games.terms import Terms
 
@@ -41,13 +41,16 @@ def create(
     A caller that chooses the `match_id` can be sure that asking twice does not open two rooms.
     The host of a games night takes no seat.
     """
+    guest_rules.require_may_enter(host, rated=terms.rated)
+    if rivals and source != Source.REMATCH:
+        guest_rules.require_may_challenge(host)
     if games_night:
         limits.NEW_ROOMS.spend(host.pk)
         match = new_night_room(host=host, terms=terms, match_id=match_id, source=source)
     else:
         match = new_room(host=host, terms=terms, salt=salt, match_id=match_id, source=source)
     for name in rivals:
-        invite(match_id=match.id, host=host, name=name)
+        _invite(match_id=match.id, host=host, name=name)
     for level in bots:
         match = add_bot(match_id=match.id, host=host, level=level)
     if match.status == Status.OPEN:
@@ -97,6 +100,7 @@ def join(*, match_id: UUID, user: User, salt: str = "") -> Match:
         else:
             if match.removed.contains(user):
                 raise NotAllowed("The host removed you from this room.", code="removed_from_room")
+            guest_rules.require_may_enter(user, rated=match.rated)
             was_invited, _ = match.invitations.filter(user=user).delete()
             if not was_invited and match.host and match.host.has_blocked(user):
                 raise NotAllowed("The host is not playing with you.", code="blocked")
@@ -155,6 +159,11 @@ def withdraw_between(*, user: User, others: Collection[int]) -> None:
 
 def invite(*, match_id: UUID, host: User, name: str) -> None:
     """Challenge a player by name: they get a notice, and a seat is held for them."""
+    guest_rules.require_may_challenge(host)
+    _invite(match_id=match_id, host=host, name=name)
+
+
+def _invite(*, match_id: UUID, host: User, name: str) -> None:
     limits.INVITATIONS.spend(host.pk)
     with _as_host(match_id, host) as locked:
         guest = User.objects.named(name)
@@ -168,16 +177,18 @@ def invite(*, match_id: UUID, host: User, name: str) -> None:
             raise NotAllowed(
                 "%(name)s is not taking invitations from you.", code="blocked", name=guest.username
             )
+        guest_rules.require_may_be_invited(guest, rated=locked.match.rated)
         _require_space(locked)
         locked.match.removed.remove(guest)
         hold_seat(locked, guest)
 
 
 def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
-    """Guests who might not want the new terms get an invitation in place of their seat."""
+    """Players who might not want the new terms get an invitation in place of their seat."""
     with _as_host(match_id, host) as locked:
         agreed = Terms.of(locked.match)
         terms.apply_to(locked.match)
+        guest_rules.require_none_if_rated(locked, host)
         if locked.match.is_games_night:
             locked.match.night_seats = terms.seats
         if terms.seats < (taken := _seats_taken_or_held(locked)):
@@ -191,7 +202,7 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
                 code="seats_taken",
             )
         if Terms.of(locked.match).ask_more_than(agreed):
-            _ask_guests_again(locked, host)
+            _ask_the_others_again(locked, host)
         for invitation in locked.match.invitations.all():
             live.hint(invitation.user_id)
         locked.changed()
@@ -347,8 +358,8 @@ def _seats_taken_or_held(locked: Locked) -> int:
     return len(locked.seats) + locked.match.invitations.count()
 
 
-def _ask_guests_again(locked: Locked, host: User) -> None:
-    """Each guest's seat becomes an invitation, unless a block stands between them and the host."""
+def _ask_the_others_again(locked: Locked, host: User) -> None:
+    """Each other player's seat becomes an invitation, unless a block stands between them and the host."""
     for seat in list(locked.seats):
         if seat.user and seat.user != host:
             locked.remove_seat(seat)

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from accounts import guests
 from accounts.http import SignedInRequest
 from accounts.resume import resumes_after_sign_up
 from core.http import go_to, is_from_script, number_in, wants_no_drawing
@@ -62,9 +63,22 @@ def button(action: Action) -> View:
     return guarded
 
 
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    """A visitor who types a name joins as a guest. Any other visitor signs up or in first."""
+    is_new_guest = guests.is_arriving(request) and "name" in request.POST
+    return (_join_as_guest if is_new_guest else _join)(request, code=code)
+
+
+@on_the_page
+def _join_as_guest(request: HttpRequest, match_id: UUID) -> HttpResponse:
+    with guests.playing(request, name=request.POST.get("name", "")) as guest:
+        match = lobby.join(match_id=match_id, user=guest, salt=request.POST.get("salt", ""))
+    return go_to(request, match.get_absolute_url())  # The whole page changes, with its header and its socket.
+
+
 @resumes_after_sign_up
 @on_the_page
-def join(request: SignedInRequest, match_id: UUID) -> None:
+def _join(request: SignedInRequest, match_id: UUID) -> None:
     lobby.join(match_id=match_id, user=request.user, salt=request.POST.get("salt", ""))
 
 

@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
+from accounts import guests
 from accounts.http import SignedInRequest, player, reader
-from accounts.resume import resumes_after_sign_up
 from core import live, regions
 from core.refusals import NotFound
 from core.regions import Region, Stamp
@@ -87,10 +87,11 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     return redirect("match", access.normal_code(typed))
 
 
-@resumes_after_sign_up
-def play_a_bot(request: SignedInRequest, game: str) -> HttpResponse:
+@guests.open_to_visitors
+def play_a_bot(request: HttpRequest, game: str) -> HttpResponse:
     level, salt = request.POST.get("level", "recruit"), request.POST.get("salt", "")
-    return redirect(practice.play_a_bot(user=request.user, game=game, level=level, salt=salt))
+    with guests.playing(request) as user:
+        return redirect(practice.play_a_bot(user=user, game=game, level=level, salt=salt))
 
 
 def learn(request: HttpRequest) -> HttpResponse:

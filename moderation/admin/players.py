@@ -14,8 +14,15 @@ from notifications import site_values
 
 @admin.register(User, site=site)
 class PlayerAdmin(Guarded):
-    list_display = fields = readonly_fields = ("username", "email", "date_joined", "last_login", "is_active")
-    list_filter = ("is_active",)
+    list_display = fields = readonly_fields = (
+        "username",
+        "kind",
+        "email",
+        "date_joined",
+        "last_login",
+        "is_active",
+    )
+    list_filter = ("is_active", "kind")
     search_fields = ("username", "email")
     actions = ("ban", "unban")
 

@@ -173,6 +173,18 @@ def test_signing_up_and_in(walk, settings, smtp, ann):
     assert walk.english == {}
 
 
+def test_being_a_guest(walk, ann):
+    room, rated, browser = open_room(ann, auto_start=True), open_room(ann, rated=True), Client()
+    walk.read(browser.get(f"/m/{room.code}/"))
+    for name in ("Ann", "!", "Scout"):
+        walk.post(browser, f"/m/{room.code}/join/", name=name)
+    walk.post(browser, f"/m/{room.code}/resign/")
+    pages = ("/", "/play/new/", "/settings/data/", "/settings/tokens/", f"/m/{rated.code}/")
+    for path in (*pages, "/accounts/signup/", "/accounts/login/", "/accounts/logout/"):
+        walk.read(browser.get(path))
+    assert walk.english == {}
+
+
 def test_settings_and_reports(walk, ann, bob):
     start(ann, bob, turn_seconds=DAY)
     walk.post(ann, "/settings/", username="Ann", time_zone="America/New_York")

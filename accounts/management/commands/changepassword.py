@@ -2,6 +2,7 @@ from getpass import getuser
 from typing import Any
 
 from django.contrib.auth.management.commands import changepassword
+from django.core.management import CommandError
 
 from accounts import mail, security
 from accounts.models import User
@@ -11,6 +12,8 @@ class Command(changepassword.Command):
     help = "Set a player's password. As after a reset by mail, every other way into the account is ended."
 
     def handle(self, *args: Any, **options: Any) -> str:
+        if User.objects.filter(username=options["username"] or getuser(), kind=User.Kind.GUEST).exists():
+            raise CommandError("That player is a guest, who gets a password by signing up.")
         done = super().handle(*args, **options)
         user = User.objects.get(username=options["username"] or getuser())
         security.end_all_access(user=user)

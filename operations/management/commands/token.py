@@ -27,6 +27,8 @@ class Command(BaseCommand):
                 user = User.objects.create_user(get_adapter().clean_username(username.strip()))
             except ValidationError as error:
                 raise CommandError(error.messages[0]) from None
+        if user.is_guest:
+            raise CommandError(f"{user} is a guest, and must sign up to have a token.")
         if not user.is_active:
             raise CommandError(f"{user} is banned, so a token would not work.")
         return tokens.issue(user=user, label="From the command line")

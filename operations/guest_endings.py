@@ -1,0 +1,73 @@
+"""How a guest ends without signing up: by signing in, by signing out, or by staying away."""
+
+import logging
+from typing import Any
+
+from django.contrib.auth.signals import user_logged_out
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import QuerySet
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts import guests
+from accounts.models import User
+from games.services import departure, handover
+from leaderboards import ledger
+from moderation.models import Report
+
+logger = logging.getLogger(__name__)
+
+BATCH = 100
+
+
+@receiver(guests.signed_in_to_account)
+@transaction.atomic
+def join_with_account(guest: User, account: User, **kwargs: Any) -> None:
+    """Blocks and reports follow the matches, so that signing in escapes neither."""
+    handover.give_matches(guest=guest, account=account)
+    both = User.objects.filter(pk__in=[guest.pk, account.pk]).order_by("pk").select_for_update(no_key=True)
+    if not any(user == guest and user.is_guest for user in both):
+        transaction.set_rollback(True)  # Another request has dealt with this guest meanwhile.
+        return
+    ledger.move_habits(source=guest, target=account)
+    Report.objects.filter(reporter=guest).update(reporter=account)
+    Report.objects.filter(player=guest).update(player=account)
+    blocked = list(guest.blocked.exclude(pk=account.pk))
+    blockers = list(User.objects.filter(blocked=guest).exclude(pk=account.pk))
+    # These rows are written directly. Adding a block withdraws invitations, which would lock more matches.
+    block = User.blocked.through
+    block.objects.bulk_create(
+        [block(from_user=account, to_user=other) for other in blocked]
+        + [block(from_user=other, to_user=account) for other in blockers],
+        ignore_conflicts=True,
+    )
+    User.objects.filter(pk=guest.pk).delete()
+
+
+@receiver(user_logged_out)
+def end_with_the_session(user: User | None, **kwargs: Any) -> None:
+    """Nobody could come back to this guest, so their rivals are not left waiting for a clock."""
+    if user and user.is_guest:
+        _delete_if_among(user, User.objects.filter(kind=User.Kind.GUEST))
+
+
+def clear_idle_guests() -> None:
+    """Each guest has a transaction of their own, and a long backlog is spread over several ticks."""
+    idle = User.objects.filter(kind=User.Kind.GUEST, last_login__lt=timezone.now() - guests.KEPT_FOR)
+    for guest in idle.order_by("last_login")[:BATCH]:
+        try:
+            _delete_if_among(guest, idle)
+        except (InterfaceError, OperationalError):
+            raise  # The database has failed, which is no fault of this guest.
+        except Exception:
+            logger.exception("Could not clear away guest %s", guest.pk)
+
+
+@transaction.atomic
+def _delete_if_among(guest: User, others: QuerySet[User]) -> None:
+    """Their seats stay, with no name. The guest is checked last, as matches are locked before players."""
+    departure.leave_everything(user=guest)
+    if others.filter(pk=guest.pk).select_for_update(no_key=True).first():
+        User.objects.filter(pk=guest.pk).delete()
+    else:
+        transaction.set_rollback(True)
