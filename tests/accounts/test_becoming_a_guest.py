@@ -136,7 +136,8 @@ def test_a_club_fits_on_one_network_and_a_flood_does_not(
             return Client(REMOTE_ADDR=address).post(f"/m/{room.code}/join/", {"name": name}).status_code
 
     for number in range(30):
-        room = open_room(ann)
+        if number % 6 == 0:
+            room = open_room(ann, seats=8)
         assert join("2001:db8::1", "admin") == 422  # A refused name is not counted.
         assert join(f"2001:db8::{number + 1}", f"Phone{number}x") == 302
     room = open_room(ann)
