@@ -61,7 +61,6 @@ def test_two_browsers_finish_a_duel_while_a_third_watches(site, visit):
 def test_a_visitor_gets_from_the_landing_page_to_a_bots_reply(visit):
     page = visit("/", size="phone")
     button(page, "Play a bot now").click()
-    sign_up(page, "Alone")
     button(page, "Spread evenly").click()
     button(page, "Lock in").click()
     expect(button(page, "On to round 2")).to_be_visible()
