@@ -66,7 +66,8 @@ whenRedrawn("talk", () => {
   if (message.getBoundingClientRect().top < innerHeight) return;
   const toast = Object.assign(document.createElement("a"), { href: "#talk", className: "toast" });
   const text = Object.assign(document.createElement("bdi"), { textContent: message.lastElementChild.textContent.slice(0, 80) });
-  toast.append(Object.assign(document.createElement("b"), { textContent: message.dataset.author }), text);
+  const crest = message.querySelector(".crest").cloneNode();
+  toast.append(crest, Object.assign(document.createElement("b"), { textContent: message.dataset.author }), text);
   document.getElementById("main").append(toast);
   setTimeout(() => toast.remove(), TOAST_MS);
 });
