@@ -113,5 +113,5 @@ def test_a_decision_is_drawn_on_the_table_as_its_player_saw_it(ann, bob):
     reviews.write_due_reviews()
     [picture] = pictures(match)
     assert [card for card in (*hand, *hidden) if card.capitalize() in picture] == hand
-    assert shown("played", picture) == []
+    assert (shown("played", picture), picture.count(">5 to beat<")) == ([], 2)
     assert shown("better", picture)[0] in ("Launch", "Build")
