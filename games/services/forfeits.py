@@ -1,4 +1,4 @@
-"""How a seat leaves a match or a series: by resigning, by a second miss in a row, or by a ban or a deletion."""
+"""How a seat leaves a match or a series: by resigning, a second miss in a row, a ban or a deletion."""
 
 from games.models import Match, Miss, Status
 from games.models.seat import MISSES_TO_FORFEIT, Seat
