@@ -71,8 +71,8 @@ FAULTS = """(mayScroll) => {
     for (const control of all("#duel :is(button.piece, .primary)")) {
         if (Math.min(box(control).width, box(control).height) < 44) note("too small", control);
     }
-    for (const part of all("#duel :is(.card-name, .brief, .shield, .def, .pip, .power, h2, .holds, b)")) {
-        const fits = within(box(part), box(part.closest(".card, .commander, .stock, .table")));
+    for (const part of all("#duel :is(.card-name, .brief, .shield, .def, .pip, .power, h2, .holds, .to-beat)")) {
+        const fits = within(box(part), box(part.closest(".card, .commander, .stock, .base")));
         if (box(part).width && (!fits || part.scrollWidth > part.clientWidth + 1)) note("clipped", part);
     }
     return faults;
@@ -179,3 +179,30 @@ def test_the_rivals_turn_plays_out_once_for_whoever_comes_to_see_it_and_can_be_s
     button(latecomer, "Watch the turn again").click()
     expect(latecomer.locator("#theatre")).to_be_visible()
     expect(visit(link_of(match), second, reduced_motion="reduce").locator("#theatre")).to_be_hidden()
+
+
+def test_the_longest_name_fits_beside_a_series_score_at_320_px(site, visit):
+    players = site.players(2)
+    match = site.start_match(players, game="outpost18", first_to=5)
+    page = visit(link_of(match), players[0], reduced_motion="reduce")
+    page.set_viewport_size({"width": 320, "height": 568})
+    expect(page.locator(".commander .series-wins")).to_have_count(2)
+    page.locator(".far h2").first.evaluate(
+        "name => [name.textContent, name.className] = ['W'.repeat(30), 'long']"
+    )
+    assert page.evaluate(FAULTS, False) == []
+
+
+def test_a_card_is_played_and_a_ship_attacks_with_its_choices_without_scripts(site, visit):
+    [ann] = site.players(1)
+    near, far = Player(("falcon", "lotus"), ("epoch",), ready("ionblazer")), Player(fleet=ready("helix"))
+    [link] = links_to(site, ann, table_of(near, far))
+    page = visit(link, ann, "phone", java_script_enabled=False)
+    page.locator("#hand-falcon").click()
+    button(page, "Build as an upgrade").click()
+    button(page, "Attack with Ionblazer").click()
+    for choice in ("Helix", "Lotus"):
+        page.get_by_role("radio", name=choice).check()
+    page.get_by_role("button", name="Attack", exact=True).click()
+    expect(page.locator("#planned")).to_contain_text("You built Falcon as an upgrade.")
+    expect(page.locator("#planned")).to_contain_text("You discarded Lotus. Ionblazer wrecked Helix.")

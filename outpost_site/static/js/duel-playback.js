@@ -15,7 +15,7 @@ const byId = (id) => document.getElementById(id);
 // What a big screen has played does not count as seen by a player who uses the same browser.
 const seenKey = () => `${byId("screen") ? "duel-screened" : "duel-seen"}:${byId("duel").dataset.match}`;
 const readScript = () => JSON.parse(byId("playback")?.dataset.script ?? '{"beats": []}');
-const markStage = (isOn) => byId("duel")?.closest(".stage")?.toggleAttribute("data-playing", isOn);
+const markStage = (isOn) => document.querySelector(".stage")?.toggleAttribute("data-playing", isOn);
 
 let timer = null;
 // The step that a replay showed before this one.
@@ -62,7 +62,7 @@ function play({ beats, frames }, first) {
 
   function playBeat(number) {
     const beat = beats[number];
-    if (!beat) {
+    if (!beat || !table.isConnected) {
       stop();
       playWhatIsNew(); // More moves may have come in meanwhile.
       return;
@@ -123,8 +123,9 @@ function stop() {
   clearTimeout(timer);
   timer = null;
   stopMotion();
-  byId("theatre").querySelector(".table").remove();
-  byId("theatre").hidden = true;
+  // A big screen can move on to the next room in mid-turn, and then has no table.
+  byId("theatre")?.querySelector(".table")?.remove();
+  byId("theatre")?.toggleAttribute("hidden", true);
   markStage(false);
 }
 
