@@ -5,6 +5,7 @@ from typing import cast
 from django.utils.translation import gettext as _
 
 from coach.lessons.base import Advice, Lesson
+from games.bots.outpost18.forecasts import Forecaster
 from games.reading.seen import SeenMatch
 from games.rules import rules_for
 from games.rules.outpost18 import figures
@@ -13,7 +14,6 @@ from games.rules.outpost18.cards import CARDS, CORE
 from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import Player, Position, Ship, View
 from games.services.bots import TUTOR
-from games.web.boards.outpost18.forecasts import Forecaster
 
 RULES = cast(Outpost18, rules_for("outpost18"))
 PLAYER = Player(hand=("falcon", "jackhammer", "ionblazer"), fleet=(Ship("helix", ready=True),))

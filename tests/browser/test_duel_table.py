@@ -71,7 +71,8 @@ FAULTS = """(mayScroll) => {
     for (const control of all("#duel :is(button.piece, .primary)")) {
         if (Math.min(box(control).width, box(control).height) < 44) note("too small", control);
     }
-    for (const part of all("#duel :is(.card-name, .brief, .shield, .def, .pip, .power, h2, .holds, .to-beat)")) {
+    const badges = ".card-name, .brief, .shield, .def, .pip, .power, h2, .holds, .to-beat";
+    for (const part of all(`#duel :is(${badges})`)) {
         const fits = within(box(part), box(part.closest(".card, .commander, .stock, .base")));
         if (box(part).width && (!fits || part.scrollWidth > part.clientWidth + 1)) note("clipped", part);
     }

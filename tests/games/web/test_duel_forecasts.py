@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 from core.refusals import Illegal
+from games.bots.outpost18.forecasts import Forecaster
 from games.rules import rules_for
 from games.rules.base import EVERYTHING, SPECTATOR, Table, Viewer
 from games.rules.dice import Dice
@@ -17,7 +18,6 @@ from games.rules.outpost18.actions import Attack, Discard, EndTurn, Play
 from games.rules.outpost18.cards import CARDS
 from games.rules.outpost18.position import Player
 from games.services import practice
-from games.web.boards.outpost18.forecasts import Forecaster
 from tests.support.duels import random_position, ready, table_of
 from tests.support.matches import browser_of, draft
 

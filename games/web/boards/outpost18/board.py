@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from core.json_text import parse_json
 from core.refusals import Illegal, NotNow
 from core.translation import listing
+from games.bots.outpost18.forecasts import Forecaster
 from games.narration.outpost18 import tell_event
 from games.reading.seen import SeenMatch
 from games.rules.outpost18.actions import Action, Destroy, Discard, EndTurn, Play
@@ -23,7 +24,6 @@ from games.rules.outpost18.position import View, size
 from games.web.boards.base import Board, Scene
 from games.web.boards.outpost18 import recent
 from games.web.boards.outpost18.faces import Face
-from games.web.boards.outpost18.forecasts import Forecaster
 from games.web.boards.outpost18.playback import playback
 from games.web.boards.outpost18.table import Piece, show_side
 

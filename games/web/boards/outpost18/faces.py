@@ -6,8 +6,8 @@ from django.utils.translation import ngettext
 
 from core.sentences import Sentence, plural_sentence, sentence
 from core.translation import listing, translate
+from games.bots.outpost18.forecasts import Promise
 from games.rules.outpost18.cards import RESOURCE_NAMES, Ability, Card, Resources
-from games.web.boards.outpost18.forecasts import Promise
 
 # An ability in brief for a small card and in full for a large one, by what it does and by what that costs or
 # depends on. A card that pairs them in a new way needs a new entry here.

@@ -1,5 +1,6 @@
 """Where things lie in the small picture of a duel, which is 100 units square with 0 in the middle."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -28,7 +29,7 @@ class MiniatureSide:
 def sides(match: SeenMatch) -> list[MiniatureSide]:
     """A room has no table yet, and shows two bare cores."""
     view = cast(View | None, match.view)
-    players = view.players if view else (Player(), Player())
+    players: Sequence[Side] = view.players if view else (Player(), Player())
     return [_side(match, seat, side) for seat, side in enumerate(players)]
 
 

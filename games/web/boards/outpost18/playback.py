@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from games.bots.outpost18.forecasts import Promise
 from games.narration.outpost18 import headline, tell_event
 from games.reading.history import SeenMove
 from games.reading.seen import SeenSeat
@@ -17,7 +18,6 @@ from games.rules.outpost18.cards import CORE, RESOURCE_NAMES, Cards
 from games.rules.outpost18.events import Attacked, Destroyed, Discarded, Drew, Event, Played, Shuffled
 from games.rules.outpost18.position import SeenPlayer, Ship, View, size
 from games.web.boards.outpost18.faces import Face
-from games.web.boards.outpost18.forecasts import Promise
 from games.web.boards.outpost18.table import Piece, station_order
 
 

@@ -2,12 +2,12 @@
 
 from typing import Any, cast
 
+from games.bots.outpost18.forecasts import Promise
 from games.rules import rules_for
 from games.rules.outpost18 import figures
 from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import Player, Ship
 from games.web.boards.outpost18.faces import Face
-from games.web.boards.outpost18.forecasts import Promise
 
 
 def context() -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Literal, cast
 
 from django.utils.translation import gettext as _
 
+from games.bots.outpost18.forecasts import Forecaster
 from games.reading.seen import SeenMatch, SeenSeat
 from games.rules.outpost18 import figures
 from games.rules.outpost18.actions import Attack, Destroy, Play
@@ -13,7 +14,6 @@ from games.rules.outpost18.cards import CORE, Card, Cards, Resources, Strike
 from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import SeenPlayer, Ship, View, size
 from games.web.boards.outpost18.faces import Face
-from games.web.boards.outpost18.forecasts import Forecaster
 
 
 @dataclass(frozen=True, slots=True)

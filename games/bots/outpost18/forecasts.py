@@ -1,11 +1,12 @@
-"""What the board promises about a card, found by playing the position forward with the rules.
+"""What the board and the lesson promise about a card, found by playing the position forward with the rules.
 
 A forecast supposes that the card attacks at its first chance, and that nothing else is done until then.
 """
 
 from dataclasses import dataclass, replace
-from itertools import islice
+from random import Random
 
+from games.bots.outpost18.deals import imagine
 from games.rules.base import Table
 from games.rules.dice import Dice
 from games.rules.outpost18 import figures, turn
@@ -14,7 +15,7 @@ from games.rules.outpost18.cards import Ability
 from games.rules.outpost18.events import Drew
 from games.rules.outpost18.figures import HAND_LIMIT
 from games.rules.outpost18.game import Outpost18
-from games.rules.outpost18.position import Pile, Player, Position, Ship, View, size
+from games.rules.outpost18.position import Position, Ship, View, size
 
 # No forecast depends on which cards are drawn, so these dice have nothing to do with the match's own.
 ANY_TABLE = Table(seats=2, dice=Dice("forecast"))
@@ -36,7 +37,9 @@ class Forecaster:
 
     def __init__(self, rules: Outpost18, view: View) -> None:
         self._rules = rules
-        self._now = _with_stand_ins(rules, view)
+        imagined = imagine(rules.cards, view, Random(0))
+        # Only the number of cards left to draw matters, and with them all in the deck no shuffle is needed.
+        self._now = replace(imagined, deck=imagined.deck + imagined.discard, discard=())
         self._coming_turns: dict[int, Position] = {}
 
     def attack(self, seat: int, ship: Ship) -> Promise | None:
@@ -105,30 +108,3 @@ def _keeping(position: Position, seat: int, card: str) -> Position:
     others = (held for held in players[seat].hand if held != card)
     players[seat] = replace(players[seat], hand=(card, *others))
     return replace(position, players=(players[0], players[1]))
-
-
-def _with_stand_ins(rules: Outpost18, view: View) -> Position:
-    """A position that looks like the view. The cards that the viewer cannot see fill its hidden places."""
-    piles = [view.deck, view.discard]
-    for side in view.players:
-        piles += [side.hand, side.upgrades, tuple(ship.card for ship in side.fleet)]
-    in_sight = {card for pile in piles if not isinstance(pile, int) for card in pile}
-    unseen = (card for card in rules.cards if card not in in_sight)
-
-    def filled(pile: Pile) -> tuple[str, ...]:
-        return tuple(islice(unseen, pile)) if isinstance(pile, int) else pile
-
-    first, second = (Player(filled(side.hand), side.upgrades, side.fleet) for side in view.players)
-    return Position(
-        turn=view.turn,
-        active=view.active,
-        phase=view.phase,
-        winner=view.winner,
-        plays=view.plays,
-        damage=view.damage,
-        bonus=view.bonus,
-        # Only the number of cards left to draw matters, and with them all in the deck no shuffle is needed.
-        discard=(),
-        deck=filled(view.deck) + view.discard,
-        players=(first, second),
-    )
