@@ -25,6 +25,6 @@ def crest_of(name: str) -> Crest:
 
 def _initials(name: str) -> str:
     """The first letters of two words, or else the first two letters. A note such as "(bot)" is left out."""
-    words = re.findall(r"[^\W_]+", name.partition("(")[0]) or ["?"]
+    words: list[str] = re.findall(r"[^\W_]+", name.partition("(")[0]) or ["?"]
     letters = words[0][:2] if len(words) == 1 else words[0][0] + words[1][0]
     return letters.upper()[:2]

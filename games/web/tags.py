@@ -55,9 +55,6 @@ def crest(whose: SeenSeat | User | str, seat_number: int | None = None) -> str:
     return _crest(whose.username if isinstance(whose, User) else whose, seat_number)
 
 
-register.simple_tag(crest, name="badge")
-
-
 @lru_cache(maxsize=4096)
 def _crest(name: str, colour: int | None = None) -> str:
     own = crest_of(name)
