@@ -72,6 +72,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     away_until = models.DateTimeField(null=True, blank=True)
     # Whether friends are shown that the player is online, and which match they are playing.
     shows_online = models.BooleanField(default=True, db_default=True)
+    # These two are for `notifications.offer`. They are kept here so that a board needs no query for them.
+    was_offered_reminders = models.BooleanField(default=False, db_default=False)
+    reminders_checked_at = models.DateTimeField(null=True, blank=True)
     blocked = models.ManyToManyField("self", symmetrical=False, related_name="+", blank=True)
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)

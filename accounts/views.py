@@ -3,13 +3,13 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from accounts import mail
 from accounts.forms import ProfileForm
 from accounts.http import SignedInRequest
 from accounts.models import User
+from core.http import way_back
 
 
 @login_required
@@ -39,9 +39,7 @@ def blocked_players(request: SignedInRequest) -> HttpResponse:
             problem = _("You cannot block yourself.")
         else:
             _block_or_unblock(request, player)
-            back = request.POST.get("next", "")
-            is_on_this_site = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-            return redirect(back if is_on_this_site else "blocked")
+            return redirect(way_back(request, "blocked"))
     context = {"blocked": request.user.blocked.order_by("username"), "typed": name, "problem": problem}
     return render(request, "accounts/blocked.html", context)
 

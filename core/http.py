@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
 
 
 def number_in(form: QueryDict, name: str) -> int:
@@ -23,3 +24,9 @@ def wants_no_drawing(request: HttpRequest) -> bool:
 def go_to(request: HttpRequest, url: str) -> HttpResponse:
     """A redirect that leaves the page. A script's request would follow a plain one out of sight."""
     return HttpResponse(headers={"HX-Redirect": url}) if is_from_script(request) else redirect(url)
+
+
+def way_back(request: HttpRequest, otherwise: str) -> str:
+    """The path in a form's `next`, if it is on this site."""
+    back = request.POST.get("next", "")
+    return back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else otherwise

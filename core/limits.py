@@ -99,6 +99,24 @@ def _most_sockets_with_no_account(count: int) -> Sentence:
     )
 
 
+def _most_friends(count: int) -> Sentence:
+    return plural_sentence(
+        "You can have %(count)s friend. Remove them first.",
+        "You can have %(count)s friends. Remove one first.",
+        count=count,
+    )
+
+
+def _most_friend_requests(count: int) -> Sentence:
+    return plural_sentence(
+        "You can have %(count)s friend request waiting. Withdraw it first.",
+        "You can have %(count)s friend requests waiting. Withdraw one first.",
+        count=count,
+    )
+
+
+FRIENDS = Cap(_most_friends, code="too_many_friends", most=300)
+WAITING_FRIEND_REQUESTS = Cap(_most_friend_requests, code="too_many_waiting_requests", most=50)
 OPEN_ROOMS = Cap(_most_open_rooms, code="too_many_open_rooms", most=30)
 QUEUE_MATCHES = Cap(_most_queue_matches, code="too_many_queue_matches", most=30)
 # Sockets are counted in each web process. A club of a hundred on one network has room for three tabs each.
@@ -150,6 +168,12 @@ INVITATIONS = Rate(
     sentence("Too many invitations: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
     code="too_many_invitations",
     most=60,
+    seconds=3600,
+)
+FRIEND_REQUESTS = Rate(
+    sentence("Too many friend requests: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_friend_requests",
+    most=30,
     seconds=3600,
 )
 TESTS = Rate(

@@ -81,6 +81,11 @@ def own_groups(watch: Watch) -> list[str]:
     return [live.user_group(watch.user_id)] if watch.user_id else []
 
 
+def is_live_update(request: HttpRequest) -> bool:
+    """Whether a drawing answers a tab's report, and not something that its player did."""
+    return UNWATCHED in request.META
+
+
 def as_text(stamp: Stamp) -> str:
     return ".".join(map(str, stamp))
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib.auth.signals import user_logged_out
 from django.db import transaction
-from django.db.models.signals import m2m_changed, post_delete, post_save
+from django.db.models.signals import m2m_changed, post_delete, post_save, pre_delete
 from django.dispatch import receiver
 from django.http import HttpRequest
 
@@ -43,6 +43,11 @@ def drop_unanswered_invitations(match: Match, **kwargs: Any) -> None:
 def blocked_someone(instance: User, action: str, pk_set: set[int], **kwargs: Any) -> None:
     if action == "post_add":
         lobby.withdraw_between(user=instance, others=pk_set)
+
+
+@receiver(pre_delete, sender=User)
+def erase_record_from_seats(instance: User, **kwargs: Any) -> None:
+    instance.seats.update(rating=None, reliability=None)
 
 
 @receiver(user_logged_out)

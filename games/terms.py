@@ -23,6 +23,7 @@ from games.rules.series import MOST_WINS
 DAY = 24 * 3600
 SHORTEST_CLOCK = 5
 LONGEST_CLOCK = 14 * DAY
+HIGHEST_RATING_LIMIT = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +54,10 @@ class Terms(BaseModel):
     options: dict[str, Any] = {}
     # The wins that take a series. With 1 there is no series, only a single match.
     first_to: Annotated[int, ASK_IF_RAISED] = 1
+    # Who may take a seat in a public room uninvited. Reliability is the percentage of moves made on time.
+    min_rating: Annotated[int | None, NEVER_ASK] = None
+    max_rating: Annotated[int | None, NEVER_ASK] = None
+    min_reliability: Annotated[int | None, NEVER_ASK] = None
 
     @classmethod
     def of(cls, match: Match) -> "Terms":
@@ -61,6 +66,10 @@ class Terms(BaseModel):
     @property
     def is_live(self) -> bool:
         return is_live(self.turn_seconds)
+
+    @property
+    def has_limits(self) -> bool:
+        return (self.min_rating, self.max_rating, self.min_reliability) != (None, None, None)
 
     @property
     def usual_reserve(self) -> int:
@@ -89,6 +98,7 @@ class Terms(BaseModel):
         options = rules.options.load(self.options)
         _check_seats(self.seats, rules)
         _check_clocks(self.turn_seconds, self.reserve)
+        _check_limits(self)
         if not 1 <= self.first_to <= MOST_WINS:
             raise Illegal(
                 "The wins that take a series must be from 1 to %(most)s.",
@@ -150,3 +160,22 @@ def _check_clocks(turn_seconds: int, reserve_seconds: int) -> None:
         raise Illegal(
             "The reserve must be from nothing to %(longest)s.", code="wrong_reserve", longest=longest
         )
+
+
+def _check_limits(terms: Terms) -> None:
+    if terms.private and terms.has_limits:
+        raise Illegal(
+            "Only a public room can limit ratings or reliability. Clear the limits, or make it public.",
+            code="wrong_limits",
+        )
+    ratings = [limit for limit in (terms.min_rating, terms.max_rating) if limit is not None]
+    if not all(1 <= limit <= HIGHEST_RATING_LIMIT for limit in ratings):
+        raise Illegal(
+            "A limit on ratings must be from 1 to %(most)s.",
+            code="wrong_limits",
+            most=str(HIGHEST_RATING_LIMIT),
+        )
+    if ratings != sorted(ratings):
+        raise Illegal("The lowest rating cannot be above the highest.", code="wrong_limits")
+    if terms.min_reliability is not None and not 1 <= terms.min_reliability <= 100:
+        raise Illegal("A limit on reliability must be a percentage from 1 to 100.", code="wrong_limits")

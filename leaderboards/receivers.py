@@ -6,9 +6,12 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from games.models import Match, Status
+from games.reading import records
 from games.services.announcements import ended, seats_removed, started, voided
-from leaderboards import ledger
+from leaderboards import current, ledger
 from leaderboards.models import Change, Competitor, Entry
+
+records.take_ratings_from(current.ratings_of)
 
 
 @receiver(started)

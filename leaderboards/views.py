@@ -39,6 +39,7 @@ def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
         "game_name": GAMES[game],
         "seasons": seasons.since(min(_first_result_time(), default=timezone.now())),
         "search": search,
+        "may_challenge": isinstance(request.user, User) and not request.user.is_guest,
         "ranked_page": ranked,
         "ranked": [next(rows) for _ in ranked.items],
         "provisional_page": provisional,

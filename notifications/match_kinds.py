@@ -1,6 +1,6 @@
 """The kinds of notice about a match. Each goes to the player whom the match's announcement names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
@@ -84,7 +84,17 @@ def _invitation(notice: Notice, match: SeenMatch) -> str:
         rated = _("You are invited to a rated match, with %(time)s a round.")
         unrated = _("You are invited to play, with %(time)s a round.")
     invited = (rated if match.terms.rated else unrated) % {"time": times.duration(match.terms.turn_seconds)}
-    return f"{invited} {_wins_needed(match)}" if match.series else invited
+    return " ".join([invited, *([_wins_needed(match)] if match.series else []), *_record_of_host(match)])
+
+
+def _record_of_host(match: SeenMatch) -> Iterator[str]:
+    if not match.host:
+        return
+    values = {"name": match.host.name, "rating": match.host.rating, "percent": match.host.reliability}
+    if match.host.rating is not None:
+        yield _("%(name)s is rated %(rating)s.") % values
+    if match.host.reliability is not None:
+        yield _("%(name)s makes %(percent)s%% of moves on time.") % values
 
 
 def _wins_needed(match: SeenMatch) -> str:

@@ -14,6 +14,7 @@ from accounts.models import User
 from games.services import departure, handover
 from leaderboards import ledger
 from moderation.models import Report
+from people import friendships
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +42,8 @@ def join_with_account(guest: User, account: User, **kwargs: Any) -> None:
         + [block(from_user=other, to_user=account) for other in blockers],
         ignore_conflicts=True,
     )
+    for other in (*blocked, *blockers):
+        friendships.end_for_a_block(user=account, other=other)
     User.objects.filter(pk=guest.pk).delete()
 
 

@@ -1,5 +1,6 @@
 """Downloading one's data and deleting one's account. They are here because they span every app."""
 
+from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
@@ -21,6 +22,7 @@ from games.services import departure
 from leaderboards.models import Rating
 from matchmaking import tickets
 from notifications.models import Delivery, Preferences
+from people.models import Friendship
 
 
 class DeleteForm(forms.Form):
@@ -81,6 +83,8 @@ def all_data(user: User) -> dict[str, Any]:
         "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
         "account_mail": list(user.account_mails.values("kind", "detail", "to", "status", "created_at")),
         "blocked": list(user.blocked.values_list("username", flat=True)),
+        "shows_online": user.shows_online,
+        "friendships": list(_friendships(user)),
         "tokens": list(user.tokens.values("label", "created_at")),
         "absences": list(user.absences.values("start", "end")),
         "misses": list(user.misses.values_list("at", flat=True)),
@@ -114,6 +118,7 @@ def all_data(user: User) -> dict[str, Any]:
             "chosen": preferences.chosen,
             "unsubscribed": preferences.unsubscribed,
             "leads": preferences.leads,
+            "was_offered_reminders": user.was_offered_reminders,
             "has_webhook": bool(preferences.webhook_url),
             "devices_added": list(user.devices.values_list("added_at", flat=True)),
         },
@@ -129,6 +134,12 @@ def all_data(user: User) -> dict[str, Any]:
             for one in deliveries
         ],
     }
+
+
+def _friendships(user: User) -> Iterator[dict[str, Any]]:
+    for one in Friendship.objects.of(user).select_related("asker", "asked").order_by("pk"):
+        names = {"asker": one.asker.username, "asked": one.asked.username}
+        yield {**names, "status": one.status, "changed_at": one.changed_at}
 
 
 def _moves(match_id: UUID, seat: int | None) -> list[Any]:

@@ -25,6 +25,7 @@ from games.rules.codec import explain
 from leaderboards import api as leaderboards
 from matchmaking import api as matchmaking
 from notifications import api as notifications
+from people import api as people
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -69,6 +70,7 @@ api.add_router("/matches", coach.router)
 api.add_router("/leaderboards", leaderboards.router)
 api.add_router("/queue", matchmaking.router)
 api.add_router("/notifications", notifications.router)
+api.add_router("", people.router)
 
 
 class _NoToken(Refusal):

@@ -26,6 +26,7 @@ from notifications.models import Delivery, Notice
 from notifications.transports import SENDERS
 from notifications.transports.base import Sender
 from operations import guest_endings
+from people import friendships
 
 HEARTBEAT_SECONDS = 2
 
@@ -70,6 +71,7 @@ JOBS = [
     Job("account-mail", 1, account_mail.send_due, lambda now: [AccountMail.objects.filter(due_at__lte=now)]),
     Job("old-account-mail", 3600, account_mail.forget_old),
     Job("old-notices", 3600, dispatch.forget_old_notices),
+    Job("old-friend-requests", 3600, friendships.forget_ended),
     Job("presence", 600, presence.forget_old),
     Job("idle-guests", 60, guest_endings.clear_idle_guests),
     Job("sessions", 3600, partial(call_command, "clearsessions")),

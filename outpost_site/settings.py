@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "leaderboards",
     "notifications",
     "games",
+    "people",  # It follows games, because a block must lock matches before it locks players.
     "accounts",
     "allauth",
     "allauth.account",
@@ -102,10 +103,13 @@ TEMPLATES = [
                 "games.web.sharing_tags",
                 "games.web.decisions",
                 "games.web.result",
+                "games.web.watch",
                 "games.web.boards.outpost.tags",
                 "games.web.boards.outpost18.tags",
                 "coach.tags",
                 "leaderboards.tags",
+                "notifications.offer",
+                "people.tags",
             ],
         },
     }

@@ -23,8 +23,9 @@ from games.api.schemas import (
     Say,
 )
 from games.models import Move, Status
-from games.reading import access, history, lists, seen
+from games.reading import access, history, lists, seen, watching
 from games.reading.export import export
+from games.reading.seen import SeenMatches
 from games.reading.talk import SeenMessage, chat
 from games.rules import rules_for
 from games.rules.record import RECORDS
@@ -59,6 +60,14 @@ def list_matches(
         ids = ids.filter(game=rules_for(game).game)
     page: Page[UUID] = paging.page(request, ids, list)
     return MatchPage.of(seen.read_many(page.items, user), page.next)
+
+
+@router.get("/watch", response=MatchPage, **PUBLIC)
+def list_matches_to_watch(request: ReaderRequest) -> MatchPage:
+    """The best of the public matches being played, as on the Watch page."""
+    matches = SeenMatches()
+    matches.extend(watching.listed_for(reader(request)))
+    return MatchPage.of(matches, None)
 
 
 @router.post("/join", response=MatchOut)

@@ -50,6 +50,8 @@ class SeatOut(BaseModel):
     name: str
     bot: str | None
     kind: str
+    rating: int | None
+    reliability: int | None
     host: bool
     ready: bool
     waiting: bool
@@ -143,6 +145,8 @@ class MatchOut(TermsOut):
                     name=seat.english_name,
                     bot=seat.bot or None,
                     kind=seat.kind,
+                    rating=seat.rating,
+                    reliability=seat.reliability,
                     host=seat.is_host,
                     ready=seat.is_ready,
                     waiting=seat.is_waited_for,

@@ -97,6 +97,9 @@ class Match(models.Model):
     private = models.BooleanField(default=False)
     auto_start = models.BooleanField(default=False)
     first_to = models.PositiveSmallIntegerField(default=1, db_default=1)
+    min_rating = models.PositiveSmallIntegerField(null=True)
+    max_rating = models.PositiveSmallIntegerField(null=True)
+    min_reliability = models.PositiveSmallIntegerField(null=True)
 
     # A series has the id of its first game. These are set once a game of it has started.
     series_id = models.UUIDField(null=True)

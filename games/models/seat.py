@@ -48,6 +48,10 @@ class Seat(models.Model):
     number = models.PositiveSmallIntegerField(null=True)
     salt = models.CharField(max_length=64, blank=True)
     ready_at = models.DateTimeField(default=timezone.now)
+    # The player's record is noted here, so that showing it needs no query. Both are noted when a seat in a
+    # room is taken, and the rating again at the start.
+    rating = models.IntegerField(null=True)
+    reliability = models.PositiveSmallIntegerField(null=True)
 
     # Set while the seat has something to decide.
     decision = models.CharField(max_length=16, blank=True)

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -24,19 +25,24 @@ class Reliability:
 
 
 def reliability(user: User) -> Reliability:
-    lapses: list[datetime] = []
-    for at in _times_of_misses(user.pk):
-        if not lapses or at - lapses[-1] >= ONE_LAPSE:
-            lapses.append(at)
-    return Reliability(sum(_rounds_on_time(user.pk)), len(lapses))
+    return reliabilities([user.pk])[user.pk]
+
+
+def reliabilities(user_ids: Collection[int]) -> dict[int, Reliability]:
+    lapses: dict[int, list[datetime]] = {user_id: [] for user_id in user_ids}
+    for user_id, at in _times_of_misses(list(user_ids)):
+        if not lapses[user_id] or at - lapses[user_id][-1] >= ONE_LAPSE:
+            lapses[user_id].append(at)
+    on_time = dict(_rounds_on_time(list(user_ids)))
+    return {user_id: Reliability(on_time.get(user_id, 0), len(lapses[user_id])) for user_id in user_ids}
 
 
 @compiled
-def _times_of_misses(user_id: int) -> QuerySet[Miss, datetime]:
-    return Miss.objects.filter(user=user_id).order_by("at").values_list("at", flat=True)
+def _times_of_misses(user_ids: list[int]) -> QuerySet[Miss, Any]:
+    return Miss.objects.filter(user__in=user_ids).order_by("at").values_list("user", "at")
 
 
 @compiled
-def _rounds_on_time(user_id: int) -> QuerySet[Any, int]:
-    seats = Seat.objects.filter(user=user_id).values("user")
-    return seats.annotate(total=Sum("rounds_on_time")).values_list("total", flat=True)
+def _rounds_on_time(user_ids: list[int]) -> QuerySet[Seat, Any]:
+    seats = Seat.objects.filter(user__in=user_ids).order_by()
+    return seats.values_list("user").annotate(Sum("rounds_on_time"))

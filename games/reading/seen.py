@@ -51,6 +51,8 @@ class SeenSeat:
     is_on_reserve: bool = False
     away_until: datetime | None = None
     place: int | None = None
+    rating: int | None = None
+    reliability: int | None = None
 
     @property
     def letter(self) -> str:
@@ -326,6 +328,8 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
                 is_on_reserve=seat.is_on_reserve,
                 away_until=_away_until(match, seat, now),
                 place=seat.place,
+                rating=seat.rating,
+                reliability=seat.reliability,
             )
             for number, seat in enumerate(seats)
         ),

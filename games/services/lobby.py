@@ -14,6 +14,7 @@ from core.refusals import Illegal, NotAllowed, NotFound, NotNow
 from core.sentences import plural_sentence
 from games.models import Invitation, Match, Seat, Source, Status
 from games.models.match import new_seeds, unused_code
+from games.reading import records
 from games.services import guest_rules, heartbeats, practice, starter
 from games.services.lock import Locked, lock
 from games.terms import Terms
@@ -85,8 +86,11 @@ def new_night_room(
     return locked.match
 
 
-def join(*, match_id: UUID, user: User, salt: str = "") -> Match:
-    """Joining again is harmless, and counts as being ready."""
+def join(*, match_id: UUID, user: User, salt: str = "", is_playing_again: bool = False) -> Match:
+    """Joining again is harmless, and counts as being ready.
+
+    The room's limits do not apply to its host, to an invited player, or to one who is playing again.
+    """
     starter.require_salt(salt)
     with lock(match_id) as locked:
         match = locked.match
@@ -105,7 +109,10 @@ def join(*, match_id: UUID, user: User, salt: str = "") -> Match:
             if not was_invited and match.host and match.host.has_blocked(user):
                 raise NotAllowed("The host is not playing with you.", code="blocked")
             _require_space(locked)
-            locked.add_seat(user=user, salt=salt)
+            if not (was_invited or is_playing_again or match.host_id == user.pk):
+                records.require_within_limits(Terms.of(match), user)
+            record = records.record_of(match.game, user)
+            locked.add_seat(user=user, salt=salt, rating=record.rating, reliability=record.reliability)
         _start_if_full(locked)
     return match
 
@@ -203,6 +210,8 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
             )
         if Terms.of(locked.match).ask_more_than(agreed):
             _ask_the_others_again(locked, host)
+        if terms.game != agreed.game:
+            starter.note_ratings(locked)
         for invitation in locked.match.invitations.all():
             live.hint(invitation.user_id)
         locked.changed()

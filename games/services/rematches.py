@@ -33,7 +33,7 @@ def ask(*, match_id: UUID, user: User, salt: str = "") -> Match:
             return room if room and is_standing else _go_on_with_the_night(old, user, asker=user)
         if room is None and (host := _host_who_plays_on(old, user)):
             room = _go_on_with_the_night(old, host, asker=user)
-            return lobby.join(match_id=room.id, user=user, salt=salt)
+            return lobby.join(match_id=room.id, user=user, salt=salt, is_playing_again=True)
         if room is None or not _has_a_place(room, user):
             return _offer(old, user, salt)
     # The old match's lock is released first, because deleting an account locks the two in the other order.
@@ -44,7 +44,7 @@ def ask(*, match_id: UUID, user: User, salt: str = "") -> Match:
                 code="rematch_changed",
                 room=room.code,
             )
-        return lobby.join(match_id=room.id, user=user, salt=salt)
+        return lobby.join(match_id=room.id, user=user, salt=salt, is_playing_again=True)
 
 
 def _has_a_place(room: Match, user: User) -> bool:

@@ -16,6 +16,7 @@ from core.sentences import plural_sentence
 from games.bots import BOTS
 from games.models import Match, Seat, Source
 from games.models.match import new_seeds, unused_code, unused_codes
+from games.reading import records
 from games.rules.base import AnyRules
 from games.services import progress
 from games.services.bots import TUTOR
@@ -99,8 +100,9 @@ def start_many(lineups: Sequence[Lineup], *, source: Source) -> list[Match]:
     Seat.objects.bulk_create(seat for _, seats in tables for seat in seats)
     # No other transaction can see these rows yet, so they need no lock.
     starting = [Locked(match, seats) for match, seats in tables]
+    note_ratings(*starting)
     for locked in starting:
-        start_seated(locked)
+        progress.begin(locked)
     save_all(starting)
     return matches
 
@@ -132,7 +134,17 @@ def start_seated(locked: Locked) -> None:
             ),
             code="too_few_players",
         )
+    note_ratings(locked)
     progress.begin(locked)
+
+
+def note_ratings(*matches: Locked) -> None:
+    """Give each seat its player's rating as it stands, in one query for each game."""
+    for game in {locked.match.game for locked in matches}:
+        seats = [seat for locked in matches if locked.match.game == game for seat in locked.seats]
+        ratings = records.ratings(game, [seat.user_id for seat in seats if seat.user_id])
+        for seat in seats:
+            seat.rating = ratings.get(seat.user_id) if seat.user_id else None
 
 
 def require_salt(salt: str) -> None:

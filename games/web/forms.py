@@ -42,6 +42,18 @@ class LengthOfTimeField(forms.CharField):
         return round(sum(float(n.replace(",", ".")) * SECONDS[unit[0]] for n, unit in AMOUNT.findall(text)))
 
 
+class LimitField(forms.IntegerField):
+    """Takes a whole number as people type it, such as "1,500" or "90 %". A blank or 0 is no limit."""
+
+    def __init__(self, label: StrOrPromise) -> None:
+        widget = forms.TextInput({"inputmode": "numeric", "placeholder": _("Any")})
+        super().__init__(label=label, required=False, widget=widget)
+
+    def to_python(self, value: Any) -> int | None:
+        digits = re.sub(r"[\s%]|[.,](?=\d{3}$)", "", str(value or "").strip())
+        return super().to_python(digits) or None
+
+
 class RoomForm(forms.Form):
     """A control that has a term's name sets that term."""
 
@@ -100,6 +112,9 @@ class RoomForm(forms.Form):
         max_length=300,
         help_text=_("Optional. Separate names with commas."),
     )
+    min_rating = LimitField(_("Lowest rating"))
+    max_rating = LimitField(_("Highest rating"))
+    min_reliability = LimitField(_("Moves on time, at least (%)"))
     games_night = forms.BooleanField(
         label=_("Games night: host on a big screen, without taking a seat"), required=False
     )

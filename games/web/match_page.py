@@ -19,7 +19,7 @@ from core.refusals import NotFound, Refusal
 from core.regions import UNWATCHED, Parts, Region, Stamp, Watch
 from core.translation import translate
 from games.models import Match, Status
-from games.reading import access, history, lists, screen, seen, series, stamps, talk
+from games.reading import access, history, lists, records, screen, seen, series, stamps, talk
 from games.reading.seen import DamagedMatch, SeenMatch
 from games.reading.stamps import MatchStamp
 from games.refusals import Damaged
@@ -111,6 +111,8 @@ def _read(
         context["options"] = board.describe_options(match.rules.options.load(match.terms.options))
     if match.is_games_night and match.ended_at and not match.you:
         context["following"] = screen.following(match, user)
+    if match.ended_at and user and not user.is_guest:
+        context["may_challenge"] = not match.series or match.series.is_over
     if match.you and user:
         context |= _rematch(match, user)
         if not request.META.get(UNWATCHED):
@@ -126,8 +128,14 @@ def _room(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
     invited = lists.invited(match) if match.status == Status.OPEN else []
     is_invited = request.user in invited
     may_start = match.is_hosted_by_you or bool(match.leader and match.leader.is_you)
+    user = reader(request)
+    kept_out = "" if is_invited else _why_kept_out(match, user)
+    invited_records = records.records(match.rules.game, [one.pk for one in invited])
     return {
         "invited": invited,
+        "invited_with_records": [(one, invited_records[one.pk]) for one in invited],
+        "kept_out": kept_out,
+        "must_sign_up": user and user.is_guest and (match.terms.rated or kept_out),
         "is_invited": is_invited,
         "may_start": may_start,
         # Someone alone in a room of their own cancels it instead.
@@ -136,6 +144,16 @@ def _room(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
         "free_seats": range(match.terms.seats - len(match.seats) - len(invited)),
         "bot_levels": BOARDS[match.rules.game].levels,
     }
+
+
+def _why_kept_out(match: SeenMatch, user: User | None) -> str:
+    """The refusal that the room's limits would give this reader, if any."""
+    if user and not match.you and not match.is_hosted_by_you:
+        try:
+            records.require_within_limits(match.terms, user)
+        except Refusal as refusal:
+            return translate(refusal)
+    return ""
 
 
 def _main_button(match: SeenMatch, *, may_start: bool) -> str:

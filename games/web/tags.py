@@ -75,6 +75,15 @@ def player(seat: SeenSeat) -> str:
 
 
 @register.simple_tag
+def rating_of(seat: SeenSeat) -> str:
+    if seat.rating is None:
+        return ""
+    return format_html(
+        '<small class="muted"><span class="unseen">{} </span>{}</small>', _("Rating"), seat.rating
+    )
+
+
+@register.simple_tag
 def kind_mark(whose: SeenSeat | User) -> str:
     """A label for a guest or a bot account. A built-in bot's name already says what it is."""
     if whose.kind == User.Kind.PERSON or (isinstance(whose, SeenSeat) and whose.bot):

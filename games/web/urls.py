@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from games.web import match_actions as actions
-from games.web import match_page, pages, replays, room_pages, screen, time_settings
+from games.web import match_page, pages, replays, room_pages, screen, time_settings, watch
 from games.web.previews.views import show_picture
 
 match_patterns = [
@@ -38,6 +38,7 @@ urlpatterns = [
     path("play/new/", room_pages.new_room, name="new_room"),
     path("play/code/", pages.enter_code, name="enter_code"),
     path("play/bot/<slug:game>/", pages.play_a_bot, name="play_a_bot"),
+    path("watch/", watch.show, name="watch"),
     path("replays/", replays.browse, name="replays"),
     path("replays/upload/", replays.upload, name="upload"),
     path("replays/<uuid:upload_id>/", replays.watch_upload, name="watch_upload"),

@@ -16,6 +16,7 @@ from games.services import lobby, operator, practice, talk
 from leaderboards import ledger
 from moderation.models import Report
 from notifications.models import Preferences
+from people import friendships
 from tests.support.matches import *
 
 me = User.objects.named("{name}")
@@ -44,6 +45,8 @@ User.objects.filter(pk=me.pk).update(is_staff=True, is_superuser=True)
 report = Report.objects.create(reporter=me, player=others[0], text="W" * 200)
 SignupLink.objects.create(note="The club")
 address = EmailAddress.objects.create(user=me, email=f"{{others[1]}}@example.org")
+for asker, asked in ((me, others[0]), (others[0], me), (others[1], me), (me, others[2])):
+    friendships.ask(user=asker, other=asked)
 voided = start(me, others[2])
 operator.void(match_id=voided.id)
 
@@ -92,6 +95,8 @@ SIGNED_IN = [
     "/play/",
     "/play/new/",
     "/inbox/",
+    "/friends/",
+    "/watch/",
     "/leaderboards/outpost/",
     "/statistics/",
     "/replays/",

@@ -14,6 +14,7 @@ USUAL = Terms(game="outpost", options={"soldiers": 100, "round_limit": 12, "all_
 def another_value(term):
     """A term that is not a switch needs its line here."""
     others = {"game": "outpost18", "seats": 3, "turn_seconds": 3 * DAY, "reserve_seconds": 600, "first_to": 3}
+    others |= {"min_rating": 1600, "max_rating": 1400, "min_reliability": 90}
     return others[term] if term in others else not getattr(USUAL, term)
 
 

@@ -18,6 +18,8 @@ from accounts import tokens
 from accounts.models import User
 for _ in range({count}):
     user, client = User.objects.create_user("p" + secrets.token_hex(4)), Client()
+    user.was_offered_reminders = True  # The offer would take room from the first board that each one opens.
+    user.save()
     client.force_login(user)
     print(json.dumps([user.username, tokens.issue(user=user, label="test"), client.session.session_key]))
 """

@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
 from collections.abc import Mapping
+from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -16,6 +17,7 @@ from games.services import bots, lobby
 from games.terms import Terms
 from leaderboards import ledger
 from operations import startup
+from people import friendships
 
 NAMES = (
     "ash",
@@ -50,6 +52,9 @@ class Command(BaseCommand):
             raise CommandError("The demo is only for an empty site. Try it with another OUTPOST_DATA_DIR.")
         random = Random(size)
         players = [User.objects.create_user(_name(number)) for number in range(max(8, size // 6))]
+        for one, other in pairwise(players):
+            friendships.ask(user=one, other=other)
+            friendships.accept(user=other, other=one)
         # Differing strengths make a leaderboard worth looking at. The slowest level is left out.
         levels = {player.pk: random.choice(list(BOTS["outpost"])[:2]) for player in players}
         for number in trange(size, unit="match", desc="Playing"):

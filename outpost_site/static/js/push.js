@@ -4,10 +4,20 @@ const KEPT = "push";
 
 export const hasPush = () => "serviceWorker" in navigator && "PushManager" in window;
 
-export async function subscribe(pushManager, key) {
+async function subscribe(pushManager, key) {
   const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
   localStorage.setItem(KEPT, JSON.stringify({ endpoint: subscription.endpoint, key }));
   return subscription;
+}
+
+// Asks the player's permission and subscribes. The form's data has the key, the worker and the reasons for failing.
+export async function turnOn(form) {
+  if (!isSecureContext) throw new Error(form.dataset.insecure);
+  if (!hasPush()) throw new Error(form.dataset.unsupported);
+  if ((await Notification.requestPermission()) !== "granted") throw new Error(form.dataset.blocked);
+  await navigator.serviceWorker.register(form.dataset.worker);
+  const { pushManager } = await navigator.serviceWorker.ready;
+  return subscribe(pushManager, form.dataset.key);
 }
 
 // A browser may replace its subscription, and iOS tells nobody. So each tab checks once.

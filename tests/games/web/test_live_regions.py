@@ -16,8 +16,9 @@ class Tab:
         self._note(self.client.get(path).text)
 
     def _note(self, html):
-        found = re.findall(r'data-live="([^"]+)" data-stamp="([^"]+)"', html)
-        self.stamps.update(found)
+        for ticket, stamp, rest in re.findall(r'data-live="([^"]+)" data-stamp="([^"]+)"([^>]*)', html):
+            if "data-same" not in rest or ticket not in self.stamps:  # A stub leaves what the tab has.
+                self.stamps[ticket] = stamp
 
     def ask(self):
         regions = [{"ticket": ticket, "stamp": stamp, "parts": []} for ticket, stamp in self.stamps.items()]
@@ -39,7 +40,7 @@ class Tab:
 def test_a_tab_is_sent_only_the_regions_that_changed_for_its_viewer(ann, bob, cat):
     match = start(ann, bob)
     own, rivals, spectators = (Tab(user, match.get_absolute_url()) for user in (ann, bob, cat))
-    for tab in (own, rivals, spectators):
+    for tab in (spectators, own, rivals, spectators):  # The first report makes its tab a watcher.
         tab.news()
     draft(match, ann, *allocation(match, 37))
     talk.save_note(match_id=match.id, user=ann, text="Mine")

@@ -1,0 +1,1 @@
+"""Friends, recent rivals, and challenging either in one press."""
