@@ -52,6 +52,22 @@ def test_no_kind_of_page_has_an_axe_violation_or_scrolls_sideways(visit, crowded
     assert not found, "\n".join(found)
 
 
+def test_no_page_of_a_guest_has_an_axe_violation_or_scrolls_sideways(site, visit):
+    [host] = site.players(1)
+    room = host.call("POST", "/matches", {"game": "outpost", "auto_start": True})
+    page = visit(link_of(room), reduced_motion="reduce")
+    found = faults(page)
+    page.get_by_label("Your name").fill(host.name.ljust(30, "W"))
+    with page.expect_navigation():
+        button(page, "Join as a guest").click()
+    host.call("POST", f"/matches/{room['id']}/resign", {})
+    accounts = ("/accounts/signup/", "/accounts/login/", "/accounts/logout/")
+    for path in (link_of(room), "/", "/settings/tokens/", *accounts):
+        page.goto(path)
+        found += [f"{path}, {fault}" for fault in faults(page)]
+    assert not found, "\n".join(found)
+
+
 def test_the_check_of_a_page_finds_faults(visit):
     page = visit("about:blank")
     page.set_content('<img><p style="width: 500px">Wide</p>')
