@@ -1,4 +1,4 @@
-"""Where things lie in the small picture of a duel, which is 100 units square with 0 in the middle."""
+"""Where things lie in the small picture of a duel, which reaches 50 units each way from its middle."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
