@@ -55,10 +55,6 @@ class SeenSeat:
     reliability: int | None = None
 
     @property
-    def letter(self) -> str:
-        return "ABCDEFGH"[self.number]
-
-    @property
     def label(self) -> str:
         return gettext("You") if self.is_you else self.name
 

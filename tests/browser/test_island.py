@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import button, link_of, on_to_round, soldiers
+from tests.browser.helpers import button, held_back, link_of, on_to_round, soldiers
 
 pytestmark = pytest.mark.once
 
@@ -147,3 +147,19 @@ def test_the_result_waits_for_the_last_battles(site, visit):
     expect(page.locator("#result")).to_be_hidden()
     button(page, "Skip").click()
     expect(page.locator("#result h2")).to_be_in_viewport()
+
+
+def test_the_result_is_not_given_away_while_missed_rounds_are_fetched(site, visit):
+    ann, bob, cat = site.players(3)
+    match = site.start_match([ann, bob, cat], options={"round_limit": 3})
+    ann.call("POST", f"/matches/{match['id']}/resign", {})
+    for _ in range(3):
+        bob.allocate(match, 1)
+        cat.allocate(match, 2)
+    page = visit("about:blank", ann, reduced_motion="reduce")
+    with held_back(page, "**/rounds/1/"):
+        page.goto(link_of(match))
+        assert not page.locator("#result").is_visible()
+    for number in (2, 3):
+        button(page, f"See round {number}").click()
+    expect(page.locator("#result")).to_be_visible()

@@ -88,6 +88,7 @@ async function showWhatIsNew() {
   drawings = new Map([[latest(), drawing]]);
   const isOldNews = isFirstLook && (hasMovedOn() || (current.matches(".always") && !("playsHere" in current.dataset)));
   if (isOldNews || lastSeen() >= latest()) return;
+  main.dataset.showing = "waiting"; // Or the latest round and the result would give the story away meanwhile.
   const round = await firstMissed();
   if (current === theatre()) show(round, { isCatchingUp: true });
 }
