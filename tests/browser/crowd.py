@@ -115,6 +115,7 @@ SIGNED_IN = [
     "/accounts/password/reset/key/done/",
     "/admin/",
     "/admin/games/match/",
+    "/admin/people/friendship/",
     "/admin/accounts/signuplink/",
     "/admin/accounts/signuplink/add/",
 ]

@@ -125,7 +125,11 @@ def test_only_friends_see_who_is_online_and_their_public_live_match_until_it_is_
 
     def seen_by(user):
         [listed] = Api(user).get("/friends").json()["items"]
-        return listed["online"], listed["match"], "Friend, online" in browser_of(user).get("/players/Bob/").text
+        return (
+            listed["online"],
+            listed["match"],
+            "Friend, online" in browser_of(user).get("/players/Bob/").text,
+        )
 
     start(bob, dan, private=True)
     start(bob, dan, turn_seconds=86400)

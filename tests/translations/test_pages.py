@@ -374,3 +374,23 @@ def test_a_series(walk, clock, ann, bob, cat):
         clock.sweep_after(hours=1)
     look_around(second)
     assert walk.english == {}
+
+
+def test_friends_limits_and_watching(walk, ann, bob, cat):
+    finish(ann, bob)
+    pages = ("/friends/", "/play/", "/players/Ann/", "/players/Bob/", "/inbox/", "/watch/")
+    for user, do, name in (
+        (ann, "ask", "Bob"),
+        (bob, "accept", "Ann"),
+        (bob, "remove", "Ann"),
+        (ann, "ask", "Bob"),
+    ):
+        walk.post(user, "/friends/", do=do, name=name)
+        walk.get(ann, *pages)
+        walk.get(bob, *pages)
+    walk.post(ann, "/friends/online/", shown="no")
+    walk.post(ann, "/play/challenge/", name="Bob")
+    walk.match(open_room(ann, min_rating=1600, max_rating=1900, min_reliability=90), ann, cat)
+    walk.match(start(ann, bob, turn_seconds=DAY), ann)
+    walk.get(cat, "/play/", "/watch/")
+    assert walk.english == {}
