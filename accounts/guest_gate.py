@@ -13,7 +13,8 @@ View = Callable[[HttpRequest], HttpResponse]
 
 # These set up ways into an account and ways to reach its owner, or they store files.
 CLOSED = ("/settings/", "/replays/upload/")
-OPEN_SETTINGS = ("/settings/time/", "/settings/blocked/", "/settings/data/")
+# The last of these turns on pushes, which reach only the browser that the guest already has.
+OPEN_SETTINGS = ("/settings/time/", "/settings/blocked/", "/settings/data/", "/settings/notices/remind-me/")
 
 
 def look_after_guests(respond: View) -> View:

@@ -31,6 +31,7 @@ def join_with_account(guest: User, account: User, **kwargs: Any) -> None:
         transaction.set_rollback(True)  # Another request has dealt with this guest meanwhile.
         return
     ledger.move_habits(source=guest, target=account)
+    guest.devices.update(user=account)
     Report.objects.filter(reporter=guest).update(reporter=account)
     Report.objects.filter(player=guest).update(player=account)
     blocked = list(guest.blocked.exclude(pk=account.pk))

@@ -1,5 +1,6 @@
 """A guest signs up, signs in, signs out or stays away."""
 
+import json
 from datetime import timedelta
 
 import pytest
@@ -18,6 +19,7 @@ from tests.support.accounts import PASSWORD, reset_password, sign_in, sign_up, s
 from tests.support.guests import guests, new_guest
 from tests.support.matches import allocate, browser_of, fresh, open_room, play_on, seat, start
 from tests.support.races import together
+from tests.support.receiver import Phone
 
 pytestmark = pytest.mark.django_db
 
@@ -133,6 +135,17 @@ def test_signing_in_takes_over_every_game_of_a_series(clock, ann):
     play.resign(match_id=second.id, user=ann)
     assert seat(second, scout).place == 1
     assert fresh(second).score.places
+
+
+def test_a_guest_can_be_reminded_by_push_and_still_is_after_signing_in():
+    scout, (browser, guest) = verified_player(), new_guest()
+    subscription = json.dumps(Phone("https://fcm.googleapis.com/guest").subscription)
+    browser.post("/settings/notices/remind-me/", {"subscription": subscription})
+    assert guest.devices.count() == 1
+    sign_in_as_scout(browser)
+    assert scout.devices.count() == 1
+    browser.post("/accounts/logout/")
+    assert scout.devices.count() == 0
 
 
 def test_a_guest_can_reset_the_password_of_their_account(smtp, monkeypatch):
