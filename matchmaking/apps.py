@@ -9,3 +9,4 @@ class MatchmakingConfig(AppConfig):
     def ready(self) -> None:
         import_module("matchmaking.notices")
         import_module("matchmaking.receivers")
+        import_module("matchmaking.regions")

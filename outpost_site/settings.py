@@ -107,6 +107,7 @@ TEMPLATES = [
                 "games.web.boards.outpost.tags",
                 "games.web.boards.outpost18.tags",
                 "coach.tags",
+                "matchmaking.tags",
                 "leaderboards.tags",
                 "notifications.offer",
                 "people.tags",

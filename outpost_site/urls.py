@@ -17,6 +17,7 @@ urlpatterns = [
     path("settings/data/download/", player_data.download, name="download_data"),
     path("", include("moderation.urls")),
     path("", include("coach.urls")),
+    path("", include("matchmaking.urls")),
     path("", include("people.urls")),
     path("api/v1/docs", api_docs, name="api_docs"),
     path("api/v1/", api.urls),

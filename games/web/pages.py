@@ -1,12 +1,10 @@
 """The pages around a match: home, finding a room, and the rules."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext_lazy
-from django_stubs_ext import StrOrPromise
 
 from accounts import guests
 from accounts.http import SignedInRequest, player, reader
@@ -16,24 +14,8 @@ from core.regions import Region, Stamp
 from core.translation import translate
 from games.reading import access, lists, stamps
 from games.services import practice
-from games.terms import DAY
 from games.web import landing
 from games.web.boards import BOARDS, RULES_PAGES
-
-
-class Pace(NamedTuple):
-    """A clock that the Play page offers. Each is one of the room form's presets."""
-
-    name: StrOrPromise
-    icon: str
-    seconds: int
-
-
-PACES = (
-    Pace(gettext_lazy("Quick"), "ion", 60),
-    Pace(gettext_lazy("Steady"), "clock", 300),
-    Pace(gettext_lazy("Daily"), "moon", DAY),
-)
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -43,7 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def find_a_match(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/play.html", {"boards": BOARDS, "paces": PACES})
+    return render(request, "games/play.html")
 
 
 def _read_my_matches(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:

@@ -14,6 +14,8 @@ from games.rules.outpost18.cards import CARDS
 from games.rules.outpost18.position import Player, Ship
 from games.services import lobby, operator, practice, talk
 from leaderboards import ledger
+from matchmaking import tickets
+from matchmaking.pools import Pool
 from moderation.models import Report
 from notifications.models import Preferences
 from people import friendships
@@ -75,6 +77,7 @@ print(json.dumps(pages | {{
     "screen-room": pages["room"] + "screen/",
     "screen": pages["billion"] + "screen/",
     "screen-duel-result": pages["duel-result"] + "screen/",
+    "ticket": tickets.join(user=me, pool=Pool("outpost", "daily", 3)).get_absolute_url(),
     "round": pages["result"] + "rounds/1/",
     "replay": pages["result"] + "replay/?step=11",
     "duel-replay": pages["duel-result"] + "replay/?step=5",
@@ -116,6 +119,7 @@ SIGNED_IN = [
     "/admin/",
     "/admin/games/match/",
     "/admin/people/friendship/",
+    "/admin/matchmaking/ticket/",
     "/admin/accounts/signuplink/",
     "/admin/accounts/signuplink/add/",
 ]

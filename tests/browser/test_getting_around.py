@@ -23,10 +23,8 @@ def test_a_phones_tab_bar_counts_moves_due_leads_everywhere_and_leaves_a_board_a
         expect(bar.locator("[aria-current=page]")).to_have_text(name)
 
     page.get_by_role("radio", name="Outpost 18").check()
-    page.get_by_role("radio", name="Steady").check()
-    button(page, "Open a room").click()
+    page.get_by_role("link", name="Open a room").click()
     expect(page.get_by_label("Outpost 18")).to_be_checked()
-    expect(page.get_by_label("5 minutes")).to_be_checked()
 
     page.goto(link_of(match))
     expect(bar).to_be_hidden()

@@ -18,6 +18,7 @@ def paths(match, player):
         "code": match.code,
         "match_id": match.id,
         "upload_id": match.id,
+        "ticket_id": match.id,
         "game": "outpost18",
         "name": player.username,
     }

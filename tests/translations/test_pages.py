@@ -42,6 +42,7 @@ from tests.support.matches import (
     start,
 )
 from tests.support.nights import end_night, open_night, start_night
+from tests.support.queue import ask
 from tests.support.routes import paths
 from tests.support.series import go_on, win
 from tests.translations.pseudo import disguise, english_in
@@ -342,6 +343,16 @@ def test_replays_and_reviews(walk, ann, bob, game):
     whole = browser_of(ann).get(f"{page}export/").content
     for data in (whole, whole[:200], b"", b"\xff\xfe\x00", b"[]"):
         walk.post(ann, "/replays/upload/", file=SimpleUploadedFile("replay.json", data))
+    assert walk.english == {}
+
+
+def test_the_queue(walk, ann, bob, cat):
+    table, unrated, duel = ask(ann, seats=3), ask(bob, seats=3, rated=False), ask(ann)
+    walk.get(cat, "/play/")
+    walk.get(ann, "/play/", table.get_absolute_url(), duel.get_absolute_url())
+    walk.get(bob, unrated.get_absolute_url())
+    ask(cat)
+    walk.get(ann, table.get_absolute_url(), ask(ann, "outpost18").get_absolute_url())
     assert walk.english == {}
 
 

@@ -2,14 +2,12 @@
 
 import re
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.crests import crest_of
 from games.services import lobby, talk
 from games.terms import DAY, Terms
-from games.web.pages import PACES
 from tests.support.matches import allocate, browser_of, finish, look, open_room, seat, start
 
 
@@ -57,12 +55,11 @@ def test_home_pictures_each_match_with_no_query_of_its_own(ann, bob):
     assert pictures_and_queries() == (pictures + 8, queries)
 
 
-@pytest.mark.parametrize("pace", PACES, ids=lambda pace: pace.seconds)
-def test_the_room_form_opens_with_the_game_and_clock_chosen_under_play(ann, pace):
-    assert f'name="turn_seconds" value="{pace.seconds}"' in main_of(ann, "/play/")
-    form = main_of(ann, f"/play/new/?game=outpost18&turn_seconds={pace.seconds}")
+def test_the_room_form_opens_with_the_game_and_clock_in_its_address(ann):
+    assert 'href="/play/new/?game=outpost18"' in main_of(ann, "/play/")
+    form = main_of(ann, "/play/new/?game=outpost18&turn_seconds=300")
     checked = dict(re.findall(r'name="(\w+)" value="(\w+)"[^>]* checked', form))
-    assert (checked["game"], checked["turn_seconds"]) == ("outpost18", str(pace.seconds))
+    assert (checked["game"], checked["turn_seconds"]) == ("outpost18", "300")
 
 
 def test_a_player_has_one_crest_across_the_site(ann, bob):
