@@ -6,24 +6,31 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from games.models import Match, Status
+from games.models.sql import MatchWithSeats
 from games.reading import records
-from games.services.announcements import ended, seats_removed, started, voided
+from games.services.announcements import ended, seats_removed, started_together, voided
 from leaderboards import current, ledger
 from leaderboards.models import Change, Competitor, Entry
 
 records.take_ratings_from(current.ratings_of)
 
 
-@receiver(started)
-def enter_competitors(match: Match, **kwargs: Any) -> None:
-    """Records who is playing when the match starts, because an account may be deleted before it ends."""
-    if not match.rated:
+@receiver(started_together)
+def enter_competitors(tables: Sequence[MatchWithSeats], **kwargs: Any) -> None:
+    """Records who is playing when a match starts, because an account may be deleted before it ends."""
+    rated = [seats for match, seats in tables if match.rated and all(seat.user_id for seat in seats)]
+    if not (seats := [seat for table in rated for seat in table]):
         return
-    seats = list(match.seats.order_by("user"))  # Always in one order, or two starts could deadlock.
-    if not any(seat.bot for seat in seats):
-        for seat in seats:
-            competitor, _ = Competitor.objects.get_or_create(user_id=seat.user_id, game=match.game)
-            Change.objects.create(match=match, seat=seat.index, competitor=competitor)
+    # They are always added in one order, or two starts could deadlock.
+    players = sorted({(seat.user_id, seat.match.game) for seat in seats})
+    wanted = [Competitor(user_id=user_id, game=game) for user_id, game in players]
+    Competitor.objects.bulk_create(wanted, ignore_conflicts=True)
+    found = Competitor.objects.filter(user__in=[user_id for user_id, _ in players])
+    ids = {(user_id, game): key for key, user_id, game in found.values_list("pk", "user", "game")}
+    Change.objects.bulk_create(
+        Change(match_id=seat.match_id, seat=seat.index, competitor_id=ids[seat.user_id, seat.match.game])
+        for seat in seats
+    )
 
 
 @receiver(ended)

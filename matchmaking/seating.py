@@ -19,9 +19,8 @@ from django.utils import timezone
 from accounts.models import User
 from core import rows
 from games.models import Seat, Source
+from games.reading import records
 from games.services import starter
-from leaderboards.models import Rating
-from leaderboards.skill import Skill
 from matchmaking import hints, pairing, waiting
 from matchmaking.models import Ticket
 from matchmaking.pools import Pool
@@ -50,10 +49,14 @@ def choose_tables(pool: Pool) -> list[Table]:
     tickets = {ticket.user_id: ticket for ticket in found}
     if len(tickets) < pool.seats:
         return []
-    ratings, blocks, last_rivals = _ratings(tickets, pool.game), _blocks(tickets), _last_rivals(tickets)
+    ratings, blocks, last_rivals = (
+        records.ratings(pool.game, tickets),
+        _blocks(tickets),
+        _last_rivals(tickets),
+    )
     bots_and_people = defaultdict(list)
     for user_id, ticket in tickets.items():
-        rating = ratings.get(user_id, Skill().points)
+        rating = ratings.get(user_id, records.FIRST_RATING)
         seeker = _seeker(
             ticket, now, rating=rating, blocked=blocks[user_id], last_rivals=last_rivals[user_id]
         )
@@ -146,10 +149,6 @@ def _seeker(ticket: Ticket, now: datetime, **more: Any) -> pairing.Seeker:
         accepts_unrated=ticket.accepts_unrated,
         **more,
     )
-
-
-def _ratings(user_ids: Collection[int], game: str) -> dict[int | None, int]:
-    return dict(Rating.objects.filter(user__in=user_ids, game=game, season="").values_list("user", "points"))
 
 
 def _blocks(user_ids: Collection[int]) -> defaultdict[int, set[int]]:

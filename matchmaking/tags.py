@@ -10,5 +10,5 @@ register = template.Library()
 
 @register.simple_tag
 def queue_banner() -> str:
-    """It is drawn empty, which costs a page no query. The tab's first report brings whatever it should say."""
+    """It is drawn empty, which costs a page no query. The tab's socket then fills it in."""
     return format_html("<div {}></div>", BANNER.attributes("", NO_BANNER))

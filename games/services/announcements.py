@@ -47,6 +47,8 @@ next_game_due = Signal()
 # transaction that makes it true, so a receiver's rows are stored together with the change or not at all.
 # Sent with `match`, once it is stored as running.
 started = Signal()
+# Sent with `tables`, a match and its seats for each `started` of one save, for a receiver that works in bulk.
+started_together = Signal()
 # Sent with `match`, once it is stored as finished or abandoned.
 ended = Signal()
 # Sent with `match`, the last game of a series, and `places`. That lists the players' places in the order in

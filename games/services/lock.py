@@ -20,7 +20,15 @@ from games.reading import seen, soundness
 from games.refusals import Damaged, no_such_match
 from games.rules.base import Table
 from games.services import audit, storage
-from games.services.announcements import Announcement, Kind, announced, ended, series_ended, started
+from games.services.announcements import (
+    Announcement,
+    Kind,
+    announced,
+    ended,
+    series_ended,
+    started,
+    started_together,
+)
 
 
 class Locked:
@@ -145,8 +153,11 @@ class Locked:
         if self._announcements:
             announced.send(Match, match=self.match, announcements=self._announcements)
 
+    def _has_just_started(self) -> bool:
+        return bool(self.match.started_at) and not self._stored_match["started_at"]
+
     def _announce_new_status(self) -> None:
-        if self.match.started_at and not self._stored_match["started_at"]:
+        if self._has_just_started():
             started.send(Match, match=self.match)
         if self.match.status in (Status.FINISHED, Status.ABANDONED):
             ended.send(Match, match=self.match)
@@ -184,6 +195,8 @@ def save_all(matches: Sequence[Locked]) -> None:
     rows.write([statement for locked in matches for statement in locked._statements()])
     live.publish(*(hint for locked in matches for hint in locked._hints()))
     with rows.gathering():
+        if tables := [(locked.match, locked.seats) for locked in matches if locked._has_just_started()]:
+            started_together.send(Match, tables=tables)
         for locked in matches:
             locked._send_signals()
 
