@@ -11,6 +11,7 @@ from accounts.models import User
 from core import rows
 from games.models.match import Match
 from games.models.seat import Seat
+from games.rules.base import CardPlace
 
 MatchWithSeats = tuple[Match, list[Seat]]
 
@@ -62,6 +63,17 @@ def read_with_seats(match_ids: Iterable[UUID]) -> list[MatchWithSeats]:
             seats.append(seat)
     _load_hosts(match for match, _ in tables.values())
     return [tables[key] for key in wanted if key in tables]
+
+
+def place_cards(match_id: UUID, places: Collection[CardPlace]) -> rows.Statement:
+    """The statement that stores where these cards of a match now are, whether or not they had rows."""
+    values = [(match_id.hex, one.card, one.zone, one.seat, one.position, one.ready) for one in places]
+    statement = f"""INSERT INTO games_cardstate (match_id, card, zone, seat, position, ready)
+        VALUES {", ".join(f"({rows.marks(row)})" for row in values)}
+        ON CONFLICT (match_id, card) DO UPDATE
+        SET zone = excluded.zone, seat = excluded.seat,
+            position = excluded.position, ready = excluded.ready"""
+    return statement, [value for row in values for value in row]
 
 
 def _select_seats(match_ids: Collection[UUID]) -> rows.Statement:

@@ -5,7 +5,7 @@ from typing import Any
 
 from games.models import CardState, Match, Round
 from games.rules import log
-from games.rules.base import SPECTATOR, Step
+from games.rules.base import SPECTATOR, CardPlace, Step
 
 
 def closed_round(match: Match, before: Any, step: Step[Any, Any], number: int) -> Round | None:
@@ -23,9 +23,9 @@ def closed_round(match: Match, before: Any, step: Step[Any, Any], number: int) -
 
 
 def moved_cards(match: Match, before: Any | None, after: Any) -> list[CardState]:
+    return [CardState(match=match, **asdict(place)) for place in new_places(match, before, after)]
+
+
+def new_places(match: Match, before: Any | None, after: Any) -> list[CardPlace]:
     unmoved = set(match.rules.card_places(before)) if before else set()
-    return [
-        CardState(match=match, **asdict(place))
-        for place in match.rules.card_places(after)
-        if place not in unmoved
-    ]
+    return [place for place in match.rules.card_places(after) if place not in unmoved]

@@ -120,6 +120,10 @@ class Locked:
         """Add a new row, which is written when the match is saved."""
         self._writes.append(rows.insert(row))
 
+    def write(self, statement: rows.Statement) -> None:
+        """Run a statement when the match is saved."""
+        self._writes.append(statement)
+
     def save(self) -> None:
         save_all([self])
 
@@ -140,7 +144,10 @@ class Locked:
             match.version += 1
         for row, stored in self._stored:
             is_deleted = row.pk is None
-            if not is_deleted and (fields := rows.changed_fields(row, stored)):
+            if row._state.adding:  # `starter.start_many` stores its rows only once they have started.
+                self._writes.append(rows.insert(row))
+                row._state.adding = False
+            elif not is_deleted and (fields := rows.changed_fields(row, stored)):
                 self._writes.append(rows.update(row, fields))
         return self._writes
 

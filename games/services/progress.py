@@ -4,7 +4,7 @@ import logging
 import secrets
 from typing import Any
 
-from games.models import CardState, Move, Seat, Source, Status
+from games.models import Move, Seat, Source, Status, sql
 from games.models.seat import seating_of
 from games.rules import log
 from games.rules.base import Result
@@ -76,13 +76,8 @@ def _store_state(locked: Locked, before: Any | None, state: Any) -> None:
     match, rules = locked.match, locked.match.rules
     is_new_round = rules.round(state) != match.round
     locked.state, match.state, match.round = state, rules.states.dump(state), rules.round(state)
-    if moved := derived.moved_cards(match, before, state):
-        CardState.objects.bulk_create(
-            moved,
-            update_conflicts=True,
-            unique_fields=["match", "card"],
-            update_fields=["zone", "seat", "position", "ready"],
-        )
+    if moved := derived.new_places(match, before, state):
+        locked.write(sql.place_cards(match.pk, moved))
     if result := rules.result(state):
         match.status, match.ended_at, match.ending = Status.FINISHED, locked.now, result.reason
     _update_seats(locked, state, result, is_new_round=is_new_round)

@@ -96,15 +96,13 @@ def start_many(lineups: Sequence[Lineup], *, source: Source) -> list[Match]:
         _check_players(match, [Player(user=user) for user in lineup.users])
         seats = [Seat(match=match, joined=joined, user=user) for joined, user in enumerate(lineup.users)]
         tables.append((match, seats))
-    matches = Match.objects.bulk_create(match for match, _ in tables)
-    Seat.objects.bulk_create(seat for _, seats in tables for seat in seats)
-    # No other transaction can see these rows yet, so they need no lock.
+    # These rows are not stored yet, so they need no lock, and each is written only once.
     starting = [Locked(match, seats) for match, seats in tables]
     note_ratings(*starting)
     for locked in starting:
         progress.begin(locked)
     save_all(starting)
-    return matches
+    return [match for match, _ in tables]
 
 
 def seat_and_start(match: Match, players: Mapping[int, Player]) -> Match:
