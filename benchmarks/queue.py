@@ -12,9 +12,15 @@ import random, time
 from datetime import timedelta
 from django.utils import timezone
 from accounts.models import User
+from core import rows
 from leaderboards.models import Competitor, Rating
 from matchmaking import job
 from matchmaking.models import Ticket
+
+def clocks():
+    "The time, and the CPU time of this process and of PostgreSQL's, whose clock's number is Linux's own."
+    [(server,)] = rows.execute("SELECT pg_backend_pid()")
+    return time.perf_counter(), time.process_time(), time.clock_gettime(~server << 3 | 2)
 
 random.seed(1)
 for game in ("outpost", "outpost18"):
@@ -34,11 +40,11 @@ for game in ("outpost", "outpost18"):
         )
         for user in users
     )
-    wall, cpu = time.perf_counter(), time.process_time()
+    before = clocks()
     job.pair_due_tickets()
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    wall, cpu, database = (end - start for start, end in zip(before, clocks()))
     paired = Ticket.objects.filter(game=game, match__status="running").count()
-    print(f"{game}: {paired:,} of 1,000 tickets are in running matches after {wall:.2f} s, with {cpu:.2f} s of the job's CPU time")
+    print(f"{game}: {paired:,} of 1,000 tickets are in running matches after {wall:.2f} s. CPU: the job {cpu:.2f} s, PostgreSQL {database:.2f} s")
 """
 
 
