@@ -67,6 +67,15 @@ def cancel_all(*, user: User) -> None:
         hints.tickets_changed([user.pk])
 
 
+def hand_over(*, guest: User, account: User) -> None:
+    """A guest who signs in keeps their places, except in a pool where the account is waiting already."""
+    taken = {ticket.pool for ticket in waiting.tickets().filter(user=account)}
+    theirs = waiting.tickets().filter(user=guest)
+    theirs.filter(pk__in=[ticket.pk for ticket in theirs if ticket.pool not in taken]).update(user=account)
+    cancel_all(user=guest)
+    hints.tickets_changed([account.pk])
+
+
 def close(tickets: QuerySet[Ticket], status: Ticket.Status) -> int:
     return tickets.update(status=status, due_at=None, closed_at=timezone.now())
 

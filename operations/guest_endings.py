@@ -13,6 +13,7 @@ from accounts import guests
 from accounts.models import User
 from games.services import departure, handover
 from leaderboards import ledger
+from matchmaking import tickets
 from moderation.models import Report
 from people import friendships
 
@@ -25,6 +26,7 @@ BATCH = 100
 @transaction.atomic
 def join_with_account(guest: User, account: User, **kwargs: Any) -> None:
     """Blocks and reports follow the matches, so that signing in escapes neither."""
+    tickets.hand_over(guest=guest, account=account)  # After this, the queue starts no match for the guest.
     handover.give_matches(guest=guest, account=account)
     both = User.objects.filter(pk__in=[guest.pk, account.pk]).order_by("pk").select_for_update(no_key=True)
     if not any(user == guest and user.is_guest for user in both):
@@ -32,6 +34,7 @@ def join_with_account(guest: User, account: User, **kwargs: Any) -> None:
         return
     ledger.move_habits(source=guest, target=account)
     guest.devices.update(user=account)
+    guest.tickets.update(user=account)
     Report.objects.filter(reporter=guest).update(reporter=account)
     Report.objects.filter(player=guest).update(player=account)
     blocked = list(guest.blocked.exclude(pk=account.pk))
@@ -70,6 +73,7 @@ def clear_idle_guests() -> None:
 @transaction.atomic
 def _delete_if_among(guest: User, others: QuerySet[User]) -> None:
     """Their seats stay, with no name. The guest is checked last, as matches are locked before players."""
+    tickets.cancel_all(user=guest)
     departure.leave_everything(user=guest)
     if others.filter(pk=guest.pk).select_for_update(no_key=True).first():
         User.objects.filter(pk=guest.pk).delete()

@@ -10,7 +10,7 @@ from accounts.models import User
 from games.services import practice
 from matchmaking.models import Ticket
 from tests.games.web.test_live_regions import Tab
-from tests.support.accounts import sign_up
+from tests.support.accounts import PASSWORD, sign_up, verified_player
 from tests.support.matches import allocate, browser_of
 from tests.support.queue import ask, latest, wait
 
@@ -33,6 +33,17 @@ def test_a_visitor_queues_as_a_guest_and_a_waiting_player_accepts_them(ann):
     match_page = anns.post(f"{waiting_page}accept-unrated/").url
     assert visitors.get(guests_page).url == match_page == ann.tickets.get().match.get_absolute_url()
     assert "too late to cancel" in visitors.post(f"{guests_page}cancel/", follow=True).text
+
+
+def test_a_guest_who_signs_in_keeps_their_place_and_is_not_queued_twice(client):
+    account = verified_player()
+    own = ask(account, pace="steady")
+    quick, steady = (client.post("/queue/", QUICK | {"pace": pace}).url for pace in ("quick", "steady"))
+    client.post("/accounts/login/", {"login": account.username, "password": PASSWORD})
+    assert User.objects.get() == account
+    assert "Stop looking" in client.get(quick).text
+    assert "This search has ended" in client.get(steady).text
+    assert latest(own).is_waiting
 
 
 def test_where_there_are_no_guests_the_press_is_kept_through_signing_up(settings, client):
