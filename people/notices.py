@@ -30,7 +30,7 @@ REQUEST = register(
         word=lambda notice, match: _word(notice, _("%(name)s would like to be your friend.")),
         audience=lambda friendship: [friendship.asked],
         is_offered_to=lambda user: not user.is_guest,
-        transports=("inbox", "push"),
+        transports=("inbox", "email", "push"),
         still_current=Q(
             Exists(_its_friendship.filter(asked=OuterRef("user"), status=Friendship.Status.ASKED))
         ),
@@ -43,7 +43,7 @@ ACCEPTED = register(
         word=lambda notice, match: _word(notice, _("You and %(name)s are now friends.")),
         audience=lambda friendship: [friendship.asker],
         is_offered_to=lambda user: not user.is_guest,
-        transports=("inbox",),
+        transports=("inbox", "email"),
         still_current=Q(
             Exists(_its_friendship.filter(asker=OuterRef("user"), status=Friendship.Status.FRIENDS))
         ),

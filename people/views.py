@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 
 from accounts.http import SignedInRequest
 from accounts.resume import resumes_after_sign_up
-from core.http import way_back
 from core.refusals import Refusal
 from core.translation import translate
 from games.reading import access, seen
@@ -34,7 +33,7 @@ def friends(request: SignedInRequest) -> HttpResponse:
             messages.error(request, translate(refusal))
             return render(request, "people/friends.html", status=refusal.status)
         messages.success(request, _in_words(circles.standing_with(request.user, other)) % {"name": other})
-        return redirect(way_back(request, "friends"))
+        return redirect("profile", other.username) if "on_profile" in request.POST else redirect("friends")
     return render(request, "people/friends.html")
 
 

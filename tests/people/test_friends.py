@@ -187,3 +187,9 @@ def test_a_block_that_a_guest_brings_to_their_account_ends_a_friendship(ann, bob
     bob.blocked.add(guest)
     join_with_account(guest=guest, account=ann)
     assert standings(ann) == {}
+
+
+def test_a_press_on_a_profile_comes_back_to_it(ann, bob):
+    assert 'name="on_profile"' in browser_of(ann).get("/players/Bob/").text
+    form = {"do": "ask", "name": "Bob", "on_profile": "yes"}
+    assert "Friend request sent" in browser_of(ann).post("/friends/", form, follow=True).text
