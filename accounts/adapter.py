@@ -7,10 +7,12 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts import guests, verification
 from accounts.models import SignupLink, User
+from accounts.providers import confirmation, links
 from accounts.zones import guessed_zone
 
 LONGEST_ADDRESS = 254
@@ -66,8 +68,18 @@ class Adapter(DefaultAccountAdapter):
         user.save(update_fields=["password"])
 
     def is_reauthentication_required(self, **kwargs: Any) -> bool:
-        """An account that a command made has no password to ask for."""
-        return bool(self.request.user.has_usable_password())
+        """An account that a command made has no password and no provider to ask."""
+        user = self.request.user
+        can_be_asked = user.has_usable_password() or bool(links.of(user))
+        return can_be_asked and not confirmation.is_recent(self.request)
+
+    def get_reauthentication_methods(self, user: Any) -> list[dict[str, Any]]:
+        """Allauth leads to the first of these."""
+        methods = super().get_reauthentication_methods(user)
+        if user.is_authenticated and links.are_the_only_way_in(user):
+            description, url = _("Use a linked account"), reverse("provider_confirm")
+            methods.insert(0, {"id": "provider", "description": description, "url": url})
+        return methods
 
     def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
         verification.send_link(request, emailconfirmation.email_address)

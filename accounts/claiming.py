@@ -34,7 +34,8 @@ class ClaimForm(SignupForm):
     def save(self, request: HttpRequest) -> User:
         # The account is read afresh, because allauth saves every field, which would undo a recent ban.
         user = User.objects.select_for_update(no_key=True).filter(pk=self.guest.pk, is_active=True).first()
-        if user and not user.is_guest and user.check_password(self.cleaned_data["password1"]):
+        password = self.cleaned_data.get("password1")  # There is none when a provider signs the guest up.
+        if user and not user.is_guest and password and user.check_password(password):
             return user  # The form was sent twice at once, and the other request won.
         if not (user and user.is_guest):
             raise NotNow("This guest has already signed up, signed in or left.", code="guest_is_gone")

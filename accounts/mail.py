@@ -97,6 +97,13 @@ KINDS = {
     "address_removed": Kind(
         _("Your address was removed"), _("This address no longer belongs to your account.")
     ),
+    "provider_linked": Kind(
+        _("An account was linked"), _("An account at %(detail)s can now sign in as you, with no password.")
+    ),
+    "provider_unlinked": Kind(
+        _("An account was unlinked"),
+        _("The account at %(detail)s can no longer sign in as you. You can link it again in Settings."),
+    ),
     "token_made": Kind(_("An API token was made"), _("The token “%(detail)s” lets a program play as you.")),
     "webhook_set": Kind(_("A webhook was set"), _("Your notices now go to a chat channel too.")),
     "renamed": Kind(

@@ -118,7 +118,10 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def is_sample(self) -> bool:
-        return self.username.startswith(SAMPLE_PREFIX) and not self.has_usable_password()
+        """Guests and players who sign in through a provider also lack a password, and may take any name."""
+        if not self.username.startswith(SAMPLE_PREFIX) or self.is_guest:
+            return False
+        return not self.has_usable_password() and not self.socialaccount_set.exists()
 
     @property
     def zone(self) -> tzinfo:

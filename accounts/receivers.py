@@ -7,13 +7,20 @@ from allauth.account.models import EmailAddress
 from django.contrib import messages
 from django.dispatch import receiver
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from accounts import mail, security
 from accounts.models import User
+from accounts.providers import links
 
 
 @receiver(signals.password_reset)
 def end_all_access(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    if links.remove_all(user):
+        news = _(
+            "Your linked accounts are unlinked, in case one was not yours. Link yours again in Settings."
+        )
+        messages.warning(request, news)
     security.end_all_access(user=user)
     mail.warn(user, "password_reset")
     messages.warning(request, str(mail.KINDS["password_reset"].text))

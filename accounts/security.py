@@ -1,13 +1,27 @@
 """Taking an account back from whoever else has had it."""
 
 from allauth.account.models import EmailAddress
+from django.contrib import auth
 from django.db import transaction
+from django.db.models import F
 from django.dispatch import Signal
 
+from accounts.http import SignedInRequest
 from accounts.models import User
 
 # Sent with `user`. Each app ends whatever it keeps that acts for the account or hears its news.
 access_ended = Signal()
+# Sent with `request` and `user`, when every session but the request's own has been ended.
+other_browsers_signed_out = Signal()
+
+
+def sign_out_other_browsers(request: SignedInRequest) -> None:
+    user = request.user
+    User.objects.filter(pk=user.pk).update(times_signed_out_everywhere=F("times_signed_out_everywhere") + 1)
+    # Reading the count back would save this session from a sign-out that came at the same moment.
+    user.times_signed_out_everywhere += 1
+    auth.update_session_auth_hash(request, user)
+    other_browsers_signed_out.send(User, request=request, user=user)
 
 
 @transaction.atomic

@@ -24,6 +24,14 @@ def change_password(request: HttpRequest) -> HttpResponseBase:
         return allauth.password_change(request)
 
 
+def set_password(request: HttpRequest) -> HttpResponseBase:
+    """As `change_password`, for a player who has none yet."""
+    if request.method != "POST":
+        return allauth.password_set(request)
+    with transaction.atomic():
+        return allauth.password_set(request)
+
+
 def reset_password(request: HttpRequest, uidb36: str, key: str) -> HttpResponseBase:
     """Allauth would store the link's key in the session's row. Here it waits in a cookie instead."""
     if kept := request.COOKIES.get(RESET_KEY):

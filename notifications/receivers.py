@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from allauth.account.signals import password_changed
+from allauth.account.signals import password_changed, password_set
 from django.contrib.auth.signals import user_logged_out
 from django.db.models import QuerySet
 from django.db.models.signals import post_save
@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.security import access_ended
+from accounts.security import access_ended, other_browsers_signed_out
 from core import live, rows
 from core.compiled import compiled
 from games.models import Match
@@ -58,7 +58,7 @@ def end_this_browsers_pushes(request: HttpRequest, user: User | None, **kwargs: 
         devices.remove_own(user=user, session=request.session)
 
 
-@receiver(password_changed)
+@receiver([password_changed, password_set, other_browsers_signed_out])
 def end_other_browsers_pushes(request: HttpRequest, user: User, **kwargs: Any) -> None:
     devices.remove_others(user=user, session=request.session)
 

@@ -110,6 +110,9 @@ def _require_empty() -> None:
 
 def _load(model: type[models.Model], columns: list[str], rows: Iterator[list[Any]]) -> None:
     fields = {field.attname: field for field in model._meta.concrete_fields}
+    for field in fields.values():
+        if isinstance(field, models.DateField):  # Such a field may be set to stamp a row as it is stored.
+            field.auto_now = field.auto_now_add = False
     while chunk := list(islice(rows, 500)):
         model._base_manager.bulk_create(
             model(**{name: fields[name].to_python(value) for name, value in zip(columns, row, strict=True)})

@@ -20,6 +20,7 @@ from django.core.mail.backends.smtp import EmailBackend
 from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from accounts.providers import offered
 from games.services import heartbeats
 from notifications import site_values
 from operations import sql
@@ -44,6 +45,8 @@ def examine(*, mail_to: str = "") -> Iterator[tuple[str, Finding]]:
     yield "Worker", _worker(has_database=has_database)
     yield "Mail", _mail(mail_to)
     yield "Site address", _site(has_database=has_database)
+    for provider in offered.providers():
+        yield f"Sign-in by {provider.name}", _provider(provider)
 
 
 def _cause(error: BaseException) -> str:
@@ -228,6 +231,31 @@ def _ask_site(address: str) -> Finding:
         )
         return Finding("FAULT", f"{address} answers, but /healthz says {health.text[:200]}", mend)
     return Finding("ok", f"{address} answers, and is healthy.")
+
+
+def _provider(provider: offered.Provider) -> Finding:
+    """Only a sign-in can try the id and the secret."""
+    site = settings.SITE_URL or "<the address of the site>"
+    callback = f"Its callback address is {site}{provider.callback_path}"
+    if provider.issuer and (fault := _issuer_fault(provider.issuer)):
+        mend = "Start the provider, or set OUTPOST_OIDC_URL to its issuer."
+        return Finding("FAULT", f"{fault} {callback}", mend)
+    if not settings.SITE_URL:
+        return Finding("note", callback, "Set SITE_URL, because a provider accepts only the exact address.")
+    return Finding("ok", callback)
+
+
+def _issuer_fault(issuer: str) -> str:
+    address = f"{issuer}/.well-known/openid-configuration"
+    try:
+        answer = requests.get(address, timeout=TIMEOUT)
+        answer.raise_for_status()
+        described = answer.json()
+    except requests.RequestException as error:
+        return f"{address} cannot be read: {_cause(_innermost(error))}."
+    needed = ("issuer", "authorization_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_uri")
+    missing = [name for name in needed if not isinstance(described, dict) or name not in described]
+    return f"{address} lacks {', '.join(missing)}." if missing else ""
 
 
 def _innermost(error: BaseException) -> BaseException:

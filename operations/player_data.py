@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
+from allauth.account.decorators import reauthentication_required
 from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import auth, messages
@@ -15,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.http import SignedInRequest
 from accounts.models import User
+from accounts.providers import links
 from games.api.schemas import DamagedOut, MatchOut
 from games.models import Move
 from games.reading import lists
@@ -36,15 +38,24 @@ class DeleteForm(forms.Form):
 @login_required
 def your_data(request: SignedInRequest) -> HttpResponse:
     form, user = DeleteForm(request.POST or None), request.user
+    asks_provider = links.are_the_only_way_in(user)
+    if asks_provider and request.method == "POST":
+        deleted: HttpResponse = reauthentication_required(_delete_and_sign_out)(request)
+        return deleted
     if form.is_valid():
         if user.check_password(form.cleaned_data["password"]):
-            delete_account(user)
-            auth.logout(request)
-            messages.success(request, _("Your account is deleted."))
-            return redirect("home")
+            return _delete_and_sign_out(request)
         form.add_error("password", _("That is not your password."))
     running = user.seats.filter(match__status="running", is_out=False).count()
-    return render(request, "accounts/your_data.html", {"form": form, "running": running})
+    context = {"form": form, "running": running, "asks_provider": asks_provider}
+    return render(request, "accounts/your_data.html", context)
+
+
+def _delete_and_sign_out(request: SignedInRequest) -> HttpResponse:
+    delete_account(request.user)
+    auth.logout(request)
+    messages.success(request, _("Your account is deleted."))
+    return redirect("home")
 
 
 @login_required
@@ -81,6 +92,10 @@ def all_data(user: User) -> dict[str, Any]:
         "format": 1,
         "profile": {name: getattr(user, name) for name in profile},
         "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
+        "linked_accounts": [
+            {"provider": link.provider_name, "id": link.uid, "label": link.label, "linked_at": link.linked_at}
+            for link in links.of(user)
+        ],
         "account_mail": list(user.account_mails.values("kind", "detail", "to", "status", "created_at")),
         "blocked": list(user.blocked.values_list("username", flat=True)),
         "shows_online": user.shows_online,

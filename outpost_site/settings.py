@@ -7,7 +7,7 @@ from typing import Any
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from operations.configuration import addresses, variables
+from operations.configuration import addresses, providers, variables
 from operations.configuration import environment as env
 
 django_stubs_ext.monkeypatch()
@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "accounts",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",  # Its tables are there with no provider too, so that any backup restores.
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -95,6 +96,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.i18n",
                 "django.templatetags.static",
+                "accounts.providers.tags",
                 "core.direction",
                 "core.templating",
                 "core.tags",
@@ -198,6 +200,9 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
     "login_failed": "60/m/ip,10/5m/key",
     "confirm_email": None,  # Allauth's limit is silent, so the adapter has one that explains itself.
 }
+SIGN_IN_PROVIDERS = providers.turned_on()
+SOCIALACCOUNT_ADAPTER = "accounts.providers.handshake.Adapter"
+SOCIALACCOUNT_QUERY_EMAIL = True
 
 # Security
 

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.urls import URLPattern, path, reverse
 
 from accounts.models import SignupLink, User
+from accounts.providers import links
 from games.services import operator
 from moderation.admin import climbing
 from moderation.admin.base import Guarded, asks_first, site
@@ -14,7 +15,7 @@ from notifications import site_values
 
 @admin.register(User, site=site)
 class PlayerAdmin(Guarded):
-    list_display = fields = readonly_fields = (
+    list_display = (
         "username",
         "kind",
         "email",
@@ -22,12 +23,16 @@ class PlayerAdmin(Guarded):
         "last_login",
         "is_active",
     )
+    fields = readonly_fields = (*list_display, "linked_accounts")
     list_filter = ("is_active", "kind")
     search_fields = ("username", "email")
     actions = ("ban", "unban")
 
     def get_urls(self) -> list[URLPattern]:
         return [path("climbing/", site.admin_view(climbing.cases), name="climbing"), *super().get_urls()]
+
+    def linked_accounts(self, player: User) -> str:
+        return ", ".join(f"{link.provider_name}: {link.label or link.uid}" for link in links.of(player))
 
     @admin.action(description="Ban", permissions=["change"])
     @asks_first(

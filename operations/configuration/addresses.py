@@ -19,6 +19,7 @@ HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?")
 WEB_PORTS = {"https": 443, "http": 80}
 MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465, "smtps": 465}
 STARTTLS_PORTS = (25, 587)
+LONGEST_ISSUER = 200
 # Celery fails on any option of redis-py that is not about TLS.
 REDIS_TLS_OPTIONS = (
     *("ssl_cert_reqs", "ssl_check_hostname", "ssl_ca_certs", "ssl_ca_path", "ssl_ca_data"),
@@ -53,6 +54,23 @@ def origins(name: str) -> list[str]:
         port = f":{parts.port}" if parts.port else ""
         found.append(f"{parts.scheme}://{_host(name, parts)}{port}{parts.path.rstrip('/')}")
     return found
+
+
+def issuer(name: str) -> str:
+    """An OpenID Connect issuer, in one spelling however it was copied, because players' links store it."""
+    value = variables.text(name)
+    if re.search("[@?#]", value):
+        raise ImproperlyConfigured(f"{name} must be a host and a path, such as https://id.example.org/club.")
+    parts = _split(name, value, *WEB_PORTS)
+    host = _host(name, parts)
+    if parts.scheme == "http" and host not in ("localhost", "127.0.0.1", "[::1]"):
+        raise ImproperlyConfigured(f"{name} must start with https://, unless it is on this machine.")
+    port = "" if parts.port in (None, WEB_PORTS[parts.scheme]) else f":{parts.port}"
+    path = parts.path.rstrip("/").removesuffix("/.well-known/openid-configuration")
+    address = f"{parts.scheme}://{host}{port}{path}"
+    if len(address) > LONGEST_ISSUER:
+        raise ImproperlyConfigured(f"{name} must have at most {LONGEST_ISSUER} characters.")
+    return address
 
 
 def sqlite_file() -> Path | None:

@@ -110,6 +110,7 @@ SIGNED_IN = [
     "/settings/time/",
     "/settings/sign-out-everywhere/",
     "/settings/blocked/",
+    "/settings/linked/",
     "/settings/tokens/",
     "/settings/data/",
     "/accounts/email/",

@@ -42,6 +42,7 @@ from tests.support.matches import (
     start,
 )
 from tests.support.nights import end_night, open_night, start_night
+from tests.support.providers import come_back, issuer_on_loopback, set_out
 from tests.support.queue import ask
 from tests.support.routes import paths
 from tests.support.series import go_on, win
@@ -210,6 +211,19 @@ def test_settings_and_reports(walk, ann, bob):
     walk.post(scout, "/settings/tokens/", label="бот")
     walk.post(scout, "/settings/data/", password="1")
     walk.post(scout, "/settings/data/", password=PASSWORD)
+    assert walk.english == {}
+
+
+def test_signing_in_through_a_provider(walk, settings):
+    browser = Client()
+    with issuer_on_loopback() as issuer:
+        settings.SIGN_IN_PROVIDERS = [{**issuer.settings, "name": "Клуб"}]
+        walk.read(browser.get("/accounts/login/"))
+        walk.read(come_back(browser, set_out(browser), action="deny"))
+        walk.read(come_back(browser, walk.read(set_out(browser)), sub="1"))
+        walk.post(browser, "/accounts/provider/signup/", username="Ann")
+        for path in ("/settings/linked/", "/settings/sign-out-everywhere/", "/accounts/password/set/"):
+            walk.read(browser.get(path, follow=True))
     assert walk.english == {}
 
 

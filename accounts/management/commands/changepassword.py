@@ -6,6 +6,7 @@ from django.core.management import CommandError
 
 from accounts import mail, security
 from accounts.models import User
+from accounts.providers import links
 
 
 class Command(changepassword.Command):
@@ -16,6 +17,10 @@ class Command(changepassword.Command):
             raise CommandError("That player is a guest, who gets a password by signing up.")
         done = super().handle(*args, **options)
         user = User.objects.get(username=options["username"] or getuser())
+        links.remove_all(user)
         security.end_all_access(user=user)
         mail.warn(user, "password_reset")
-        return f"{done}. Their sessions, API tokens, calendar address, push devices and webhook are ended."
+        return (
+            f"{done}. Their sessions, API tokens, calendar address, push devices and webhook are ended. "
+            "Any linked accounts are unlinked."
+        )

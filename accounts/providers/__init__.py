@@ -1,0 +1,1 @@
+"""Signing in through Discord, Google, GitHub or an OpenID Connect provider."""
