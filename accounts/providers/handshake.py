@@ -13,7 +13,6 @@ from typing import Any
 
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialApp, SocialLogin
-from allauth.socialaccount.providers.base import AuthError
 from django.core.exceptions import DisallowedRedirect, ImproperlyConfigured
 from django.http import HttpRequest
 from django.utils.module_loading import import_string
@@ -153,7 +152,8 @@ class Adapter(DefaultSocialAccountAdapter):
         extra_context: Any = None,
     ) -> None:
         name = {"provider": provider.name}
-        if error == AuthError.CANCELLED:
+        # Allauth does not notice a cancellation by a provider that leaves out the trip's state.
+        if request.GET.get("error") == "access_denied":
             raise Failed(_("You cancelled at %(provider)s, so nothing has changed.") % name)
         if exception is None and "state" not in extra_context:
             raise Failed(

@@ -335,7 +335,8 @@ def test_linking_and_unlinking_ask_again_and_tell_the_address():
 
 def test_an_identity_has_one_player_and_a_player_one_identity_at_a_provider(pat):
     verified_player()
-    assert "already linked to another player" in link(browser := sign_in("Scout"), "pat").text
+    browser = sign_in("Scout")
+    assert "already linked to another player" in link(browser, "pat").text
     come_back(browser, browser.post(LINKED, {"link": "oidc"}), sub="scout")
     assert "Unlink it first" in come_back(browser, browser.post(LINKED, {"link": "oidc"}), sub="more").text
     assert dict(SocialAccount.objects.values_list("uid", "user__username")) == {

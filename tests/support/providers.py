@@ -8,6 +8,8 @@ import httpx
 from django.test import Client
 from oidc_provider_mock import run_server_in_thread
 
+http = httpx.Client(trust_env=False)
+
 
 class Issuer:
     def __init__(self, url):
@@ -15,7 +17,7 @@ class Issuer:
         self.settings = {"key": "oidc", "name": "Club", "client_id": "site", "secret": "hush", "issuer": url}
 
     def knows(self, sub, **claims):
-        httpx.put(f"{self.url}/users/{sub}", json=claims, trust_env=False).raise_for_status()
+        http.put(f"{self.url}/users/{sub}", json=claims).raise_for_status()
 
 
 @contextmanager
@@ -37,7 +39,7 @@ def callback(leaving, **form):
     """Fills in the provider's form, and returns the address to which it sends the browser."""
     address = destination(leaving)
     assert address.startswith("http://localhost:")
-    return httpx.post(address, data=form, trust_env=False).headers["Location"]
+    return http.post(address, data=form).headers["Location"]
 
 
 def come_back(browser, leaving, **form):
