@@ -5,8 +5,8 @@ from django.contrib import auth
 from django.db import transaction
 from django.db.models import F
 from django.dispatch import Signal
+from django.http import HttpRequest
 
-from accounts.http import SignedInRequest
 from accounts.models import User
 
 # Sent with `user`. Each app ends whatever it keeps that acts for the account or hears its news.
@@ -15,8 +15,7 @@ access_ended = Signal()
 other_browsers_signed_out = Signal()
 
 
-def sign_out_other_browsers(request: SignedInRequest) -> None:
-    user = request.user
+def sign_out_other_browsers(request: HttpRequest, *, user: User) -> None:
     User.objects.filter(pk=user.pk).update(times_signed_out_everywhere=F("times_signed_out_everywhere") + 1)
     # Reading the count back would save this session from a sign-out that came at the same moment.
     user.times_signed_out_everywhere += 1

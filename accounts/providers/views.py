@@ -138,5 +138,5 @@ def _unlink(request: SignedInRequest, link: links.Link) -> None:
     except ValidationError as error:
         messages.warning(request, error.messages[0])
     else:
-        security.sign_out_other_browsers(request)
+        security.sign_out_other_browsers(request, user=request.user)
         messages.success(request, _("It is unlinked, and every other browser is signed out."))
