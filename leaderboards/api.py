@@ -43,12 +43,14 @@ def read_leaderboard(
     season: str = "",
     search: str = "",
     provisional: bool = False,
+    bots: bool = False,
 ) -> Standings:
     """Best first. `season` is like 2027-Q1, or current. `provisional` adds the players who are not ranked.
 
+    `bots` gives the board of bot accounts.
     `matches` and `movement` leave out private matches, except in your own row.
     """
-    board = Leaderboard(game, season, search, reader(request))
+    board = Leaderboard(game, season, search, reader(request), bots=bots)
     listed = board.everyone() if provisional else board
     page = paging.page(request, listed, lambda ratings: [_standing(row) for row in board.rows(ratings)])
     return Standings(items=page.items, next=page.next, rebuilding=ledger.is_rebuilding())
@@ -56,7 +58,8 @@ def read_leaderboard(
 
 @router.get("/{game}/me", response=Standing)
 def read_my_place(request: PlayerRequest, game: str, season: str = "") -> Standing:
-    board = Leaderboard(game, season, reader=request.auth)
+    """Your row, on the bots' board if yours is a bot account."""
+    board = Leaderboard(game, season, reader=request.auth, bots=request.auth.is_bot_account)
     if rating := board.rating_of(request.auth):
         return _standing(board.rows([rating])[0])
     raise NotFound("You have no rated match on this leaderboard.", code="not_rated")

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from core.refusals import Illegal
 from games.models import Match, Seat
+from games.models.match import Company
 from games.rules import habits
 from games.rules.base import Result
 from leaderboards import seasons, skill
@@ -68,15 +69,21 @@ def _rate(
 
 
 def _first_rating(competitor: Competitor, season: str, at: datetime) -> Rating:
-    user = competitor.user if competitor.user and competitor.user.is_active else None
-    return Rating(competitor=competitor, user=user, game=competitor.game, season=season, played_at=at)
+    return Rating(
+        competitor=competitor,
+        user=competitor.listed_user,
+        game=competitor.game,
+        ladder=competitor.ladder,
+        season=season,
+        played_at=at,
+    )
 
 
 def adjust_rating_count(rating: Rating, change: int) -> None:
     """Call this with -1 before changing a rating's points or `is_ranked`, and with +1 afterwards."""
     if rating.is_ranked:
         row, _ = RatingCount.objects.get_or_create(
-            game=rating.game, season=rating.season, points=rating.points
+            game=rating.game, ladder=rating.ladder, season=rating.season, points=rating.points
         )
         row.players += change
         row.save(update_fields=["players"])
@@ -120,7 +127,8 @@ def _add_habits(match: Match, seats: Sequence[Seat], result: Result) -> None:
     sums: list[tuple[int | None, Counter[str]]] = [
         (seat.user_id, own) for seat, own in zip(seats, counts, strict=True) if seat.user_id
     ]
-    if not match.private and not any(seat.bot for seat in seats):
+    has_a_bot = match.company in (Company.BOTS, Company.MIXED) or any(seat.bot for seat in seats)
+    if not match.private and not has_a_bot:
         sums.append((None, sum(counts, Counter(["matches"]))))
     for user_id, more in sums:
         row, _ = Habits.objects.get_or_create(user_id=user_id, game=match.game, private=match.private)

@@ -105,12 +105,13 @@ def unrank_the_absent() -> None:
 
 
 @transaction.atomic
-def apply_ban_or_unban(user: User) -> None:
-    """A ban takes a player off every board, and lifting it puts them back."""
+def follow_account(user: User) -> None:
+    """A ban takes a player off every board until it is lifted. A new bot account leaves the people's."""
     _lock_ledger()
-    for rating in Rating.objects.filter(competitor__user=user):
+    for rating in Rating.objects.filter(competitor__user=user).select_related("competitor__user"):
         counting.adjust_rating_count(rating, -1)
-        rating.user, rating.is_ranked = (user, rating.is_established) if user.is_active else (None, False)
+        rating.user = rating.competitor.listed_user
+        rating.is_ranked = rating.is_established and rating.user is not None
         rating.save()
         counting.adjust_rating_count(rating, +1)
     unrank_the_absent()

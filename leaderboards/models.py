@@ -10,7 +10,24 @@ from leaderboards.skill import Skill
 
 MATCHES_TO_RANK = 5
 RIVALS_TO_RANK = 3
+# A site may have only two bots, and they should have a board all the same.
+RIVALS_TO_RANK_A_BOT = 1
 ACTIVE_FOR = timedelta(days=90)
+
+
+class Ladder(models.TextChoices):
+    """People and bot accounts have separate ratings, which never meet. Each value is a `Company` too."""
+
+    PEOPLE = "people"
+    BOTS = "bots"
+
+    @classmethod
+    def of(cls, user: User) -> "Ladder":
+        return cls.BOTS if user.is_bot_account else cls.PEOPLE
+
+
+def _ladder_field() -> "models.CharField[str, str]":
+    return models.CharField(max_length=10, choices=Ladder, default=Ladder.PEOPLE, db_default=Ladder.PEOPLE)
 
 
 class Ledger(models.Model):
@@ -40,16 +57,28 @@ class Entry(models.Model):
 
 
 class Competitor(models.Model):
-    """A player of one game. It outlives a deleted account, so that rivals' ratings rebuild the same."""
+    """A player of one game on one ladder. An account that is marked as a bot begins again as a new one.
+
+    It outlives a deleted account, so that rivals' ratings rebuild the same.
+    """
 
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     game = models.CharField(max_length=20)
+    ladder = _ladder_field()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "game"], name="one_competitor_a_game")]
+        constraints = [
+            models.UniqueConstraint(fields=["user", "game", "ladder"], name="one_competitor_a_ladder")
+        ]
 
     def __str__(self) -> str:
         return f"Competitor {self.pk}"
+
+    @property
+    def listed_user(self) -> User | None:
+        """Its account, unless that is deleted, is banned, or has left this ladder to become a bot."""
+        user = self.user
+        return user if user and user.is_active and Ladder.of(user) == self.ladder else None
 
 
 class Change(models.Model):
@@ -80,9 +109,11 @@ class Rating(models.Model):
     """Where a competitor stands, over all time or in one season."""
 
     competitor = models.ForeignKey(Competitor, models.CASCADE, related_name="+", db_index=False)
-    # Copied from the competitor, so that a board is read from one index. Null while they are banned.
+    # Copied from the competitor, so that a board is read from one index. `user` is its `listed_user`, so an
+    # account has at most one rating for each game and season.
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     game = models.CharField(max_length=20)
+    ladder = _ladder_field()
     season = models.CharField(max_length=7, blank=True)
 
     mu = models.FloatField(default=Skill().mu)
@@ -100,7 +131,9 @@ class Rating(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["competitor", "season"], name="one_rating_a_season")]
         indexes = [
-            models.Index(fields=["game", "season", "is_ranked", "-points", "id"], name="rating_board"),
+            models.Index(
+                fields=["game", "ladder", "season", "is_ranked", "-points", "id"], name="rating_board"
+            ),
             models.Index(fields=["played_at"], condition=Q(is_ranked=True, season=""), name="rating_lapses"),
         ]
 
@@ -112,21 +145,26 @@ class Rating(models.Model):
         return Skill(self.mu, self.sigma)
 
     @property
+    def rivals_to_rank(self) -> int:
+        return RIVALS_TO_RANK_A_BOT if self.ladder == Ladder.BOTS else RIVALS_TO_RANK
+
+    @property
     def is_established(self) -> bool:
-        return self.matches >= MATCHES_TO_RANK and len(self.rivals) >= RIVALS_TO_RANK
+        return self.matches >= MATCHES_TO_RANK and len(self.rivals) >= self.rivals_to_rank
 
 
 class RatingCount(models.Model):
     """How many ranked players have exactly these points. Places are found by adding these up."""
 
     game = models.CharField(max_length=20)
+    ladder = _ladder_field()
     season = models.CharField(max_length=7, blank=True)
     points = models.IntegerField()
     players = models.IntegerField(default=0)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["game", "season", "points"], name="one_count_a_rating")
+            models.UniqueConstraint(fields=["game", "ladder", "season", "points"], name="one_count_a_rating")
         ]
 
     def __str__(self) -> str:

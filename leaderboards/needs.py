@@ -1,7 +1,7 @@
 """What a provisional player still needs in order to be ranked."""
 
 from core.sentences import Sentence, plural_sentence, sentence
-from leaderboards.models import ACTIVE_FOR, MATCHES_TO_RANK, RIVALS_TO_RANK, Rating
+from leaderboards.models import ACTIVE_FOR, MATCHES_TO_RANK, Rating
 
 
 def what_is_needed(rating: Rating, *, is_exact: bool) -> Sentence | None:
@@ -16,7 +16,7 @@ def what_is_needed(rating: Rating, *, is_exact: bool) -> Sentence | None:
         )
     if not is_exact:
         return sentence("Needs more rated matches")
-    return _matches_and_rivals(MATCHES_TO_RANK - rating.matches, RIVALS_TO_RANK - len(rating.rivals))
+    return _matches_and_rivals(MATCHES_TO_RANK - rating.matches, rating.rivals_to_rank - len(rating.rivals))
 
 
 def _matches_and_rivals(matches: int, rivals: int) -> Sentence:

@@ -1,4 +1,4 @@
-"""One leaderboard: a game, over all time or in a season."""
+"""One leaderboard: a game, for people or for bot accounts, over all time or in a season."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from core.sentences import Sentence
 from core.translation import translate
 from games.rules import GAMES
 from leaderboards import seasons
-from leaderboards.models import Change, Rating, RatingCount
+from leaderboards.models import Change, Ladder, Rating, RatingCount
 from leaderboards.needs import what_is_needed
 
 MANY_NAMES = 500
@@ -46,7 +46,13 @@ class Row:
 
 class Leaderboard:
     def __init__(
-        self, game: str, season: str = seasons.ALL_TIME, search: str = "", reader: User | None = None
+        self,
+        game: str,
+        season: str = seasons.ALL_TIME,
+        search: str = "",
+        reader: User | None = None,
+        *,
+        bots: bool = False,
     ) -> None:
         if game not in GAMES:
             *others, last = GAMES
@@ -57,6 +63,8 @@ class Leaderboard:
                 last=last,
             )
         self.game, self.season = game, seasons.find(season)
+        self.is_of_bots = bots
+        self._ladder = Ladder.BOTS.value if bots else Ladder.PEOPLE.value
         self._reader_id = reader.pk if reader else None
         self._search = search.strip().removeprefix("@")
 
@@ -85,7 +93,7 @@ class Leaderboard:
     @cached_property
     def _found(self) -> QuerySet[Rating]:
         """The ratings of the players whose names fit the search, best first."""
-        ratings = _ratings(self.game, self.season).order_by("-points", "id")
+        ratings = _ratings(self.game, self._ladder, self.season).order_by("-points", "id")
         if not self._search:
             return ratings
         if not (self._search.isascii() and self._search.isprintable()):
@@ -96,13 +104,13 @@ class Leaderboard:
         return ratings.filter(user__in=few if len(few) < MANY_NAMES else users)
 
     def rating_of(self, user: User | None) -> Rating | None:
-        found = _rating_of(self.game, self.season, user.pk) if user else []
+        found = _rating_of(self.game, self._ladder, self.season, user.pk) if user else []
         return found[0] if found else None
 
     @cached_property
     def _counts(self) -> list[tuple[int, int]]:
         """Each rating, best first, with the number of ranked players who have it."""
-        return _rating_counts(self.game, self.season)
+        return _rating_counts(self.game, self._ladder, self.season)
 
     @cached_property
     def size(self) -> int:
@@ -123,7 +131,7 @@ class Leaderboard:
 
     def ahead_of(self, rating: Rating) -> int:
         """How many rows of the ranked list come before this ranked player's."""
-        level = _level_and_listed_earlier(self.game, self.season, rating.points, rating.pk)
+        level = _level_and_listed_earlier(self.game, self._ladder, self.season, rating.points, rating.pk)
         return self._place(rating) - 1 + sum(level)
 
     def rows(self, ratings: Sequence[Rating]) -> list[Row]:
@@ -162,33 +170,35 @@ class Leaderboard:
 
 def place_of(rating: Rating) -> int:
     """A ranked player's place, without reading their whole leaderboard."""
-    return 1 + sum(_players_above(rating.game, rating.season, rating.points))
+    return 1 + sum(_players_above(rating.game, rating.ladder, rating.season, rating.points))
 
 
-def _ratings(game: str, season: str) -> QuerySet[Rating]:
-    return Rating.objects.filter(game=game, season=season, user__isnull=False)
-
-
-@compiled
-def _rating_of(game: str, season: str, user_id: int) -> QuerySet[Rating]:
-    return _ratings(game, season).filter(user=user_id)
+def _ratings(game: str, ladder: str, season: str) -> QuerySet[Rating]:
+    return Rating.objects.filter(game=game, ladder=ladder, season=season, user__isnull=False)
 
 
 @compiled
-def _rating_counts(game: str, season: str) -> QuerySet[RatingCount, tuple[int, int]]:
-    counts = RatingCount.objects.filter(game=game, season=season, players__gt=0)
+def _rating_of(game: str, ladder: str, season: str, user_id: int) -> QuerySet[Rating]:
+    return _ratings(game, ladder, season).filter(user=user_id)
+
+
+@compiled
+def _rating_counts(game: str, ladder: str, season: str) -> QuerySet[RatingCount, tuple[int, int]]:
+    counts = RatingCount.objects.filter(game=game, ladder=ladder, season=season, players__gt=0)
     return counts.order_by("-points").values_list("points", "players")
 
 
 @compiled
-def _players_above(game: str, season: str, points: int) -> QuerySet[Any, int]:
-    counts = RatingCount.objects.filter(game=game, season=season, points__gt=points)
+def _players_above(game: str, ladder: str, season: str, points: int) -> QuerySet[Any, int]:
+    counts = RatingCount.objects.filter(game=game, ladder=ladder, season=season, points__gt=points)
     return counts.values("game").annotate(total=Sum("players")).values_list("total", flat=True)
 
 
 @compiled
-def _level_and_listed_earlier(game: str, season: str, points: int, rating_id: int) -> QuerySet[Any, int]:
-    level = _ratings(game, season).filter(is_ranked__in=[True], points=points, id__lt=rating_id)
+def _level_and_listed_earlier(
+    game: str, ladder: str, season: str, points: int, rating_id: int
+) -> QuerySet[Any, int]:
+    level = _ratings(game, ladder, season).filter(is_ranked__in=[True], points=points, id__lt=rating_id)
     return level.values("game").annotate(total=Count("*")).values_list("total", flat=True)
 
 

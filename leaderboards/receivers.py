@@ -5,7 +5,8 @@ from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
 from accounts.models import User
-from games.models import Match, Status
+from games.models import Match, Seat, Status
+from games.models.match import RATED_COMPANIES
 from games.models.sql import MatchWithSeats
 from games.reading import records
 from games.services.announcements import ended, seats_removed, started_together, voided
@@ -18,19 +19,25 @@ records.take_ratings_from(current.ratings_of)
 @receiver(started_together)
 def enter_competitors(tables: Sequence[MatchWithSeats], **kwargs: Any) -> None:
     """Records who is playing when a match starts, because an account may be deleted before it ends."""
-    rated = [seats for match, seats in tables if match.rated and all(seat.user_id for seat in seats)]
-    if not (seats := [seat for table in rated for seat in table]):
+    rated = [seats for match, seats in tables if match.rated and match.company in RATED_COMPANIES]
+    seats = [seat for table in rated if all(seat.user_id for seat in table) for seat in table]
+    if not seats:
         return
     # They are always added in one order, or two starts could deadlock.
-    players = sorted({(seat.user_id, seat.match.game) for seat in seats})
-    wanted = [Competitor(user_id=user_id, game=game) for user_id, game in players]
+    players = sorted({_competitor_in(seat) for seat in seats})
+    wanted = [Competitor(user_id=user_id, game=game, ladder=ladder) for user_id, game, ladder in players]
     Competitor.objects.bulk_create(wanted, ignore_conflicts=True)
-    found = Competitor.objects.filter(user__in=[user_id for user_id, _ in players])
-    ids = {(user_id, game): key for key, user_id, game in found.values_list("pk", "user", "game")}
+    found = Competitor.objects.filter(user__in=[user_id for user_id, _, _ in players])
+    ids = {(one.user_id, one.game, one.ladder): one.pk for one in found}
     Change.objects.bulk_create(
-        Change(match_id=seat.match_id, seat=seat.index, competitor_id=ids[seat.user_id, seat.match.game])
+        Change(match_id=seat.match_id, seat=seat.index, competitor_id=ids[_competitor_in(seat)])
         for seat in seats
     )
+
+
+def _competitor_in(seat: Seat) -> tuple[int | None, str, str]:
+    """The user, the game and the ladder. A rated match's company names its ladder."""
+    return seat.user_id, seat.match.game, seat.match.company
 
 
 @receiver(ended)
@@ -52,9 +59,10 @@ def note_removals(match: Match, seats: Sequence[int], **kwargs: Any) -> None:
 
 
 @receiver(post_save, sender=User)
-def follow_bans(instance: User, update_fields: frozenset[str] | None, **kwargs: Any) -> None:
-    if update_fields and "is_active" in update_fields:
-        ledger.apply_ban_or_unban(instance)
+def follow_bans_and_new_bots(instance: User, update_fields: frozenset[str] | None, **kwargs: Any) -> None:
+    changed = update_fields or ()
+    if "is_active" in changed or ("kind" in changed and instance.is_bot_account):
+        ledger.follow_account(instance)
 
 
 @receiver(pre_delete, sender=User)

@@ -29,7 +29,8 @@ def first_leaderboard(request: HttpRequest) -> HttpResponse:
 
 def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
     search = request.GET.get("search", "")
-    board = Leaderboard(game, request.GET.get("season", ""), search, reader(request))
+    bots = request.GET.get("bots", "").strip().lower() in ("true", "1", "on", "yes")
+    board = Leaderboard(game, request.GET.get("season", ""), search, reader(request), bots=bots)
     ranked = paginate(request, board, size=ROWS)
     provisional = paginate(request, board.provisional(), size=PROVISIONAL_ROWS, name="newcomers")
     own = board.rating_of(reader(request))

@@ -83,7 +83,8 @@ def _invitation(notice: Notice, match: SeenMatch) -> str:
     else:
         rated = _("You are invited to a rated match, with %(time)s a round.")
         unrated = _("You are invited to play, with %(time)s a round.")
-    invited = (rated if match.terms.rated else unrated) % {"time": times.duration(match.terms.turn_seconds)}
+    is_rated = match.terms.rated and not match.would_mix_with([notice.user])
+    invited = (rated if is_rated else unrated) % {"time": times.duration(match.terms.turn_seconds)}
     return " ".join([invited, *([_wins_needed(match)] if match.series else []), *_record_of_host(match)])
 
 

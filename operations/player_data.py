@@ -119,7 +119,11 @@ def all_data(user: User) -> dict[str, Any]:
             }
             for match in matches.damaged
         ],
-        "ratings": list(Rating.objects.filter(user=user).values("game", "season", "points", "matches")),
+        "ratings": list(
+            Rating.objects.filter(competitor__user=user).values(
+                "game", "ladder", "season", "points", "matches"
+            )
+        ),
         "queue_tickets": list(
             user.tickets.values(
                 "game", "pace", "seats", "rated", "status", "match", "is_no_show", "created_at"

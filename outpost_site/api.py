@@ -1,6 +1,7 @@
 """The API under /api/v1, and the one shape of its errors."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
@@ -20,6 +21,7 @@ from coach import api as coach
 from core.api import Problem, problem
 from core.json_text import parse_json
 from core.refusals import Illegal, NotFound, Refusal, database_down
+from games.api import me
 from games.api import routes as matches
 from games.rules.codec import explain
 from leaderboards import api as leaderboards
@@ -49,8 +51,13 @@ class Renderer(BaseRenderer):
 
 class Api(NinjaAPI):
     def get_openapi_schema(self, **kwargs: Any) -> OpenAPISchema:
+        """The API has one address, so no argument changes the document. Callers must not change it."""
+        return self._document
+
+    @cached_property
+    def _document(self) -> OpenAPISchema:
         """Adds our errors, which every route shares."""
-        document = super().get_openapi_schema(**kwargs)
+        document = super().get_openapi_schema()
         document["components"]["schemas"]["Problem"] = Problem.model_json_schema()
         refusal = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
         for operations in document["paths"].values():
@@ -65,6 +72,7 @@ class Api(NinjaAPI):
 api = Api(
     title="Outpost", version="1", auth=PLAYER, parser=ObjectParser(), renderer=Renderer(), docs_url=None
 )
+api.add_router("/me", me.router)
 api.add_router("/matches", matches.router)
 api.add_router("/matches", coach.router)
 api.add_router("/leaderboards", leaderboards.router)

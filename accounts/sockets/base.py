@@ -133,8 +133,8 @@ class Socket(AsyncWebsocketConsumer):
         except Error:
             await self.refuse(database_down())
 
-    async def refuse(self, refusal: Refusal) -> None:
-        await self.say(type="error", status=refusal.status, detail=str(refusal), code=refusal.code)
+    async def refuse(self, refusal: Refusal, **about: Any) -> None:
+        await self.say(type="error", status=refusal.status, detail=str(refusal), code=refusal.code, **about)
 
     async def handle(self, kind: object, message: dict[str, Any]) -> None:
         if kind != "ping":

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, create_model
 
 from core.api import Body, Page
 from games.models import Status
+from games.models.match import RATED_COMPANIES
 from games.reading.history import SeenMove
 from games.reading.seen import DamagedMatch, SeenMatch, SeenMatches
 from games.reading.series import SeenSeries
@@ -44,6 +45,15 @@ class Say(Body):
 class Actions(Body):
     decision: str
     actions: list[Any] = Field(examples=[[{"type": "allocate", "soldiers": [36, 11, 0, 21]}]])
+
+
+class MoveInMatch(Actions):
+    match: UUID = Field(strict=False)
+
+
+class Me(BaseModel):
+    name: str
+    kind: str = Field(examples=["person", "bot"])
 
 
 class SeatOut(BaseModel):
@@ -119,13 +129,14 @@ class MatchOut(TermsOut):
     view: dict[str, Any] | None
     result: Result | None
     series: SeriesOut | None
+    unrated_reason: str | None = Field(examples=["people_and_bots", "guest", "no_show", "built_in_bot"])
 
     @classmethod
     def of(cls, match: SeenMatch, *, after_draft: bool = False) -> "MatchOut":
         rules, you, decision = match.rules, match.you, match.decision
         view = decision.preview.view if decision and after_draft else match.view
         return cls(
-            **match.terms.by_column() | {"rated": match.terms.rated and not match.has_no_show},
+            **match.terms.by_column() | {"rated": _is_still_rated(match)},
             id=match.id,
             code=match.code,
             rules_version=rules.version,
@@ -162,7 +173,14 @@ class MatchOut(TermsOut):
             view=rules.views.dump(view) if view else None,
             result=match.result,
             series=SeriesOut.of(match.series) if match.series else None,
+            unrated_reason=match.unrated_reason,
         )
+
+
+def _is_still_rated(match: SeenMatch) -> bool:
+    """A room gives what its host asked for. As in version 1.0, a built-in bot does not change this field."""
+    has_rated_company = match.status == Status.OPEN or match.company in RATED_COMPANIES
+    return match.terms.rated and has_rated_company and not match.has_no_show
 
 
 class DamagedOut(BaseModel):

@@ -1,5 +1,6 @@
 import secrets
 import uuid
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import models
@@ -69,6 +70,28 @@ class Source(models.TextChoices):
     QUEUE = "queue"
 
 
+class Company(models.TextChoices):
+    """The kinds of account that play a match. Built-in bots have no accounts, and do not count here."""
+
+    PEOPLE = "people"
+    BOTS = "bots"
+    # People, of whom at least one is a guest.
+    GUESTS = "guests"
+    # Bot accounts together with people or guests.
+    MIXED = "mixed"
+
+    @classmethod
+    def of(cls, users: Iterable[User | None]) -> "Company":
+        kinds = {user.kind for user in users if user}
+        if User.Kind.BOT in kinds:
+            return cls.BOTS if len(kinds) == 1 else cls.MIXED
+        return cls.GUESTS if User.Kind.GUEST in kinds else cls.PEOPLE
+
+
+# Each of these has its own ratings. A match in any other company is unrated, whatever its terms say.
+RATED_COMPANIES = (Company.PEOPLE, Company.BOTS)
+
+
 class Match(models.Model):
     """A match, which is called a room while it is open. `seed` and `state` are secret until it ends."""
 
@@ -111,6 +134,10 @@ class Match(models.Model):
     next_game = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
     # Whether a player never moved in this later game, or in this match from the queue. It is then unrated.
     has_no_show = models.BooleanField(default=False, db_default=False)
+    # It is fixed at the start, so an account that changes its kind later changes no match's rating.
+    company = models.CharField(
+        max_length=10, choices=Company, default=Company.PEOPLE, db_default=Company.PEOPLE
+    )
 
     format = models.PositiveSmallIntegerField(default=FORMAT)
     seed = models.CharField(max_length=64, default=new_seed)

@@ -15,6 +15,7 @@ from core.sentences import Sentence, sentence
 from core.translation import translate
 from core.urls import url_of
 from games.models import Match, Seat, Source, Status, sql
+from games.models.match import RATED_COMPANIES, Company
 from games.models.seat import level_name
 from games.reading import soundness
 from games.reading.series import SeenSeries, see_series
@@ -56,7 +57,14 @@ class SeenSeat:
 
     @property
     def label(self) -> str:
-        return gettext("You") if self.is_you else self.name
+        return gettext("You") if self.is_you else self.marked_name
+
+    @property
+    def marked_name(self) -> str:
+        """For plain text, where a bot account's name cannot have a label beside it."""
+        if self.kind == User.Kind.BOT and not self.bot:
+            return gettext("%(name)s (bot)") % {"name": self.name}
+        return self.name
 
     @property
     def name(self) -> str:
@@ -110,6 +118,8 @@ class SeenMatch:
     series: SeenSeries | None = None
     # Whether a player let this later game of a series run out without ever moving.
     has_no_show: bool = False
+    # In a room, this goes by those who are seated so far.
+    company: Company = Company.PEOPLE
 
     @property
     def is_live(self) -> bool:
@@ -179,7 +189,23 @@ class SeenMatch:
 
     @property
     def is_rated(self) -> bool:
-        return self.terms.rated and not self.has_no_show and not any(seat.bot for seat in self.seats)
+        return self.terms.rated and self.unrated_reason is None
+
+    @property
+    def unrated_reason(self) -> str | None:
+        """Why a match whose terms say that it is rated does not count."""
+        if not self.terms.rated:
+            return None
+        if self.company not in RATED_COMPANIES:
+            return "people_and_bots" if self.company == Company.MIXED else "guest"
+        if self.has_no_show:
+            return "no_show"
+        return "built_in_bot" if any(seat.bot for seat in self.seats) else None
+
+    def would_mix_with(self, users: Iterable[User]) -> bool:
+        """Whether this room would have both people and bot accounts once these users had joined it."""
+        kinds = [*(seat.kind for seat in self.seats if seat.user_id), *(user.kind for user in users)]
+        return len({kind == User.Kind.BOT for kind in kinds}) > 1
 
     @property
     def talk_id(self) -> UUID:
@@ -346,6 +372,7 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
         ended_at=match.ended_at,
         series=see_series(match, seats),
         has_no_show=match.has_no_show,
+        company=Company(match.company) if match.started_at else Company.of(seat.user for seat in seats),
     )
 
 
@@ -358,7 +385,8 @@ def _kind(seat: Seat) -> str:
 def _night_host(match: Match, reader: User | None) -> SeenSeat | None:
     if not (match.is_games_night and match.host):
         return None
-    return SeenSeat(0, match.host.username, match.host == reader, user_id=match.host_id, is_host=True)
+    host = match.host
+    return SeenSeat(0, host.username, host == reader, user_id=host.pk, kind=host.kind, is_host=True)
 
 
 def _away_until(match: Match, seat: Seat, now: datetime) -> datetime | None:

@@ -20,6 +20,8 @@ class SeenMessage:
     author: str
     text: str
     sent_at: datetime
+    # The `User.Kind` of its author.
+    kind: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +74,8 @@ def _messages(match_id: UUID, game_id: UUID, reader_id: int) -> QuerySet[ChatMes
     blocked = User.blocked.through.objects.filter(from_user=reader_id).values("to_user")
     messages = ChatMessage.objects.filter(match=match_id).exclude(author__in=blocked).order_by("-pk")
     seat = Seat.objects.filter(match=game_id, user=OuterRef("author")).order_by().values("number")
-    return messages.values_list("id", "author__username", "text", "sent_at", "key", Subquery(seat))[:SHOWN]
+    columns = ("id", "author__username", "text", "sent_at", "author__kind", "key")
+    return messages.values_list(*columns, Subquery(seat))[:SHOWN]
 
 
 @compiled

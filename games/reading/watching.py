@@ -11,7 +11,7 @@ from accounts import presence
 from accounts.models import Presence, User
 from core.compiled import compiled
 from games.models import Match, Source, Status
-from games.models.match import LONG_CLOCK
+from games.models.match import LONG_CLOCK, Company
 from games.reading.records import FIRST_RATING
 from games.reading.seen import SeenMatch, read_many
 
@@ -28,15 +28,19 @@ def watchable() -> QuerySet[Match]:
 
 @compiled
 def best_first() -> QuerySet[Match, Any]:
-    """Ids and rounds. Players against players come first, then live before long, then by mean rating."""
+    """Ids and rounds. Players against players come first, then live before long, then by mean rating.
+
+    Bot accounts play all day and have their own ratings, so their matches follow those of people.
+    """
     newest = watchable().order_by("-created_at").values("pk")[:CONSIDERED]
     matches = Match.objects.filter(pk__in=newest).values("id", "round").annotate(players=Count("seats__user"))
     ranked = matches.annotate(
         is_contest=Case(When(players__gt=1, then=1), default=0),
+        is_of_bots=Case(When(company=Company.BOTS, then=1), default=0),
         is_live=Case(When(turn_seconds__lt=int(LONG_CLOCK.total_seconds()), then=1), default=0),
         strength=Avg(Coalesce("seats__rating", FIRST_RATING), filter=Q(seats__bot="")),
     )
-    in_order = ranked.order_by("-is_contest", "-is_live", "-strength", "-created_at", "id")
+    in_order = ranked.order_by("-is_contest", "is_of_bots", "-is_live", "-strength", "-created_at", "id")
     return in_order.values_list("id", "round")[:SHOWN]
 
 

@@ -5,6 +5,7 @@ import secrets
 from typing import Any
 
 from games.models import Move, Seat, Source, Status, sql
+from games.models.match import Company
 from games.models.seat import seating_of
 from games.rules import log
 from games.rules.base import Result
@@ -25,6 +26,7 @@ def begin(locked: Locked) -> None:
         seat.number, seat.reserve_seconds = number, 0 if seat.bot else match.reserve_seconds
         locked.announce("started", seat.user_id)
     match.status, match.started_at, match.seat_count = Status.RUNNING, locked.now, len(locked.seats)
+    match.company = Company.of(seat.user for seat in locked.seats)
     opening = log.opening(match.rules, match.rules.options.load(match.options), locked.table)
     _store_state(locked, None, opening.state)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from django import template
+from django.contrib.auth.models import AnonymousUser
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
@@ -15,6 +16,7 @@ from core.urls import url_of
 from games.models.seat import DEADLINE_REASONS, LEVEL_NAMES
 from games.narration import series
 from games.reading.seen import SeenMatch, SeenSeat
+from games.reading.talk import SeenMessage
 
 register = template.Library()
 register.filter("series_standing", series.standing)
@@ -24,6 +26,13 @@ register.filter("series_tally", series.tally)
 @register.filter
 def series_wins(match: SeenMatch, seat: SeenSeat) -> int:
     return match.series.wins[seat.number] if match.series else 0
+
+
+@register.simple_tag
+def may_lose_its_rating(room: SeenMatch, reader: User | AnonymousUser, invited: Iterable[User]) -> bool:
+    """Whether a rated room would mix people and bot accounts if the reader and the invited took seats."""
+    may_join = [reader] if isinstance(reader, User) and not room.is_hosted_by_you else []
+    return room.terms.rated and room.would_mix_with([*may_join, *invited])
 
 
 @register.filter
@@ -38,7 +47,7 @@ def deadline_reasons(reasons: Iterable[str]) -> str:
 
 @register.filter
 def names(seats: Iterable[SeenSeat]) -> str:
-    return some_of([seat.name for seat in seats])
+    return some_of([seat.marked_name for seat in seats])
 
 
 @register.simple_tag(takes_context=True)
@@ -84,13 +93,15 @@ def rating_of(seat: SeenSeat) -> str:
 
 
 @register.simple_tag
-def kind_mark(whose: SeenSeat | User) -> str:
-    """A label for a guest or a bot account. A built-in bot's name already says what it is."""
-    if whose.kind == User.Kind.PERSON or (isinstance(whose, SeenSeat) and whose.bot):
+def kind_mark(whose: SeenSeat | User | SeenMessage | str) -> str:
+    """A label for a guest or a bot account. A built-in bot's name already says what it is.
+
+    It takes a kind of account, or anything that has one.
+    """
+    kind = whose if isinstance(whose, str) else whose.kind
+    if kind == User.Kind.PERSON or (isinstance(whose, SeenSeat) and whose.bot):
         return ""
-    return format_html(
-        ' <small class="kind">{}</small>', _("Guest") if whose.kind == User.Kind.GUEST else _("Bot")
-    )
+    return format_html(' <small class="kind">{}</small>', _("Guest") if kind == User.Kind.GUEST else _("Bot"))
 
 
 @register.simple_tag(takes_context=True)

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
+from games.web import bot_settings, match_page, pages, replays, room_pages, screen, time_settings, watch
 from games.web import match_actions as actions
-from games.web import match_page, pages, replays, room_pages, screen, time_settings, watch
 from games.web.previews.views import show_picture
 
 match_patterns = [
@@ -34,6 +34,7 @@ urlpatterns = [
     path("", pages.home, name="home"),
     path("next/", pages.next_match, name="next_match"),
     path("settings/time/", time_settings.time_settings, name="time_settings"),
+    path("settings/bot/", bot_settings.mark_as_bot, name="bot_settings"),
     path("play/", pages.find_a_match, name="play"),
     path("play/new/", room_pages.new_room, name="new_room"),
     path("play/code/", pages.enter_code, name="enter_code"),

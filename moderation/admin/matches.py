@@ -44,6 +44,7 @@ class MatchAdmin(Guarded):
         "series",
         "round",
         "rated",
+        "company",
         "private",
         "due_at",
         "damage",

@@ -1,4 +1,4 @@
-"""Banning players, and letting new ones in."""
+"""Banning players, marking them as bots, and letting new ones in."""
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet
@@ -7,7 +7,7 @@ from django.urls import URLPattern, path, reverse
 
 from accounts.models import SignupLink, User
 from accounts.providers import links
-from games.services import operator
+from games.services import bot_accounts, operator
 from moderation.admin import climbing
 from moderation.admin.base import Guarded, asks_first, site
 from notifications import site_values
@@ -26,7 +26,7 @@ class PlayerAdmin(Guarded):
     fields = readonly_fields = (*list_display, "linked_accounts")
     list_filter = ("is_active", "kind")
     search_fields = ("username", "email")
-    actions = ("ban", "unban")
+    actions = ("ban", "unban", "mark_as_bots")
 
     def get_urls(self) -> list[URLPattern]:
         return [path("climbing/", site.admin_view(climbing.cases), name="climbing"), *super().get_urls()]
@@ -50,6 +50,14 @@ class PlayerAdmin(Guarded):
     @admin.action(description="Lift the ban", permissions=["change"])
     def unban(self, request: HttpRequest, players: QuerySet[User]) -> None:
         self.each(request, players, "no longer banned.", lambda player: operator.unban(user=player))
+
+    @admin.action(description="Mark as a bot", permissions=["change"])
+    @asks_first(
+        "Mark these accounts as bots?",
+        "They leave the people’s leaderboards for good, and their new matches against people are unrated.",
+    )
+    def mark_as_bots(self, request: HttpRequest, players: QuerySet[User]) -> None:
+        self.each(request, players, "marked as a bot.", lambda player: bot_accounts.mark(user=player))
 
 
 @admin.register(SignupLink, site=site)

@@ -112,6 +112,8 @@ SIGNED_IN = [
     "/settings/blocked/",
     "/settings/linked/",
     "/settings/tokens/",
+    "/settings/bot/",
+    "/leaderboards/outpost/?bots=true",
     "/settings/data/",
     "/accounts/email/",
     "/accounts/password/change/",

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from games.rules import GAMES
+from tests.support.servers import Process, wait_for
+from tests.support.site import Site
 
 pytestmark = pytest.mark.once
 EXAMPLE = Path(__file__).parents[2] / "docs/example_bot.py"
@@ -31,6 +33,30 @@ def test_the_example_bot_plays_a_real_match_or_a_series(site, game, first_to):
     finally:
         for bot in bots:
             bot.kill()
+
+
+def test_two_example_bots_meet_in_the_queue_and_play_through_a_crash_of_the_server(site_folder):
+    with Site(site_folder) as site:
+        tokens = {name: site.run("token", name, "--create", "--bot").strip() for name in ("cog", "sprocket")}
+        for name, token in tokens.items():
+            command = [sys.executable, EXAMPLE, site.url, token, "--game=outpost18"]
+            site.enter_context(Process(command, site_folder / f"{name}.out"))
+
+        def listed(path):
+            return site.http.get(f"/api/v1{path}").json()["items"]
+
+        def has_played_on():
+            rows = listed("/leaderboards/outpost18?bots=true&provisional=true")
+            return len(rows) == 2 and len(listed("/matches")) > 1
+
+        wait_for(lambda: listed("/matches"), "a match from the queue")
+        site.web.kill()
+        site.web.start()
+        wait_for(has_played_on, "a rated result and the next match")
+        assert listed("/matches?status=finished")[-1]["result"]["reason"] != "forfeit"
+        assert listed("/leaderboards/outpost18?provisional=true") == []
+        assert "Trying again" in (site_folder / "cog.out").read_text()
+        assert "Traceback" not in site.logs()
 
 
 def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(site, tmp_path):

@@ -18,7 +18,7 @@ from core.refusals import NotNow
 from core.translation import translate
 from games.models import Match
 from games.rules import GAMES
-from games.services import away, lobby, operator, play, rematches, talk
+from games.services import away, bot_accounts, lobby, operator, play, rematches, talk
 from games.terms import DAY, Terms
 from leaderboards import ledger
 from moderation.models import Report
@@ -379,6 +379,19 @@ def test_leaderboards_profiles_and_statistics(walk, ann, bob, cat, dan):
     boards = [f"/leaderboards/{game}/" for game in GAMES]
     for user in (ann, dan, None):
         walk.get(user, *boards, "/players/Ann/", "/players/Dan/", "/statistics/", "/replays/", "/")
+    assert walk.english == {}
+
+
+def test_bot_accounts(walk, ann, bob, cat):
+    walk.get(ann, "/settings/bot/", "/leaderboards/outpost/?bots=true")
+    room = lobby.create(host=cat, terms=Terms(game="outpost", rated=True), rivals=["Ann"])
+    for user in (ann, bob):
+        bot_accounts.mark(user=user)
+    walk.match(room, cat)
+    walk.match(lobby.join(match_id=room.id, user=ann), cat)
+    walk.match(finish(ann, cat), cat)
+    finish(ann, bob)
+    walk.get(ann, "/settings/bot/", "/leaderboards/outpost/?bots=true&season=current", "/players/Bob/", "/")
     assert walk.english == {}
 
 

@@ -36,6 +36,9 @@ NAMES = (
 # One match in this many opens a series.
 SERIES_EVERY = 15
 SERIES_WINS = 2
+# One match in this many is between the sample bot accounts.
+BOTS_EVERY = 5
+BOT_NAMES = ("cog", "sprocket")
 
 
 class Command(BaseCommand):
@@ -55,18 +58,25 @@ class Command(BaseCommand):
         for one, other in pairwise(players):
             friendships.ask(user=one, other=other)
             friendships.accept(user=other, other=one)
+        programs = [
+            User.objects.create_user(f"{SAMPLE_PREFIX}{name}", kind=User.Kind.BOT) for name in BOT_NAMES
+        ]
         # Differing strengths make a leaderboard worth looking at. The slowest level is left out.
-        levels = {player.pk: random.choice(list(BOTS["outpost"])[:2]) for player in players}
+        levels = {player.pk: random.choice(list(BOTS["outpost"])[:2]) for player in (*players, *programs)}
         for number in trange(size, unit="match", desc="Playing"):
             # A series is begun only while enough of the matches are still to come for it to end.
             is_series = number % SERIES_EVERY == 0 and size - number >= most_games(2, SERIES_WINS)
+            company = programs if number % BOTS_EVERY == BOTS_EVERY - 1 else players
             with transaction.atomic():
                 # When a game of a series is committed, the next one starts by itself.
                 if not Match.objects.filter(status=Status.RUNNING).exists():
-                    _start_a_match(list(GAMES)[number % len(GAMES)], players, random, is_series=is_series)
+                    _start_a_match(list(GAMES)[number % len(GAMES)], company, random, is_series=is_series)
                 _play_to_the_end(levels, random)
             ledger.count_new_results()
-        return f"Added {len(players)} sample players and {size} matches. `outpost serve` shows them."
+        return (
+            f"Added {len(players)} sample players, {len(programs)} bot accounts and {size} matches. "
+            "`outpost serve` shows them."
+        )
 
 
 def _name(number: int) -> str:
@@ -75,7 +85,9 @@ def _name(number: int) -> str:
 
 
 def _start_a_match(game: str, players: list[User], random: Random, *, is_series: bool) -> None:
-    seats = 2 if is_series else min(random.choice([2, 2, 3, 4, 6]), rules_for(game).seat_counts[-1])
+    seats = (
+        2 if is_series else min(random.choice([2, 2, 3, 4, 6]), rules_for(game).seat_counts[-1], len(players))
+    )
     terms = Terms(
         game=game, seats=seats, rated=True, auto_start=True, first_to=SERIES_WINS if is_series else 1
     )

@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from accounts import tokens
 from accounts.models import User
+from games.services import bot_accounts
 from operations import startup
 
 
@@ -16,8 +17,9 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
         parser.add_argument("--create", action="store_true", help="make the account if there is none")
+        parser.add_argument("--bot", action="store_true", help="mark the account as a bot, for good")
 
-    def handle(self, *args: str, username: str, create: bool, **options: Any) -> str:
+    def handle(self, *args: str, username: str, create: bool, bot: bool, **options: Any) -> str:
         startup.migrate()
         user = User.objects.named(username)
         if user is None:
@@ -31,4 +33,6 @@ class Command(BaseCommand):
             raise CommandError(f"{user} is a guest, and must sign up to have a token.")
         if not user.is_active:
             raise CommandError(f"{user} is banned, so a token would not work.")
+        if bot:
+            bot_accounts.mark(user=user)
         return tokens.issue(user=user, label="From the command line")

@@ -60,5 +60,7 @@ def test_the_demo_fills_an_empty_site_with_labelled_players_and_sound_matches(si
             for row in site.http.get("/api/v1/leaderboards/outpost?provisional=true").json()["items"]
         ]
         assert "Sample player" in site.http.get(f"/players/{names[0]}/").text
+        bots = site.http.get("/api/v1/leaderboards/outpost?provisional=true&bots=true").json()["items"]
+        assert {row["name"] for row in bots} == {"sample-cog", "sample-sprocket"}
         with pytest.raises(AssertionError, match="only for an empty site"):
             site.run("demo")
