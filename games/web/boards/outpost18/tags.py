@@ -10,10 +10,12 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 
+from core.region_tags import part
 from core.tags import icon
 from core.translation import listing, translate
 from games.rules.outpost18.cards import CORE_SHIELDS, Resources, translatable_name
 from games.web.boards.outpost18 import faces, miniature
+from games.web.boards.outpost18.table import Piece
 
 INDENTATION = re.compile(r"\s*\n\s*")
 
@@ -65,6 +67,20 @@ def plan_fields(context: template.Context, kind: str = "", card: str = "") -> st
 def duel_part(name: str, **values: Hashable) -> str:
     """Draws templates/games/outpost18/parts/<name>.html, which sees only these values and `core_shields`."""
     return _draw_part(get_language(), name, **values)
+
+
+@register.simple_tag
+def duel_lane(pieces: Iterable[Piece]) -> str:
+    """The slots of a row of cards. One tag for the row costs less than one for each card."""
+    language = get_language()
+    return mark_safe("".join(_draw_part(language, "slot", piece=piece) for piece in pieces))
+
+
+@register.simple_tag(takes_context=True)
+def duel_sheets(context: template.Context, pieces: Iterable[Piece]) -> str:
+    """The cards' sheets, each a part of the live region."""
+    language = get_language()
+    return mark_safe("".join(part(context, _draw_part(language, "sheet", piece=piece)) for piece in pieces))
 
 
 # The language is an argument only so that each language has its own entries in the cache.
