@@ -52,7 +52,8 @@ const at = ({ x, y }, scale = 1, degrees = 0) => `translate(${x}px, ${y}px) tran
 const make = (className) => Object.assign(document.createElement("div"), { className });
 
 function ghostOf({ face, box, isFar }) {
-  const ghost = make(isFar ? "ghost far" : "ghost");
+  const ghost = make("ghost");
+  ghost.classList.toggle("far", isFar);
   Object.assign(ghost.style, { width: `${box.width}px`, height: `${box.height}px` });
   ghost.append(face.cloneNode(true));
   return ghost;
