@@ -13,7 +13,7 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from core import times
-from games.models.match import is_live
+from games.models.match import LONG_CLOCK, is_live
 from games.rules import GAMES
 from games.rules.series import MOST_WINS
 from games.terms import DAY, LONGEST_CLOCK, Terms
@@ -22,8 +22,8 @@ from games.web.boards import BOARDS
 SHORTEST_CLOCK = 30  # The API goes lower, for programs.
 PRESETS = (30, 60, 120, 300, 8 * 3600, DAY, 3 * DAY, 7 * DAY, 14 * DAY)
 MOST_SEATS = max(board.rules.seat_counts[-1] for board in BOARDS.values())
-# The wins that the form proposes for a live duel, in a game where one match is short and says little.
-PROPOSED_WINS = {"outpost": 3}
+# The wins that the form proposes on a live clock, by game and seats, where one match says little.
+PROPOSED_WINS = {"outpost 2": 3}
 SECONDS = {"s": 1, "m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
 AMOUNT = re.compile(
     r"(\d{1,7}(?:[.,]\d{1,2})?)\s*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)\s*"
@@ -133,6 +133,8 @@ class RoomForm(forms.Form):
             )
             initial["other_clock"] = "" if terms.turn_seconds in PRESETS else _typed(terms.turn_seconds)
         super().__init__(data, initial=initial, label_suffix="")
+        if not terms:
+            self.initial["first_to"] = self._proposed_wins()
         self.options = {
             name: board.options_form(
                 # Only the chosen game's options are checked: the others are out of sight.
@@ -147,11 +149,18 @@ class RoomForm(forms.Form):
         self.games_with_seats = [name for name, board in BOARDS.items() if len(board.rules.seat_counts) > 1]
 
     def proposals(self) -> str:
-        """For js/room-form.js: the wins to propose, by game, seats and clock. Any other choice gets 1."""
-        live_clocks = [seconds for seconds in PRESETS if is_live(seconds)]
-        return json.dumps(
-            {f"{game} 2 {clock}": wins for game, wins in PROPOSED_WINS.items() for clock in live_clocks}
+        """What js/room-form.js needs to propose the wins as the choices change, and to read a typed clock."""
+        clocks = {"longClock": LONG_CLOCK.total_seconds(), "amount": AMOUNT.pattern, "units": SECONDS}
+        return json.dumps({"wins": PROPOSED_WINS, **clocks})
+
+    def _proposed_wins(self) -> int:
+        """The wins that go with the choices that a new form opens with, which a link may have suggested."""
+        game, seats, clock = (
+            str(self.get_initial_for_field(self.fields[name], name))
+            for name in ("game", "seats", "turn_seconds")
         )
+        live_clocks = [str(seconds) for seconds in PRESETS if is_live(seconds)]
+        return PROPOSED_WINS.get(f"{game} {seats}", 1) if clock in live_clocks else 1
 
     def further_controls(self) -> list[forms.BoundField]:
         """Those declared after `private`. The page shows them under More settings without naming them."""

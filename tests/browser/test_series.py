@@ -17,6 +17,10 @@ def test_the_room_form_proposes_a_series_until_the_host_chooses(site, visit):
 
     choices = [("turn_seconds", 60), ("seats", 3), ("game", "outpost18"), ("game", "outpost"), ("seats", 2)]
     assert [wins_after(*choice) for choice in choices] == ["3", "1", "1", "1", "3"]
+    page.get_by_text("More settings").click()
+    for typed, wins in (("1 day", "1"), ("1h 30m", "3"), ("7,5 H 30 min", "1"), ("45 s", "3")):
+        page.locator("[name=other_clock]").fill(typed)
+        expect(page.locator("[name=first_to]:checked")).to_have_value(wins)
     assert [wins_after("first_to", 2), wins_after("turn_seconds", 86400)] == ["2", "2"]
 
 

@@ -5,11 +5,24 @@ const { game, seats, other_clock: other, turn_seconds: presets, first_to: wins }
 // A form that was filled in before has none, and neither has one in which the host has chosen the wins.
 let proposals = JSON.parse(document.getElementById("wins-needed").dataset.proposals ?? "null");
 
+// The clock that is chosen or typed, in seconds. It is 0 while there is none.
+function clock({ amount, units }) {
+  const typed = [...other.value.toLowerCase().matchAll(new RegExp(amount, "g"))];
+  return typed.reduce((sum, [, number, unit]) => sum + number.replace(",", ".") * units[unit[0]], Number(presets.value));
+}
+
+function propose() {
+  const seconds = clock(proposals);
+  if (!seconds) return;
+  const isLive = seconds < proposals.longClock;
+  wins.value = (isLive && proposals.wins[`${game.value} ${seats.value}`]) || 1;
+}
+
 function update({ target }) {
   for (const part of form.querySelectorAll("[data-games]")) part.hidden = !part.dataset.games.split(" ").includes(game.value);
   if (target?.name === "turn_seconds") other.value = "";
   if (other.value.trim()) presets.forEach((preset) => (preset.checked = false));
-  if (target && proposals && presets.value) wins.value = proposals[`${game.value} ${seats.value} ${presets.value}`] ?? 1;
+  if (target && proposals) propose();
 }
 
 form.addEventListener("click", ({ target }) => target.name === "first_to" && (proposals = null));

@@ -1,4 +1,4 @@
-import json
+import re
 
 import pytest
 from django.db import connection
@@ -9,7 +9,6 @@ from games.models import Match
 from games.reading.series import game_of
 from games.services import lobby, operator, play
 from games.terms import DAY, Terms
-from games.web.forms import RoomForm
 from tests.support.matches import Api, allocate, browser_of, fresh, look, open_room, start
 from tests.support.series import champions, go_on, play_games, win
 
@@ -31,8 +30,21 @@ def test_the_room_form_opens_a_series_only_when_it_is_asked_for(ann, sent, store
     assert Match.objects.get().first_to == stored
 
 
-def test_the_room_form_proposes_first_to_3_for_a_live_outpost_duel_only():
-    assert json.loads(RoomForm(None).proposals()) == {f"outpost 2 {clock}": 3 for clock in (30, 60, 120, 300)}
+@pytest.mark.parametrize(
+    ("query", "wins"),
+    [
+        ("game=outpost&turn_seconds=60", "3"),
+        ("turn_seconds=300&seats=2", "3"),
+        ("", "1"),
+        ("game=outpost&turn_seconds=86400", "1"),
+        ("game=outpost18&turn_seconds=60", "1"),
+        ("seats=8&turn_seconds=60", "1"),
+        ("turn_seconds=soon", "1"),
+    ],
+)
+def test_a_link_to_the_room_form_proposes_first_to_3_for_a_live_outpost_duel_only(ann, query, wins):
+    form = browser_of(ann).get(f"/play/new/?{query}").text
+    assert re.findall(r'name="first_to" value="(\d)"[^>]* checked', form) == [wins]
 
 
 def test_the_score_shows_in_the_room_on_the_board_the_result_and_the_lists(clock, ann, bob):
