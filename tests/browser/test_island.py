@@ -163,3 +163,34 @@ def test_the_result_is_not_given_away_while_missed_rounds_are_fetched(site, visi
     for number in (2, 3):
         button(page, f"See round {number}").click()
     expect(page.locator("#result")).to_be_visible()
+
+
+def test_a_resignation_while_an_earlier_round_is_shown_leaves_each_round_as_it_was(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    for sent in (9, 8):
+        ann.allocate(match, sent)
+        bob.allocate(match, 5)
+    page = visit(link_of(match), ann, reduced_motion="reduce")
+    on_to_round(page, 3)
+    page.locator("[data-shows='1']").click()
+    expect(page.locator(".reveal")).to_have_attribute("data-round", "1")
+    bob.call("POST", f"/matches/{match['id']}/resign", {})
+    expect(page.locator("#result")).to_be_visible()
+    expect(page.locator(".round-shown")).to_be_hidden()
+    page.locator("[data-shows='1']").click()
+    expect(page.locator(".reveal")).to_have_attribute("data-round", "1")
+
+
+def test_catching_up_goes_on_to_the_result_if_the_match_is_resigned_meanwhile(site, visit):
+    ann, bob, cat = site.players(3)
+    match = site.start_match([ann, bob, cat])
+    ann.call("POST", f"/matches/{match['id']}/resign", {})
+    for _ in range(2):
+        bob.allocate(match, 1)
+        cat.allocate(match, 2)
+    page = visit(link_of(match), ann, reduced_motion="reduce")
+    expect(button(page, "See round 2")).to_be_visible()
+    bob.call("POST", f"/matches/{match['id']}/resign", {})
+    expect(page.locator("#result")).to_be_visible()
+    expect(page.locator(".round-shown")).to_have_text("Round 2")

@@ -78,7 +78,9 @@ const hasMovedOn = () => Boolean(document.querySelector("#locked, .allocation .s
 async function showWhatIsNew() {
   const current = theatre();
   const drawing = current?.querySelector(".reveal");
-  if (current === known && [...drawings.values()].includes(drawing)) return;
+  // The end of a match redraws the theatre in place, which turns an earlier round's drawing into the latest round's.
+  const isIntact = drawing && drawings.get(Number(drawing.dataset.round)) === drawing;
+  if (current === known && isIntact) return;
   if (document.hidden) return; // It waits for the player to look.
   const isFirstLook = !main.dataset.looked;
   main.dataset.looked = "yes";
@@ -86,7 +88,8 @@ async function showWhatIsNew() {
   close();
   if (!current) return;
   drawings = new Map([[latest(), drawing]]);
-  const isOldNews = isFirstLook && (hasMovedOn() || (current.matches(".always") && !("playsHere" in current.dataset)));
+  if (isFirstLook && hasMovedOn()) markSeen(latest());
+  const isOldNews = isFirstLook && current.matches(".always") && !("playsHere" in current.dataset);
   if (isOldNews || lastSeen() >= latest()) return;
   main.dataset.showing = "waiting"; // Or the latest round and the result would give the story away meanwhile.
   const round = await firstMissed();
