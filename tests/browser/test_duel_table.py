@@ -170,6 +170,9 @@ def test_the_rivals_turn_plays_out_once_for_whoever_comes_to_see_it_and_can_be_s
         )
 
     spectator.clock.run_for(3000)
+    latecomer.get_by_label("Message").click()
+    latecomer.keyboard.type("Ouch")
+    assert latecomer.locator(".stage[data-playing]").count() == 1  # Chatting does not skip the turn.
     button(latecomer, "Skip").click()
     replay.keyboard.press("Shift")
     for page in (spectator, latecomer, replay):

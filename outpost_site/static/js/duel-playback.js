@@ -3,6 +3,7 @@
 // The real table stays in the page, unseen, so live updates and screen readers carry on as usual.
 
 import { prefersStillness, showChange, snapshot, stopMotion } from "./duel-motion.js";
+import { isMeantToSkip } from "./skipping.js";
 
 const OPENING_MS = 350;
 const BEAT_MS = 1200;
@@ -137,6 +138,7 @@ export async function waitForMotion(motion) {
 }
 
 function respondTo(event) {
+  if (!isMeantToSkip(event)) return;
   const asksAgain = event.target.closest?.("#watch-again");
   if (isPlaying()) {
     // A key that skips must not also press the button that starts the turn again.

@@ -1,5 +1,6 @@
 // Plays a round's battles region by region, and steps through them afterwards. css/reveal.css does the moving.
 
+import { isMeantToSkip } from "./skipping.js";
 import { playSound } from "./sounds.js";
 import { grouped } from "./words.js";
 
@@ -105,10 +106,11 @@ export function skip() {
   for (const end of [...playing.values()]) end();
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
   const reveal = target.closest(".reveal");
   const wasPlaying = playing.has(reveal);
-  if (!target.closest("aside, [data-mute], [data-leaves-reveal-playing]")) skip();
+  if (isMeantToSkip(event)) skip();
   if (!reveal) return;
   const steps = stepsOf(reveal);
   const region = target.closest(".region");
@@ -124,10 +126,10 @@ document.addEventListener("click", ({ target }) => {
   }
 }, true);
 
-// Typing in the chat is not meant for the reveal, and a key that presses a button skips by its click.
-document.addEventListener("keydown", ({ target, key }) => {
-  const isPress = target.matches("button, a, summary") && ["Enter", " "].includes(key);
-  if (!isPress && !target.matches("input:not([type=range]), textarea")) skip();
+// A key that presses a button skips by its click.
+document.addEventListener("keydown", (event) => {
+  const isPress = event.target.matches("button, a, summary") && ["Enter", " "].includes(event.key);
+  if (!isPress && isMeantToSkip(event)) skip();
 });
 
 // For each element that plays by itself, the drawing that it last played.
