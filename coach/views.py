@@ -121,7 +121,8 @@ def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
         Series(crest_of(s.name).initials, s.number, [100 * row[s.number] for row in report.chances])
         for s in match.seats
     ]
-    last = _("Turn %(number)s") if match.rules.round_name == "turn" else _("Round %(number)s")
+    # The last point of a match that was cut short shows the resignation or the forfeit, and no round.
+    last = pgettext("the end of a match", "End") if match.was_cut_short else match.round_label(match.round)
     return {
         "chosen": seat,
         "levels": list(BOTS[match.rules.game]),
@@ -129,7 +130,7 @@ def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
             series,
             description=_("Each player’s chance to win, in percent"),
             first=pgettext("the beginning of a match", "Start"),
-            last=last % {"number": match.round},
+            last=last,
             from_zero=True,
         ),
         "accounts": list(zip(match.seats, report.seats, strict=True)),

@@ -67,7 +67,7 @@ class Course:
         before, after = self.standings[-2:]
         stayed = [seat for seat in range(len(after.scores)) if not self.departure_of(seat)]
         is_unchanged = all(before.scores[seat] == after.scores[seat] for seat in stayed)
-        return match.result.reason in ENDINGS_BY_LEAVING or is_unchanged
+        return match.was_cut_short or is_unchanged
 
 
 @loading("rounds")

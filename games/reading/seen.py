@@ -21,7 +21,7 @@ from games.reading import soundness
 from games.reading.series import SeenSeries, see_series
 from games.refusals import Damaged, no_such_match
 from games.rules import GAMES, rules_for
-from games.rules.base import SPECTATOR, AnyRules, Preview, Result, Viewer
+from games.rules.base import ENDINGS_BY_LEAVING, SPECTATOR, AnyRules, Preview, Result, Viewer
 from games.rules.dice import hash_seed
 from games.terms import Terms
 
@@ -116,7 +116,7 @@ class SeenMatch:
     expires_at: datetime | None = None
     ended_at: datetime | None
     series: SeenSeries | None = None
-    # Whether a player let this later game of a series run out without ever moving.
+    # Whether a player never moved in this later game of a series, or in this match from the queue.
     has_no_show: bool = False
     # In a room, this goes by those who are seated so far.
     company: Company = Company.PEOPLE
@@ -184,6 +184,16 @@ class SeenMatch:
         return translate(self.rules.ending_sentences[self.result.reason]) if self.result else ""
 
     @property
+    def was_cut_short(self) -> bool:
+        """Whether a resignation or a forfeit ended the match in the middle of a round."""
+        return self.result is not None and self.result.reason in ENDINGS_BY_LEAVING
+
+    @property
+    def rounds_played_out(self) -> int:
+        """How many rounds a finished match had."""
+        return self.round - 1 if self.was_cut_short else self.round
+
+    @property
     def is_draw(self) -> bool:
         return len(self.winners) == len(self.seats)
 
@@ -229,6 +239,11 @@ class SeenMatch:
     def follows_its_series(self) -> bool:
         """Whether the reader's tab moves on to the next game by itself."""
         return self.is_live and not self.has_left_series
+
+    def round_label(self, number: int) -> str:
+        has_turns = self.rules.round_name == "turn"
+        label = gettext("Turn %(number)s") if has_turns else gettext("Round %(number)s")
+        return label % {"number": number}
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django import template
-from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from accounts.crests import crest_of
@@ -56,12 +55,11 @@ def chart_of(story: Story, points: Sequence[TurningPoint], *, marked_round: int 
         )
         for seat in match.seats
     ]
-    last = _("Turn %(number)s") if match.rules.round_name == "turn" else _("Round %(number)s")
     return line_chart(
         series,
         description=NARRATORS[match.rules.game].score_name,
         first=pgettext("the beginning of a match", "Start"),
-        last=last % {"number": standings[-1].round} if len(standings) > 1 else "",
+        last=match.round_label(standings[-1].round) if len(standings) > 1 else "",
         marked=None if marked_round is None else position(marked_round),
         flagged=[position(point.round) for point in points],
         from_zero=True,

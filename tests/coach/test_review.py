@@ -115,3 +115,17 @@ def test_a_decision_is_drawn_on_the_table_as_its_player_saw_it(ann, bob):
     assert [card for card in (*hand, *hidden) if card.capitalize() in picture] == hand
     assert (shown("played", picture), picture.count(">5 to beat<")) == ([], 2)
     assert shown("better", picture)[0] in ("Launch", "Build")
+
+
+@pytest.mark.parametrize(("round_limit", "label"), [(3, "Round 3"), (4, "End")])
+def test_the_chart_names_no_round_that_a_resignation_cut_short(ann, bob, round_limit, label):
+    match = start(ann, bob, options={"round_limit": round_limit})
+    for _ in range(3):
+        allocate(match, ann, 9)
+        allocate(match, bob, 5)
+    if round_limit > 3:
+        play.resign(match_id=match.id, user=bob)
+    Review.objects.create(match=match)
+    reviews.write_due_reviews()
+    page = browser_of(ann).get(f"{match.get_absolute_url()}review/").text
+    assert f">{label}<" in re.search(r'class="panel chances".*?</section>', page, re.DOTALL)[0]

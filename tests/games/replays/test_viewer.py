@@ -111,3 +111,12 @@ def test_a_replay_marks_changes_of_lead_and_departures_and_a_file_has_the_same_m
     upload = uploads.keep(user=ann, data=browser_of(ann).get(f"{match.get_absolute_url()}export/").content)
     from_file = browser_of(ann).get(f"/replays/{upload.id}/").text
     assert re.findall(r'data-step="(\d+)"', from_file) == [step for step, _ in marks]
+
+
+def test_the_list_does_not_count_a_round_that_a_resignation_cut_short(client, ann, bob):
+    resigned, played_out = start(ann, bob), start(ann, bob, options={"round_limit": 3})
+    for match in (resigned, *[played_out] * 3):
+        allocate(match, ann, 9)
+        allocate(match, bob, 5)
+    play.resign(match_id=resigned.id, user=bob)
+    assert re.findall(r"(\d+) rounds? ·", client.get("/replays/").text) == ["1", "3"]
