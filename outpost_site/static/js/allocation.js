@@ -54,7 +54,8 @@ function on(type, selector, handle) {
 }
 
 let holding, repeats;
-on("pointerdown", "[data-step]", (button) => {
+on("pointerdown", "[data-step]", (button, event) => {
+  if (event.button) return; // A context menu would swallow the release, and the steps would never stop.
   repeats = 0;
   const repeat = () => {
     step(button, Math.ceil(1.1 ** Math.max(0, ++repeats - 15)));
