@@ -51,7 +51,7 @@ def of_match(match: SeenMatch, *, is_replay: bool = False, summary: str = "") ->
     elif match.status == Status.OPEN:
         title, description = headline(match), f"{seats_taken(match)} {tagline}"
     elif match.result:
-        title, description = _("%(game)s with %(names)s") % values, f"{outcome(match)}. {aftermath(match)}"
+        title, description = _("%(game)s with %(names)s") % values, f"{outcome(match)} · {aftermath(match)}"
     else:
         title, description = _("%(game)s with %(names)s") % values, str(tagline)
     # Chat programs keep a picture by its address, so the address changes whenever the picture would.

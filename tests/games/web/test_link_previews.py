@@ -34,7 +34,7 @@ def test_a_room_and_then_its_result_unfold_each_into_a_picture_of_its_own(ann, b
     lobby.start(match_id=match.id, host=ann)
     play.resign(match_id=match.id, user=ann)
     result, result_picture = tags(match.get_absolute_url(), bob), picture_of(match)
-    assert result["description"] == "Bob won. The match ended by resignation."
+    assert result["description"] == "Bob won · The match ended by resignation."
     assert (room["image"] != result["image"], room_picture.content != result_picture.content) == (True, True)
     with Image.open(io.BytesIO(result_picture.content)) as image:
         assert (image.format, image.size) == ("PNG", (1200, 630))
@@ -45,7 +45,7 @@ def test_a_room_and_then_its_result_unfold_each_into_a_picture_of_its_own(ann, b
 def test_a_game_of_a_series_tells_its_own_players_the_same_score_as_anyone(ann, bob):
     path = finish(ann, bob, first_to=2).get_absolute_url()
     assert tags(path, ann) == tags(path)
-    assert tags(path)["description"] == "Ann won. Ann leads the series with 1 win."
+    assert tags(path)["description"] == "Ann won · Ann leads the series with 1 win."
 
 
 def test_a_move_changes_neither_the_tags_nor_the_picture(ann, bob):
