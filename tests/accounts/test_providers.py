@@ -288,6 +288,7 @@ def test_where_the_named_providers_are_asked(pat, client, settings, key, host, s
         ("/settings/tokens/", {"label": "Mine"}, lambda: User.objects.get().tokens.exists()),
         ("/accounts/email/", {"action_add": "", "email": "new@example.org"}, lambda: "verify" in mails()),
         ("/accounts/password/set/", NEW_PASSWORD, lambda: User.objects.get().has_usable_password()),
+        ("/settings/bot/", {"sure": "on"}, lambda: User.objects.get().is_bot_account),
         ("/settings/data/", {}, lambda: not User.objects.exists() and not SocialAccount.objects.exists()),
     ],
 )
