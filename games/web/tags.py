@@ -93,15 +93,13 @@ def rating_of(seat: SeenSeat) -> str:
 
 
 @register.simple_tag
-def kind_mark(whose: SeenSeat | User | SeenMessage | str) -> str:
-    """A label for a guest or a bot account. A built-in bot's name already says what it is.
-
-    It takes a kind of account, or anything that has one.
-    """
-    kind = whose if isinstance(whose, str) else whose.kind
-    if kind == User.Kind.PERSON or (isinstance(whose, SeenSeat) and whose.bot):
+def kind_mark(whose: SeenSeat | User | SeenMessage) -> str:
+    """A label for a guest or a bot account. A built-in bot's name already says what it is."""
+    if whose.kind == User.Kind.PERSON or (isinstance(whose, SeenSeat) and whose.bot):
         return ""
-    return format_html(' <small class="kind">{}</small>', _("Guest") if kind == User.Kind.GUEST else _("Bot"))
+    return format_html(
+        ' <small class="kind">{}</small>', _("Guest") if whose.kind == User.Kind.GUEST else _("Bot")
+    )
 
 
 @register.simple_tag(takes_context=True)

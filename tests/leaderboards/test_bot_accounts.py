@@ -119,7 +119,7 @@ def test_a_match_of_people_and_bot_accounts_is_unrated_and_says_why(ann, bob):
     assert "will be unrated" in page(room, ann)
     assert "rated match" not in Api(bob).get("/notifications").json()["items"][0]["text"]
     lobby.join(match_id=room.id, user=bob)
-    assert "Unrated while people and bot accounts" in page(room, ann)
+    assert "unrated while people and bot accounts" in page(room, ann)
     lobby.start(match_id=room.id, host=ann)
     answer = Api(bob).post(f"/matches/{room.id}/resign").json()
     assert (answer["rated"], answer["unrated_reason"]) == (False, "people_and_bots")
