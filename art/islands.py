@@ -117,9 +117,8 @@ def draw_sea(coast: Polygon, random: Random) -> str:
     shore = translate(coast, 0, CLIFF * 0.7)
     swell = Warp(random, 6, 210)
     depths = [swell(shore.buffer(distance)).simplify(0.9) for distance in (190, 140, 100, 70, 47, 30)]
-    line = 'vector-effect="non-scaling-stroke"'
-    deep = f'fill="#2b8fd0" fill-opacity=".06" stroke="#56b4e9" stroke-opacity=".2" {line}'
-    surf = f'stroke="#e4f8ff" stroke-opacity=".6" stroke-width="1.5" stroke-dasharray="30 10 6 14" {line}'
+    deep = 'fill="#2b8fd0" fill-opacity=".06" stroke="#56b4e9" stroke-opacity=".2" stroke-width=".7"'
+    surf = 'stroke="#e4f8ff" stroke-opacity=".6" stroke-dasharray="22 8 4 10"'
     return "".join(
         [
             *(path(depth, deep) for depth in depths),
@@ -140,19 +139,18 @@ def draw_land(top: Polygon, random: Random) -> str:
     shaded = [face for face in faces if face[1][1] > face[0][1] or random.random() < 0.2]
     body = largest(shapely.union_all([top, *map(Polygon, faces)])).simplify(0.2)
     hills = [largest(top.buffer(-inset)) for inset in (12, 25, 38, 50)]
-    line = 'vector-effect="non-scaling-stroke"'
-    hill = f'fill="{LIGHT}" fill-opacity=".045" stroke="{LIGHT}" stroke-opacity=".16" {line}'
+    hill = f'fill="{LIGHT}" fill-opacity=".045" stroke="{LIGHT}" stroke-opacity=".16"'
     return "".join(
         [
-            '<g stroke="none" stroke-width="1">',
+            '<g stroke="none" stroke-width=".7">',
             path(body, 'fill="currentColor"'),
             path(body, f'fill="{DARK}" fill-opacity=".48"'),
             f'<path d="{outline(shaded)}" fill="{DARK}" fill-opacity=".26"/>',
-            path(top, f'fill="currentColor" stroke="{LIGHT}" stroke-opacity=".4" stroke-width="2" {line}'),
+            path(top, f'fill="currentColor" stroke="{LIGHT}" stroke-opacity=".4" stroke-width="1.5"'),
             *(path(Warp(random, 3.5, 110)(ring).simplify(0.7), hill) for ring in hills if not ring.is_empty),
             "</g>",
             # This one takes its stroke from the page, which rings the chosen region with it.
-            path(top, f'fill="none" {line}'),
+            path(top, 'fill="none"'),
         ]
     )
 

@@ -5,8 +5,9 @@ import { playSound } from "./sounds.js";
 import { grouped } from "./words.js";
 
 const REGION_MS = 1500;
-// A live clock runs on during the reveal, so all its regions share this much time.
+// A live clock runs on during the reveal, so its regions share this much time, but each must still be followed.
 const HURRIED_MS = 4000;
+const QUICKEST_REGION_MS = 650;
 const PHASES = ["forces", "fallen", null];
 
 // For each reveal that is playing, the function that ends it.
@@ -67,7 +68,7 @@ export function play(reveal, { isHurried = false, isSilent = false } = {}) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return Promise.resolve();
   const stage = reveal.closest(".stage");
   const { keep } = reveal.dataset;
-  const regionMs = isHurried ? HURRIED_MS / regionsOf(reveal).length : REGION_MS;
+  const regionMs = isHurried ? Math.max(QUICKEST_REGION_MS, HURRIED_MS / regionsOf(reveal).length) : REGION_MS;
   const performance = perform(reveal, Math.min(REGION_MS, regionMs) / PHASES.length, isSilent);
   reveal.dataset.playing = "battles";
   stage?.toggleAttribute("data-playing", true);

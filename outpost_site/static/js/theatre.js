@@ -108,6 +108,7 @@ document.addEventListener("click", (event) => {
   } else if (target.closest("[data-reveal-done]")) {
     markSeen(latest());
     close();
+    scrollTo(0, 0);
     // A press by keyboard carries on to the first region.
     if (!event.detail) document.querySelector(".allocation [name=soldiers]")?.focus({ preventScroll: true });
   }
