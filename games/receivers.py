@@ -11,14 +11,14 @@ from django.http import HttpRequest
 from accounts.models import Token, User
 from core import live
 from games.models import Match, Source
-from games.services import lobby, series
+from games.services import invitations, leaving, series
 from games.services.announcements import ended, next_game_due, room_timed_out, started
 from games.services.lock import Locked
 
 
 @receiver(room_timed_out)
 def expire_room(room: Locked, **kwargs: Any) -> None:
-    lobby.expire(room)
+    leaving.expire(room)
 
 
 @receiver(next_game_due)
@@ -42,7 +42,7 @@ def drop_unanswered_invitations(match: Match, **kwargs: Any) -> None:
 @receiver(m2m_changed, sender=User.blocked.through)
 def blocked_someone(instance: User, action: str, pk_set: set[int], **kwargs: Any) -> None:
     if action == "post_add":
-        lobby.withdraw_between(user=instance, others=pk_set)
+        invitations.withdraw_between(user=instance, others=pk_set)
 
 
 @receiver(pre_delete, sender=User)

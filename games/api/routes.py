@@ -29,7 +29,7 @@ from games.reading.seen import SeenMatches
 from games.reading.talk import SeenMessage, chat
 from games.rules import rules_for
 from games.rules.record import RECORDS
-from games.services import lobby, play, rematches, talk
+from games.services import invitations, leaving, lobby, play, rematches, talk
 
 router = Router(tags=["matches"])
 
@@ -119,7 +119,7 @@ def add_bot(request: PlayerRequest, match_id: UUID, body: NewBot) -> MatchOut:
 def invite(request: PlayerRequest, match_id: UUID, body: Invite) -> MatchOut:
     """Challenge a player by name. A seat is held for them, and they accept by joining."""
     access.require_access(match_id, request.auth)
-    lobby.invite(match_id=match_id, host=request.auth, name=body.name)
+    invitations.invite(match_id=match_id, host=request.auth, name=body.name)
     return _answer(request, match_id)
 
 
@@ -135,14 +135,14 @@ def start_match(request: PlayerRequest, match_id: UUID) -> MatchOut:
 def leave_room(request: PlayerRequest, match_id: UUID) -> MatchOut:
     """Give up your seat or your invitation before the start."""
     access.require_access(match_id, request.auth)
-    lobby.leave(match_id=match_id, user=request.auth)
+    leaving.leave(match_id=match_id, user=request.auth)
     return _answer(request, match_id)
 
 
 @router.post("/{uuid:match_id}/cancel", response=MatchOut)
 def cancel_room(request: PlayerRequest, match_id: UUID) -> MatchOut:
     access.require_access(match_id, request.auth)
-    lobby.cancel(match_id=match_id, host=request.auth)
+    leaving.cancel(match_id=match_id, host=request.auth)
     return _answer(request, match_id)
 
 

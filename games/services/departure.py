@@ -10,7 +10,7 @@ from games.models import Status
 from games.models.seat import STILL_PLAYING
 from games.reading import lists
 from games.refusals import Damaged
-from games.services import forfeits, lobby, series_score
+from games.services import forfeits, leaving, series_score
 from games.services.holding import hold
 from games.services.lock import Locked, lock
 
@@ -44,7 +44,7 @@ def _try_to_leave(match_id: UUID, user: User) -> None:
 def _leave(locked: Locked, user: User) -> None:
     match, seat = locked.match, locked.find_seat(user)
     if match.status == Status.OPEN:
-        lobby.step_out(locked, user)
+        leaving.step_out(locked, user)
     elif seat and not seat.is_out and not match.has_ended:
         if len(locked.seats) != match.seat_count:
             raise Damaged("a seat is missing")

@@ -10,7 +10,7 @@ from accounts.models import User
 from core import live
 from core.refusals import NotAllowed, NotNow
 from games.models import ChatMessage, Match, Status
-from games.services import clocks, departure, lobby, progress, series
+from games.services import clocks, departure, leaving, progress, series
 from games.services.announcements import voided
 from games.services.holding import hold
 from games.services.lock import lock
@@ -32,7 +32,7 @@ def _strike_out(match_id: UUID) -> Match:
             progress.stop_waiting(locked, seat)
             seat.place = None
             locked.announce("finished", seat.user_id)
-        lobby.close(locked, "voided")
+        leaving.close(locked, "voided")
         if match.series_id:
             series.strike_out(locked)
     return match

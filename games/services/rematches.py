@@ -11,7 +11,7 @@ from core.refusals import NotNow
 from games.bots import BOTS
 from games.models import Match, Source, Status
 from games.reading import lists, series
-from games.services import lobby
+from games.services import invitations, lobby
 from games.services.lock import Locked, lock
 from games.terms import Terms
 
@@ -63,7 +63,7 @@ def _host_who_plays_on(old: Locked, asker: User) -> User | None:
     is_recent = old.now - match.ended_at < match.room_life
     if not (match.is_games_night and match.host and match.host.is_active and is_recent):
         return None
-    return match.host if asker == match.host or lobby.may_invite(match.host, asker) else None
+    return match.host if asker == match.host or invitations.may_invite(match.host, asker) else None
 
 
 def _go_on_with_the_night(old: Locked, host: User, *, asker: User) -> Match:
@@ -82,8 +82,12 @@ def _go_on_with_the_night(old: Locked, host: User, *, asker: User) -> Match:
             new.add_seat(bot=level)
         for seat in old.seats:
             is_another_player = seat.user != asker
-            if seat.user and is_another_player and (seat.user == host or lobby.may_invite(host, seat.user)):
-                lobby.hold_seat(new, seat.user)
+            if (
+                seat.user
+                and is_another_player
+                and (seat.user == host or invitations.may_invite(host, seat.user))
+            ):
+                invitations.hold_seat(new, seat.user)
     old.match.rematch = new.match
     old.changed()
     return new.match
@@ -95,7 +99,7 @@ def _bots_of(old: Locked) -> list[str]:
 
 def _offer(old: Locked, host: User, salt: str) -> Match:
     terms = Terms.of(old.match).for_a_rematch()
-    rivals = [seat.name for seat in old.seats if seat.user and lobby.may_invite(host, seat.user)]
+    rivals = [seat.name for seat in old.seats if seat.user and invitations.may_invite(host, seat.user)]
     bots = _bots_of(old)
     room = lobby.create(host=host, terms=terms, salt=salt, rivals=rivals, bots=bots, source=Source.REMATCH)
     # While an earlier offer has invitations open, the old match keeps pointing to it for those players.

@@ -18,7 +18,7 @@ from core.refusals import Refusal
 from core.regions import digest
 from core.translation import translate
 from games.reading import access, seen
-from games.services import lobby, play, rematches, talk
+from games.services import invitations, leaving, lobby, play, rematches, talk
 from games.web import match_page
 from games.web.boards import BOARDS
 
@@ -84,7 +84,7 @@ def _join(request: SignedInRequest, match_id: UUID) -> None:
 
 @button
 def leave(request: SignedInRequest, match_id: UUID) -> HttpResponse:
-    lobby.leave(match_id=match_id, user=request.user)
+    leaving.leave(match_id=match_id, user=request.user)
     room = seen.read(match_id, request.user)
     is_still_hosting = room.is_hosted_by_you and not room.ended_at
     return go_to(request, room.url if is_still_hosting else reverse("home"))
@@ -97,22 +97,24 @@ def add_bot(request: SignedInRequest, match_id: UUID) -> None:
 
 @button
 def invite(request: SignedInRequest, match_id: UUID) -> None:
-    lobby.invite(match_id=match_id, host=request.user, name=request.POST.get("name", ""))
+    invitations.invite(match_id=match_id, host=request.user, name=request.POST.get("name", ""))
 
 
 @button
 def remove(request: SignedInRequest, match_id: UUID) -> None:
-    lobby.remove(match_id=match_id, host=request.user, seat_id=number_in(request.POST, "seat"))
+    leaving.remove(match_id=match_id, host=request.user, seat_id=number_in(request.POST, "seat"))
 
 
 @button
 def withdraw(request: SignedInRequest, match_id: UUID) -> None:
-    lobby.withdraw_invitation(match_id=match_id, host=request.user, user_id=number_in(request.POST, "user"))
+    invitations.withdraw_invitation(
+        match_id=match_id, host=request.user, user_id=number_in(request.POST, "user")
+    )
 
 
 @button
 def cancel(request: SignedInRequest, match_id: UUID) -> None:
-    lobby.cancel(match_id=match_id, host=request.user)
+    leaving.cancel(match_id=match_id, host=request.user)
 
 
 @button
