@@ -47,16 +47,10 @@ class ClaimForm(SignupForm):
         return user
 
 
-class ClaimView(allauth.SignupView):  # type: ignore[misc]
-    template_name = "account/claim.html"
+class AtomicSignupView(allauth.SignupView):  # type: ignore[misc]
+    """A sign-up that loses a race for a name or a sign-up link changes nothing, and says why."""
 
-    def get_form_class(self) -> type[ClaimForm]:
-        return ClaimForm
-
-    def get_form_kwargs(self) -> dict[str, Any]:
-        return {**super().get_form_kwargs(), "guest": guests.set_aside(self.request)}
-
-    def form_valid(self, form: ClaimForm) -> HttpResponse:
+    def form_valid(self, form: SignupForm) -> HttpResponse:
         """The password and the session change together, or another tab could end the session in between."""
         response: HttpResponse
         try:
@@ -68,6 +62,16 @@ class ClaimView(allauth.SignupView):  # type: ignore[misc]
         except PermissionDenied:  # Someone else took the sign-up link's last use a moment ago.
             response = self.closed()
         return response
+
+
+class ClaimView(AtomicSignupView):
+    template_name = "account/claim.html"
+
+    def get_form_class(self) -> type[ClaimForm]:
+        return ClaimForm
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "guest": guests.set_aside(self.request)}
 
 
 def sign_up(request: HttpRequest) -> HttpResponseBase:

@@ -19,6 +19,7 @@ from django.utils import timezone
 from accounts.models import User
 from core import rows
 from games.models import Seat, Source
+from games.models.match import PRACTICE
 from games.reading import records
 from games.services import starter
 from matchmaking import hints, pairing, waiting
@@ -29,8 +30,6 @@ logger = logging.getLogger(__name__)
 
 # The most tables that one transaction starts. On SQLite, every move waits for it.
 BATCH = 100
-# The sources of matches that one person plays against built-in bots.
-ALONE = (Source.BOT, Source.LESSON, Source.PLAYING_ON)
 CLOSING_FIELDS = [Ticket._meta.get_field(name) for name in ("status", "match", "due_at", "closed_at")]
 
 Table = Sequence[Ticket]
@@ -49,11 +48,8 @@ def choose_tables(pool: Pool) -> list[Table]:
     tickets = {ticket.user_id: ticket for ticket in found}
     if len(tickets) < pool.seats:
         return []
-    ratings, blocks, last_rivals = (
-        records.ratings(pool.game, tickets),
-        _blocks(tickets),
-        _last_rivals(tickets),
-    )
+    ratings = records.ratings(pool.game, tickets)
+    blocks, last_rivals = _blocks(tickets), _last_rivals(tickets)
     bots_and_people = defaultdict(list)
     for user_id, ticket in tickets.items():
         rating = ratings.get(user_id, records.FIRST_RATING)
@@ -162,7 +158,7 @@ def _blocks(user_ids: Collection[int]) -> defaultdict[int, set[int]]:
 
 def _last_rivals(user_ids: Collection[int]) -> defaultdict[int, set[int]]:
     """For each of these players, the others in the last match that they started with people."""
-    played = Seat.objects.filter(user__in=user_ids, number__isnull=False).exclude(match__source__in=ALONE)
+    played = Seat.objects.filter(user__in=user_ids, number__isnull=False).exclude(match__source__in=PRACTICE)
     last_seats = Seat.objects.filter(pk__in=played.values("user").annotate(last=Max("pk")).values("last"))
     rivals = defaultdict(set)
     for user_id, other in last_seats.values_list("user", "match__seats__user"):

@@ -7,20 +7,17 @@ import time
 from dataclasses import asdict
 from typing import Any
 
-from allauth.account import views as allauth
 from allauth.account.models import EmailAddress
 from allauth.account.utils import get_next_redirect_url, perform_login
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
-from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from accounts import guests
 from accounts.allauth_forms import SignupForm
-from accounts.claiming import ClaimForm
+from accounts.claiming import AtomicSignupView, ClaimForm
 from accounts.models import User
 from accounts.providers import links, offered
 from accounts.providers.links import Identity
@@ -60,6 +57,7 @@ class WithoutPassword(SignupForm):
         if self.identity.is_address_verified and user.email == self.identity.address:
             # This leaves the address unverified if another account has verified it.
             EmailAddress.objects.get_for_user(user, user.email).set_verified()
+        request.session.pop(KEY, None)
         return user
 
 
@@ -67,7 +65,7 @@ class ClaimWithoutPassword(WithoutPassword, ClaimForm):
     pass
 
 
-class SignupView(allauth.SignupView):  # type: ignore[misc]
+class SignupView(AtomicSignupView):
     template_name = "accounts/providers/signup.html"
     identity: Identity = None  # type: ignore[assignment]
 
@@ -90,21 +88,13 @@ class SignupView(allauth.SignupView):  # type: ignore[misc]
         provider = offered.find(identity.provider)
         return {**super().get_context_data(**kwargs), "provider": provider, "is_address_known": is_known}
 
-    def form_valid(self, form: WithoutPassword) -> HttpResponse:
+    def form_valid(self, form: SignupForm) -> HttpResponse:
         try:
-            with transaction.atomic():
-                response: HttpResponse = super().form_valid(form)
-        except IntegrityError:
-            form.add_error("username", _("That name is taken."))
-            return self.form_invalid(form)
-        except PermissionDenied:  # Someone else took the sign-up link's last use a moment ago.
-            return self.closed()
+            return super().form_valid(form)
         except NotNow:  # The guest is gone, perhaps through the other half of a double press.
             if signed_in := self._sign_in_if_signed_up():
                 return signed_in
             raise
-        self.request.session.pop(KEY, None)
-        return response
 
     def form_invalid(self, form: WithoutPassword) -> HttpResponse:
         return self._sign_in_if_signed_up() or super().form_invalid(form)

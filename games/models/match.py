@@ -70,6 +70,10 @@ class Source(models.TextChoices):
     QUEUE = "queue"
 
 
+# The sources of the matches that one player has against built-in bots.
+PRACTICE = (Source.BOT, Source.LESSON, Source.PLAYING_ON)
+
+
 class Company(models.TextChoices):
     """The kinds of account that play a match. Built-in bots have no accounts, and do not count here."""
 

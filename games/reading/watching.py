@@ -10,15 +10,14 @@ from django.db.models.functions import Coalesce
 from accounts import presence
 from accounts.models import Presence, User
 from core.compiled import compiled
-from games.models import Match, Source, Status
-from games.models.match import LONG_CLOCK, Company
+from games.models import Match, Status
+from games.models.match import LONG_CLOCK, PRACTICE, Company
 from games.reading.records import FIRST_RATING
 from games.reading.seen import SeenMatch, read_many
 
 SHOWN = 24
 # Only this many of the newest matches are ranked, so the list costs the same on a site of any size.
 CONSIDERED = 500
-PRACTICE = (Source.BOT, Source.LESSON, Source.PLAYING_ON)
 
 
 def watchable() -> QuerySet[Match]:
