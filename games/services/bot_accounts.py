@@ -27,6 +27,6 @@ def mark(*, user: User) -> None:
             for match_id in match_ids:
                 with lock(match_id) as locked:
                     if locked.match.status == Status.OPEN:
-                        starter.note_ratings(locked)
+                        starter.note_records(locked)
                     locked.changed()
     user.kind = User.Kind.BOT

@@ -144,7 +144,7 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
         if Terms.of(locked.match).ask_more_than(agreed):
             invitations.ask_the_others_again(locked, host)
         if terms.game != agreed.game:
-            starter.note_ratings(locked)
+            starter.note_records(locked)
         for invitation in locked.match.invitations.all():
             live.hint(invitation.user_id)
         locked.changed()

@@ -98,7 +98,7 @@ def start_many(lineups: Sequence[Lineup], *, source: Source) -> list[Match]:
         tables.append((match, seats))
     # These rows are not stored yet, so they need no lock, and each is written only once.
     starting = [Locked(match, seats) for match, seats in tables]
-    note_ratings(*starting)
+    note_records(*starting)
     for locked in starting:
         progress.begin(locked)
     save_all(starting)
@@ -132,17 +132,18 @@ def start_seated(locked: Locked) -> None:
             ),
             code="too_few_players",
         )
-    note_ratings(locked)
+    note_records(locked)
     progress.begin(locked)
 
 
-def note_ratings(*matches: Locked) -> None:
-    """Give each seat its player's rating as it stands, in one query for each game."""
+def note_records(*matches: Locked) -> None:
+    """Give each seat its player's rating and reliability as they stand, in three queries for each game."""
     for game in {locked.match.game for locked in matches}:
         seats = [seat for locked in matches if locked.match.game == game for seat in locked.seats]
-        ratings = records.ratings(game, [seat.user_id for seat in seats if seat.user_id])
+        found = records.records(game, [seat.user_id for seat in seats if seat.user_id])
         for seat in seats:
-            seat.rating = ratings.get(seat.user_id) if seat.user_id else None
+            if seat.user_id:
+                seat.rating, seat.reliability = found[seat.user_id].rating, found[seat.user_id].reliability
 
 
 def require_salt(salt: str) -> None:

@@ -12,6 +12,7 @@ from games.terms import Terms
 from leaderboards.models import Rating
 from operations.player_data import delete_account
 from tests.support.matches import Api, allocate, browser_of, finish, look, open_room, start
+from tests.support.queue import ask, latest, wait
 
 
 @pytest.fixture
@@ -139,3 +140,12 @@ def test_the_form_takes_limits_as_people_type_them(ann):
 
 def test_a_board_shows_the_ratings_that_the_match_began_with(ranked, ann, bob):
     assert "<b>1300</b>" in browser_of(None).get(start(ann, bob).get_absolute_url()).text
+
+
+def test_seats_that_no_room_gave_show_both_figures_too(clock, ranked, ann, bob):
+    ask(ann)
+    ticket = ask(bob)
+    wait(clock, ann, bob, seconds=31)
+    figures = {(seat.name, seat.rating, seat.reliability) for seat in look(latest(ticket).match).seats}
+    assert figures == {("Ann", 1700, 100), ("Bob", 1300, 75)}
+    assert look(lobby.play_a_bot(user=bob, game="outpost"), bob).you.reliability == 75
