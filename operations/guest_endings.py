@@ -15,7 +15,6 @@ from games.services import departure, handover
 from leaderboards import ledger
 from matchmaking import tickets
 from moderation.models import Report
-from people import friendships
 
 logger = logging.getLogger(__name__)
 
@@ -23,10 +22,23 @@ BATCH = 100
 
 
 @receiver(guests.signed_in_to_account)
-@transaction.atomic
 def join_with_account(guest: User, account: User, **kwargs: Any) -> None:
-    """Blocks and reports follow the matches, so that signing in escapes neither."""
+    """Each step commits before the next, which keeps the order of locks. Any of them may be repeated."""
     tickets.hand_over(guest=guest, account=account)  # After this, the queue starts no match for the guest.
+    _carry_blocks(guest, account)
+    _merge(guest, account)
+
+
+def _carry_blocks(guest: User, account: User) -> None:
+    """Signing in escapes no block. As any new block does, these end friendships and invitations."""
+    for other in guest.blocked.exclude(pk=account.pk):
+        account.blocked.add(other)
+    for other in User.objects.filter(blocked=guest).exclude(pk=account.pk):
+        other.blocked.add(account)
+
+
+@transaction.atomic
+def _merge(guest: User, account: User) -> None:
     handover.give_matches(guest=guest, account=account)
     both = User.objects.filter(pk__in=[guest.pk, account.pk]).order_by("pk").select_for_update(no_key=True)
     if not any(user == guest and user.is_guest for user in both):
@@ -34,20 +46,9 @@ def join_with_account(guest: User, account: User, **kwargs: Any) -> None:
         return
     ledger.move_habits(source=guest, target=account)
     guest.devices.update(user=account)
-    guest.tickets.update(user=account)
+    guest.tickets.exclude(closed_at=None).update(user=account)
     Report.objects.filter(reporter=guest).update(reporter=account)
     Report.objects.filter(player=guest).update(player=account)
-    blocked = list(guest.blocked.exclude(pk=account.pk))
-    blockers = list(User.objects.filter(blocked=guest).exclude(pk=account.pk))
-    # These rows are written directly. Adding a block withdraws invitations, which would lock more matches.
-    block = User.blocked.through
-    block.objects.bulk_create(
-        [block(from_user=account, to_user=other) for other in blocked]
-        + [block(from_user=other, to_user=account) for other in blockers],
-        ignore_conflicts=True,
-    )
-    for other in (*blocked, *blockers):
-        friendships.end_for_a_block(user=account, other=other)
     User.objects.filter(pk=guest.pk).delete()
 
 
@@ -70,12 +71,14 @@ def clear_idle_guests() -> None:
             logger.exception("Could not clear away guest %s", guest.pk)
 
 
-@transaction.atomic
 def _delete_if_among(guest: User, others: QuerySet[User]) -> None:
     """Their seats stay, with no name. The guest is checked last, as matches are locked before players."""
+    if not others.filter(pk=guest.pk).exists():
+        return
     tickets.cancel_all(user=guest)
-    departure.leave_everything(user=guest)
-    if others.filter(pk=guest.pk).select_for_update(no_key=True).first():
-        User.objects.filter(pk=guest.pk).delete()
-    else:
-        transaction.set_rollback(True)
+    with transaction.atomic():
+        departure.leave_everything(user=guest)
+        if others.filter(pk=guest.pk).select_for_update(no_key=True).first():
+            User.objects.filter(pk=guest.pk).delete()
+        else:
+            transaction.set_rollback(True)

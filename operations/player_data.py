@@ -65,12 +65,14 @@ def download(request: SignedInRequest) -> JsonResponse:
     return response
 
 
-@transaction.atomic
 def delete_account(user: User) -> None:
     """Seats stay, with no name, so the others keep their replays and ratings."""
-    tickets.cancel_all(user=user)  # This comes first, so that no match starts after the player has left them.
-    departure.leave_everything(user=user)
-    User.objects.filter(pk=user.pk).delete()
+    # This comes first, so that no match starts after the player has left them all. It commits by itself,
+    # because tickets are locked after players.
+    tickets.cancel_all(user=user)
+    with transaction.atomic():
+        departure.leave_everything(user=user)
+        User.objects.filter(pk=user.pk).delete()
 
 
 def all_data(user: User) -> dict[str, Any]:

@@ -5,12 +5,13 @@ from functools import partial
 from uuid import uuid4
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from accounts.models import User
 from core.refusals import NotNow
 from games.models import Match, Seat
-from games.services import operator
+from games.services import departure, operator
 from matchmaking import job, seating, tickets
 from matchmaking.models import Ticket
 from matchmaking.pools import Pool
@@ -77,3 +78,25 @@ def test_nobody_is_left_playing_someone_who_was_removed_at_the_moment_of_pairing
     for _ in range(5):
         _, _, other = as_a_table_starts(lambda user, ticket: remove(user))
         assert other.is_waiting or other.match.has_ended
+
+
+@pytest.mark.parametrize("meanwhile", [ask, lambda user: operator.ban(user=user)], ids=["press", "ban"])
+def test_a_deletion_holds_no_ticket_while_it_waits_for_the_player(monkeypatch, ann, meanwhile):
+    """Both of these lock the player and then the tickets, so the other order would deadlock."""
+    ask(ann)
+    leave_everything = departure.leave_everything
+
+    def interrupted(*, user):
+        monkeypatch.undo()
+        together(partial(without_waiting, meanwhile, user))
+        leave_everything(user=user)
+
+    monkeypatch.setattr(departure, "leave_everything", interrupted)
+    delete_account(ann)
+    assert not User.objects.exists()
+    assert not Ticket.objects.exists()
+
+
+def without_waiting(act, user):
+    connection.cursor().execute("SET lock_timeout = '1s'")
+    act(user)

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from django.contrib.auth import get_user
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import SignupLink, User
 from games.models import Match
@@ -122,6 +123,35 @@ def test_signing_in_never_seats_an_account_twice_or_where_it_is_shut_out(ann, bo
     assert running.seats.get(user=None).is_out
     assert not seat(running, scout).is_out
     assert series.seats.get(user=None).is_out
+
+
+def test_signing_in_keeps_a_seat_that_was_held_for_the_guest(ann, bob, cat):
+    scout, (browser, guest) = verified_player(), new_guest()
+    terms = Terms(game="outpost", seats=3)
+    kept, hostile = (lobby.create(host=host, terms=terms, rivals=[guest.username]) for host in (ann, bob))
+    both = lobby.create(host=cat, terms=terms, rivals=[guest.username, "Scout"])
+    bob.blocked.add(scout)
+    sign_in_as_scout(browser)
+    assert {invitation.match for invitation in scout.invitations.all()} == {kept, both}
+    assert not hostile.invitations.exists()
+    assert not ann.notices.exists()
+
+
+def test_a_block_that_a_guest_brings_takes_back_the_accounts_invitations(ann):
+    scout, (browser, guest) = verified_player(), new_guest()
+    lobby.create(host=scout, terms=Terms(game="outpost"), rivals=["Ann"])
+    ann.blocked.add(guest)
+    sign_in_as_scout(browser)
+    assert not ann.invitations.exists()
+
+
+def test_a_guests_lapses_follow_their_moves_to_the_account_and_its_room_shows_them(ann):
+    scout, (browser, guest) = verified_player(), new_guest()
+    room = open_room(ann, guest)
+    guest.seats.exclude(match=room).update(rounds_on_time=3)
+    guest.misses.create(at=timezone.now())
+    sign_in_as_scout(browser)
+    assert seat(room, scout).reliability == 75
 
 
 def test_signing_in_takes_over_every_game_of_a_series(clock, ann):
