@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "moderation",
     "matchmaking",
     "coach",
+    "clubs",
     "leaderboards",
     "notifications",
     "games",

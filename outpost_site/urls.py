@@ -9,6 +9,7 @@ from outpost_site.api_docs import api_docs
 handler500 = "operations.unavailable.server_error"
 
 urlpatterns = [
+    path("", include("clubs.urls")),
     path("", include("games.web.urls")),
     path("", include("accounts.urls")),
     path("", include("leaderboards.urls")),

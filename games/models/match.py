@@ -1,7 +1,9 @@
 import secrets
 import uuid
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -96,6 +98,21 @@ class Company(models.TextChoices):
 RATED_COMPANIES = (Company.PEOPLE, Company.BOTS)
 
 
+@dataclass(frozen=True, slots=True)
+class InClub:
+    """The club that a match belongs to. A private club's matches are for its members only."""
+
+    id: uuid.UUID
+    members_only: bool
+
+
+def club_columns(club: InClub | None) -> dict[str, Any]:
+    """The columns for a new match's club. They go after those of its terms, since they can make it private."""
+    if club and club.members_only:
+        return {"club_id": club.id, "members_only": True, "private": True}
+    return {"club_id": club.id} if club else {}
+
+
 class Match(models.Model):
     """A match, which is called a room while it is open. `seed` and `state` are secret until it ends."""
 
@@ -111,6 +128,10 @@ class Match(models.Model):
     night_seats = models.PositiveSmallIntegerField(null=True)
     removed = models.ManyToManyField(User, related_name="+")
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
+    # Clubs are an app above this one, so this is no foreign key.
+    club_id = models.UUIDField(null=True)
+    # Such a match is also private, and its code opens it only to its players and to its club's members.
+    members_only = models.BooleanField(default=False, db_default=False)
 
     # The terms, which `games.terms` checks and writes.
     game = models.CharField(max_length=20)
@@ -180,6 +201,9 @@ class Match(models.Model):
             models.Index(fields=["status", "-created_at"], name="match_by_status"),
             models.Index(fields=["status", "-ended_at"], name="match_by_end"),
             models.Index(fields=["-created_at", "id"], name="match_by_age"),
+            models.Index(
+                fields=["club_id", "status"], condition=models.Q(club_id__isnull=False), name="match_by_club"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -196,6 +220,10 @@ class Match(models.Model):
     def score(self) -> Score | None:
         """The score of its series, if it has started as a game of one."""
         return None if self.series_score is None else SCORES.load(self.series_score)
+
+    @property
+    def club(self) -> InClub | None:
+        return InClub(self.club_id, self.members_only) if self.club_id else None
 
     @property
     def talk_id(self) -> uuid.UUID:

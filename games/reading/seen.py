@@ -15,7 +15,7 @@ from core.sentences import Sentence, sentence
 from core.translation import translate
 from core.urls import url_of
 from games.models import Match, Seat, Source, Status, sql
-from games.models.match import RATED_COMPANIES, Company
+from games.models.match import RATED_COMPANIES, Company, InClub
 from games.models.seat import level_name
 from games.reading import soundness
 from games.reading.series import SeenSeries, see_series
@@ -120,6 +120,7 @@ class SeenMatch:
     has_no_show: bool = False
     # In a room, this goes by those who are seated so far.
     company: Company = Company.PEOPLE
+    club: InClub | None = None
 
     @property
     def is_live(self) -> bool:
@@ -387,6 +388,7 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
         ended_at=match.ended_at,
         series=see_series(match, seats),
         has_no_show=match.has_no_show,
+        club=match.club,
         company=Company(match.company) if match.started_at else Company.of(seat.user for seat in seats),
     )
 

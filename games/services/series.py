@@ -12,7 +12,7 @@ from django.db import transaction
 
 from core.refusals import Illegal
 from games.models import Match, Seat, sql
-from games.models.match import new_seed, unused_code
+from games.models.match import club_columns, new_seed, unused_code
 from games.rules.dice import hash_seed
 from games.rules.series import seed_of_game
 from games.services import series_score, starter
@@ -30,7 +30,7 @@ def start_next(locked: Locked) -> None:
     seats = [seat for seat in locked.seats if series_score.is_in(locked, seat)]
     terms = Terms.of(last).model_copy(update={"seats": len(seats)})
     game = Match.objects.create(
-        **terms.to_store(last.rules_version),
+        **terms.to_store(last.rules_version) | club_columns(last.club),
         code=unused_code(),
         source=last.source,
         host_id=_next_host_id(locked, seats),

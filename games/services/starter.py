@@ -15,7 +15,7 @@ from core.refusals import Illegal, NotAllowed, NotNow
 from core.sentences import plural_sentence
 from games.bots import BOTS
 from games.models import Match, Seat, Source
-from games.models.match import new_seeds, unused_code, unused_codes
+from games.models.match import InClub, club_columns, new_seeds, unused_code, unused_codes
 from games.reading import records
 from games.rules.base import AnyRules
 from games.services import progress
@@ -45,6 +45,7 @@ class Lineup:
 
     terms: Terms
     users: Sequence[User]
+    club: InClub | None = None
 
 
 @transaction.atomic
@@ -57,6 +58,7 @@ def start_match(
     origin: Any = None,
     rules_version: int | None = None,
     match_id: UUID | None = None,
+    club: InClub | None = None,
 ) -> Match:
     """Start a match of these players, who count as having joined in this order.
 
@@ -67,6 +69,7 @@ def start_match(
     """
     columns = terms.to_store(rules_version) | {
         **new_seeds(),
+        **club_columns(club),
         "code": unused_code(),
         "source": source,
         "is_lesson": source == Source.LESSON,
@@ -92,7 +95,9 @@ def start_many(lineups: Sequence[Lineup], *, source: Source) -> list[Match]:
     """
     tables = []
     for lineup, code in zip(lineups, unused_codes(len(lineups)), strict=True):
-        match = Match(**lineup.terms.to_store(), **new_seeds(), code=code, source=source)
+        match = Match(
+            **lineup.terms.to_store() | club_columns(lineup.club), **new_seeds(), code=code, source=source
+        )
         _check_players(match, [Player(user=user) for user in lineup.users])
         seats = [Seat(match=match, joined=joined, user=user) for joined, user in enumerate(lineup.users)]
         tables.append((match, seats))

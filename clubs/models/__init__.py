@@ -1,0 +1,3 @@
+from clubs.models.clubs import ChannelPost, Club, Membership
+
+__all__ = ["ChannelPost", "Club", "Membership"]
