@@ -35,7 +35,8 @@ def go_on_at_once_on_a_long_clock(match: Match, **kwargs: Any) -> None:
 
 @receiver(started)
 def drop_unanswered_invitations(match: Match, **kwargs: Any) -> None:
-    if match.source != Source.QUEUE:  # The queue invites nobody, and starts hundreds of matches at once.
+    # The queue and tournaments invite nobody to a match, and start hundreds at once.
+    if match.source not in (Source.QUEUE, Source.TOURNAMENT):
         match.invitations.all().delete()
 
 

@@ -71,7 +71,7 @@ def _search(costs: Numbers, table_of: Numbers) -> Numbers:
         going = cost_at[movers][:, table_of] - own[movers, None]
         coming = cost_at[:, table_of[movers]].T - own
         change = going + coming - 2 * costs[movers]
-        barred = (barred_until[movers][:, table_of] > swap) | (barred_until[:, table_of[movers]].T > swap)
+        barred = (barred_until[movers][:, table_of] > swap) | (swap < barred_until[:, table_of[movers]].T)
         change[barred & (change >= best_cost - total)] = FORBIDDEN
         change[table_of[movers, None] == table_of] = FORBIDDEN
         row, other = divmod(int(change.argmin()), len(everyone))

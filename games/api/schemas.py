@@ -129,6 +129,7 @@ class MatchOut(TermsOut):
     view: dict[str, Any] | None
     result: Result | None
     series: SeriesOut | None
+    tournament: UUID | None
     unrated_reason: str | None = Field(examples=["people_and_bots", "guest", "no_show", "built_in_bot"])
 
     @classmethod
@@ -173,6 +174,7 @@ class MatchOut(TermsOut):
             view=rules.views.dump(view) if view else None,
             result=match.result,
             series=SeriesOut.of(match.series) if match.series else None,
+            tournament=match.tournament_id,
             unrated_reason=match.unrated_reason,
         )
 

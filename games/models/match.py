@@ -70,6 +70,7 @@ class Source(models.TextChoices):
     LESSON = "lesson"
     PLAYING_ON = "playing_on"
     QUEUE = "queue"
+    TOURNAMENT = "tournament"
 
 
 # The sources of the matches that one player has against built-in bots.
@@ -132,6 +133,8 @@ class Match(models.Model):
     club_id = models.UUIDField(null=True)
     # Such a match is also private, and its code opens it only to its players and to its club's members.
     members_only = models.BooleanField(default=False, db_default=False)
+    # Nor is this. Every game of a series has it, also one that is played after its stage has ended.
+    tournament_id = models.UUIDField(null=True)
 
     # The terms, which `games.terms` checks and writes.
     game = models.CharField(max_length=20)
@@ -203,6 +206,11 @@ class Match(models.Model):
             models.Index(fields=["-created_at", "id"], name="match_by_age"),
             models.Index(
                 fields=["club_id", "status"], condition=models.Q(club_id__isnull=False), name="match_by_club"
+            ),
+            models.Index(
+                fields=["tournament_id", "status"],
+                condition=models.Q(tournament_id__isnull=False),
+                name="match_by_tournament",
             ),
         ]
 

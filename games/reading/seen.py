@@ -121,6 +121,7 @@ class SeenMatch:
     # In a room, this goes by those who are seated so far.
     company: Company = Company.PEOPLE
     club: InClub | None = None
+    tournament_id: UUID | None = None
 
     @property
     def is_live(self) -> bool:
@@ -389,6 +390,7 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
         series=see_series(match, seats),
         has_no_show=match.has_no_show,
         club=match.club,
+        tournament_id=match.tournament_id,
         company=Company(match.company) if match.started_at else Company.of(seat.user for seat in seats),
     )
 

@@ -172,6 +172,14 @@ class Rules(ABC, Generic[Options, State, Action, Event, View]):
     @abstractmethod
     def result(self, state: State) -> Result | None: ...
 
+    def standing(self, state: State) -> tuple[int, ...] | None:
+        """By seat, where more is better, for scoring an unfinished match. None if a position cannot say."""
+        return None
+
+    def rounds_to_allow(self, options: Options) -> int:
+        """How many rounds a tournament's stage leaves time for, unless its organiser chooses."""
+        return 20
+
     def is_endless(self, options: Options) -> bool:
         """Whether a match with these options might never end, which rules out rating it."""
         return False

@@ -33,6 +33,7 @@ def start_next(locked: Locked) -> None:
         **terms.to_store(last.rules_version) | club_columns(last.club),
         code=unused_code(),
         source=last.source,
+        tournament_id=last.tournament_id,
         host_id=_next_host_id(locked, seats),
         night_seats=last.night_seats,
         seed=_next_seed(last),

@@ -46,6 +46,9 @@ class Lineup:
     terms: Terms
     users: Sequence[User]
     club: InClub | None = None
+    tournament_id: UUID | None = None
+    # Whether the users take the seats in their order. Otherwise the seats are drawn.
+    has_fixed_seats: bool = False
 
 
 @transaction.atomic
@@ -96,7 +99,12 @@ def start_many(lineups: Sequence[Lineup], *, source: Source) -> list[Match]:
     tables = []
     for lineup, code in zip(lineups, unused_codes(len(lineups)), strict=True):
         match = Match(
-            **lineup.terms.to_store() | club_columns(lineup.club), **new_seeds(), code=code, source=source
+            **lineup.terms.to_store() | club_columns(lineup.club),
+            **new_seeds(),
+            code=code,
+            source=source,
+            tournament_id=lineup.tournament_id,
+            seating=list(range(len(lineup.users))) if lineup.has_fixed_seats else None,
         )
         _check_players(match, [Player(user=user) for user in lineup.users])
         seats = [Seat(match=match, joined=joined, user=user) for joined, user in enumerate(lineup.users)]

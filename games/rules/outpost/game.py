@@ -152,6 +152,14 @@ class Outpost(Rules[Options, State, Allocate, Event, View]):
             places |= dict.fromkeys(group, len(places) + 1)
         return Result(tuple(places[seat] for seat in sorted(places)), state.ending)
 
+    def standing(self, state: State) -> tuple[int, ...]:
+        """By armies. Those who are out come below, in the order in which they fell."""
+        fallen = {seat: order - len(state.out) for order, group in enumerate(state.out) for seat in group}
+        return tuple(fallen.get(seat, army) for seat, army in enumerate(state.armies))
+
+    def rounds_to_allow(self, options: Options) -> int:
+        return options.round_limit or super().rounds_to_allow(options)
+
     def is_endless(self, options: Options) -> bool:
         return options.round_limit is None
 
