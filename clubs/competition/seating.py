@@ -11,7 +11,7 @@ def bye(stage: int, number: int, player: Player) -> Table:
 
 
 def duel(stage: int, number: int, players: tuple[Player, Player], missing: Collection[Player]) -> Table:
-    """A duel that was fixed in advance. A player who is missing loses it, and with both missing nobody scores."""
+    """A duel that was fixed in advance. A missing player loses it, and with both missing nobody scores."""
     places = tuple(2 if player in missing else 1 for player in players)
     if places == (1, 1):
         return Table(stage, number, players)
@@ -31,6 +31,6 @@ class FirstMoves:
                     self._latest[player] = change
 
     def order(self, one: Player, other: Player) -> tuple[Player, Player]:
-        """Whoever has had fewer first moves goes first, then whoever last went second, and otherwise `one`."""
+        """Whoever has had fewer first moves starts, then whoever last went second, and otherwise `one`."""
         first, second = sorted((one, other), key=lambda p: (self.surplus[p], self._latest.get(p, 0)))
         return first, second
