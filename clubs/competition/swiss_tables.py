@@ -15,7 +15,9 @@ from numpy.typing import NDArray
 from .ranking import Standing
 from .values import Player
 
-MOST_SWAPS = 1500  # This bounds the time where repeats cannot be avoided.
+# These bound the time where repeats cannot be avoided: the swaps in all, and those since the last gain.
+MOST_SWAPS = 1500
+PATIENCE = 200
 REPEAT = 10**12  # One repeat outweighs all gaps in score.
 SCORE_UNIT = 840  # Every score is a whole number of these parts of a point, at tables of up to eight.
 FORBIDDEN = np.iinfo(np.int64).max
@@ -57,13 +59,15 @@ def _search(costs: Numbers, table_of: Numbers) -> Numbers:
     cost_at = np.stack([costs[:, table_of == table].sum(axis=1) for table in np.unique(table_of)], axis=1)
     barred_until = np.zeros_like(cost_at)  # A player does not go straight back to a table that they left.
     dice = random.Random(0)
-    best, best_cost = table_of.copy(), FORBIDDEN
+    best, best_cost, best_swap = table_of.copy(), FORBIDDEN, 0
 
     for swap in range(MOST_SWAPS):
         own = cost_at[everyone, table_of]
         total = int(own.sum()) // 2
         if total < best_cost:
-            best, best_cost = table_of.copy(), total
+            best, best_cost, best_swap = table_of.copy(), total, swap
+        if swap > best_swap + PATIENCE:
+            break
         has_repeats = total >= REPEAT
         movers = everyone[own >= REPEAT] if has_repeats else everyone
 
