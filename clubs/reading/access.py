@@ -1,0 +1,23 @@
+"""Who may see a tournament. One in a private club shows only to the club's members."""
+
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from accounts.models import User
+from clubs.models.tournaments import Tournament
+from core.refusals import NotFound
+
+
+def visible_to(reader: User | None) -> QuerySet[Tournament]:
+    allowed = Q(club=None) | Q(club__is_private=False)
+    if reader:
+        allowed |= Q(club__in=reader.memberships.values("club"))
+    return Tournament.objects.filter(allowed)
+
+
+def find(tournament_id: UUID, reader: User | None) -> Tournament:
+    """A stranger gets the same answer for a private club's tournament as for one that does not exist."""
+    if found := visible_to(reader).select_related("club", "organiser").filter(pk=tournament_id).first():
+        return found
+    raise NotFound("There is no such tournament.", code="no_such_tournament")

@@ -1,0 +1,159 @@
+"""A tournament as one reader may see it, in a number of queries that does not depend on its size."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from uuid import UUID
+
+from accounts.models import User
+from clubs import competition
+from clubs.models import Entrant, Stage, Table, Tournament, competition_of
+from clubs.reading import access
+from clubs.reading.values import Meeting, Result, SeenEntrant, SeenStanding, SeenTable
+from core.sentences import sentence
+
+
+class SeenTournament:
+    """`row` has the settings and the times, none of which is secret. The rest is worked out when asked for."""
+
+    def __init__(self, row: Tournament, reader: User | None) -> None:
+        self.row, self.reader = row, reader
+        # The tables are read first, so that each of their players is among the entrants.
+        self._tables = list(row.tables.all())
+        entrants = list(row.entrants.select_related("user"))
+        self._catch_up(entrants)
+        self.competition = competition_of(row, entrants, self._tables)
+        self.entrants = {one.number: _see_entrant(one, reader) for one in entrants}
+        self.own_entry = next((one for one in entrants if reader and one.user_id == reader.pk), None)
+
+    def _catch_up(self, entrants: list[Entrant]) -> None:
+        """If the tournament started between two of the queries, its row is read again."""
+        if not self.row.stage and (self._tables or any(one.seed for one in entrants)):
+            self.row.refresh_from_db()
+
+    @property
+    def you(self) -> SeenEntrant | None:
+        return self.entrants[self.own_entry.number] if self.own_entry else None
+
+    @cached_property
+    def playing(self) -> list[SeenEntrant]:
+        """Those who have not left: in the order of joining, and after the start by seed."""
+        return [self.entrants[number] for number in self.competition.active]
+
+    @cached_property
+    def standings(self) -> list[SeenStanding]:
+        """Best first. Before the start, everyone shares the first place."""
+        return [
+            SeenStanding(
+                entrant=self.entrants[row.player],
+                place=row.place,
+                points=row.points,
+                tiebreak=row.tiebreak,
+                played=row.played,
+                separated=row.separated,
+                is_struck=row.struck,
+                rivals=self._meetings(row.rivals),
+                between=self._meetings(row.between),
+            )
+            for row in competition.standings(self.competition)
+        ]
+
+    @property
+    def own_standing(self) -> SeenStanding | None:
+        return next((row for row in self.standings if row.entrant.is_you), None)
+
+    @property
+    def winners(self) -> list[SeenEntrant]:
+        if self.row.status != Tournament.Status.FINISHED:
+            return []
+        return [row.entrant for row in self.standings if row.place == 1]
+
+    @cached_property
+    def tables(self) -> list[SeenTable]:
+        """By stage and number."""
+        return [self._see_table(table) for table in self._tables]
+
+    @cached_property
+    def results(self) -> dict[int, list[Result]]:
+        """Each entrant's results by stage, under their number."""
+        results = defaultdict(list)
+        for table in self.tables:
+            for result in table.results:
+                results[result.entrant.number].append(result)
+        return results
+
+    @cached_property
+    def stages(self) -> dict[int, Stage]:
+        """Those that have begun, by number."""
+        return {stage.number: stage for stage in self.row.stages.all()}
+
+    @property
+    def field_size(self) -> int:
+        """Until the start, the stages are those of a full field, as they were announced."""
+        return len(self.competition.entrants) if self.row.stage else self.row.most_players
+
+    @cached_property
+    def league_stages(self) -> int:
+        """The stages before any final. A knockout has none."""
+        return competition.league_stages(self.competition.plan, self.field_size)
+
+    @cached_property
+    def stage_count(self) -> int:
+        if self.row.status == Tournament.Status.FINISHED:
+            return self.row.stage
+        return competition.stage_count(self.competition.plan, self.field_size)
+
+    @cached_property
+    def is_organised_by_you(self) -> bool:
+        """Every organiser of a club can run its tournaments."""
+        if self.reader is None:
+            return False
+        club = self.row.club
+        return self.row.organiser_id == self.reader.pk or bool(club and club.has_organiser(self.reader))
+
+    def _meetings(self, parts: Iterable[competition.Part]) -> list[Meeting]:
+        return [Meeting(part.stage, self.entrants[part.rival], part.value) for part in parts]
+
+    def _see_table(self, table: Table) -> SeenTable:
+        value = table.value
+        results = [
+            Result(
+                entrant=self.entrants[player],
+                stage=table.stage,
+                table_size=len(value.players),
+                is_over=value.over,
+                place=value.place(player),
+                points=value.points(player),
+                table_id=table.pk,
+                has_match=table.match_id is not None,
+            )
+            for player in value.players
+        ]
+        return SeenTable(
+            id=table.pk,
+            stage=table.stage,
+            number=table.number,
+            results=results,
+            rule=table.rule,
+            figures=table.figures,
+            match_id=table.match_id,
+            is_replay=table.is_replay,
+        )
+
+
+def read(tournament_id: UUID, reader: User | None) -> SeenTournament:
+    """Raises `NotFound` if there is none that this reader may see."""
+    return SeenTournament(access.find(tournament_id, reader), reader)
+
+
+def _see_entrant(entrant: Entrant, reader: User | None) -> SeenEntrant:
+    user = entrant.user
+    return SeenEntrant(
+        number=entrant.number,
+        called=user.username if user else sentence("Former player"),
+        is_you=user is not None and user == reader,
+        user_id=entrant.user_id,
+        kind=user.kind if user else User.Kind.PERSON,
+        seed=entrant.seed,
+        left_because=entrant.left_because,
+    )
