@@ -19,6 +19,7 @@ from games.models.match import is_live
 from games.rules import GAMES, rules_for
 from games.rules.base import AnyRules
 from games.rules.series import MOST_WINS
+from games.schedules import Schedule
 
 DAY = 24 * 3600
 SHORTEST_CLOCK = 5
@@ -45,6 +46,8 @@ class Terms(BaseModel):
     game: str = Field(examples=list(GAMES))
     seats: Annotated[int, NEVER_ASK] = 2
     turn_seconds: Annotated[int, ASK_IF_LOWERED] = DAY
+    # Fixed deadlines, in place of `turn_seconds`, which then stays at a day.
+    schedule: Schedule | None = None
     # None stands for `usual_reserve`.
     reserve_seconds: Annotated[int | None, ASK_IF_LOWERED] = None
     allow_away: Annotated[bool, ASK_IF_LOWERED] = True
@@ -90,13 +93,16 @@ class Terms(BaseModel):
     def by_column(self) -> dict[str, Any]:
         """Each term under the name of its column, which is also its name in the API's answers."""
         values = {column: getattr(self, term) for term, column in COLUMNS.items()}
-        return values | {"reserve_seconds": self.reserve}
+        schedule = self.schedule.model_dump(mode="json") if self.schedule else None
+        return values | {"reserve_seconds": self.reserve, "schedule": schedule}
 
     def to_store(self, rules_version: int | None = None) -> dict[str, Any]:
         """The values for a match's row, under the newest rules by default. `Illegal` refuses the terms."""
         rules = rules_for(self.game, rules_version)
         options = rules.options.load(self.options)
         _check_seats(self.seats, rules)
+        if self.schedule and self.turn_seconds != DAY:
+            raise Illegal("Give a schedule or a time for each move, but not both.", code="wrong_schedule")
         _check_clocks(self.turn_seconds, self.reserve)
         _check_limits(self)
         if not 1 <= self.first_to <= MOST_WINS:

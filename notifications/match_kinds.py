@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django_stubs_ext import StrOrPromise
@@ -14,8 +15,9 @@ from core import times
 from core.direction import isolated
 from core.translation import some_of
 from games.models import Invitation, Seat
-from games.narration import series
+from games.narration import schedules, series
 from games.reading.seen import SeenMatch
+from games.schedules import falls_in_sleep
 from notifications import kinds
 from notifications.kinds import Kind, Wording
 from notifications.models import Notice
@@ -77,15 +79,24 @@ def _by_round_name(notice: Notice, match: SeenMatch, *, rounds: str, turns: str)
 
 @_kind("invitation", gettext_lazy("Invitation"), still_current=IS_STILL_INVITED)
 def _invitation(notice: Notice, match: SeenMatch) -> str:
-    if match.rules.round_name == "turn":
+    if match.terms.schedule:
+        rated = _("You are invited to a rated match, with fixed deadlines: %(time)s.")
+        unrated = _("You are invited to play, with fixed deadlines: %(time)s.")
+    elif match.rules.round_name == "turn":
         rated = _("You are invited to a rated match, with %(time)s a turn.")
         unrated = _("You are invited to play, with %(time)s a turn.")
     else:
         rated = _("You are invited to a rated match, with %(time)s a round.")
         unrated = _("You are invited to play, with %(time)s a round.")
     is_rated = match.terms.rated and not match.would_mix_with([notice.user])
-    invited = (rated if is_rated else unrated) % {"time": times.duration(match.terms.turn_seconds)}
-    return " ".join([invited, *([_wins_needed(match)] if match.series else []), *_record_of_host(match)])
+    schedule = match.terms.schedule
+    pace = schedules.for_reader_with_zone(schedule) if schedule else times.duration(match.terms.turn_seconds)
+    said = [(rated if is_rated else unrated) % {"time": pace}]
+    if schedule and falls_in_sleep(schedule, notice.user.sleep, timezone.now()):
+        said.append(_("They fall in your sleep hours."))
+    if match.series:
+        said.append(_wins_needed(match))
+    return " ".join([*said, *_record_of_host(match)])
 
 
 def _record_of_host(match: SeenMatch) -> Iterator[str]:

@@ -40,10 +40,10 @@ def chosen_leads(preferences: Preferences) -> list[str]:
 def schedule(seat: Seat, preferences: Preferences) -> dict[str, datetime]:
     """The reminders for the running clock, under names that stay the same when its deadline moves."""
     assert seat.deadline_at
-    times = {}
+    times, allowance = {}, seat.allowance
     for name in chosen_leads(preferences):
-        lead = seat.allowance * LEADS[name].share or (None if seat.match.is_live else LEADS[name].fixed)
-        if lead and lead < seat.allowance:
+        lead = allowance * LEADS[name].share or (None if seat.match.is_live else LEADS[name].fixed)
+        if lead and lead < allowance:
             at = _when_free(seat, preferences, seat.deadline_at - lead)
             if at < seat.deadline_at:
                 times[f"reserve {name}" if seat.is_on_reserve else name] = at
@@ -51,11 +51,12 @@ def schedule(seat: Seat, preferences: Preferences) -> dict[str, datetime]:
 
 
 def _when_free(seat: Seat, preferences: Preferences, at: datetime) -> datetime:
-    """Not while they are away, and ahead of their sleep if the clock was running by then."""
+    """Not during time away or a pause, and ahead of their sleep if the clock was running by then."""
     assert seat.clock_started_at
     user, earliest = preferences.user, seat.clock_started_at
     if seat.match.stops_when_away and user.away_until:
         earliest = max(earliest, user.away_until)
+    earliest = max(earliest, seat.match.last_pause_end or earliest)
     at = max(at, earliest)
     if night := not seat.match.is_live and user.sleep and user.sleep.night_around(at):
         bedtime, waking = night

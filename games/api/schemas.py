@@ -120,6 +120,7 @@ class MatchOut(TermsOut):
     seat: int | None
     decision: str | None
     deadline_at: datetime | None
+    paused_until: datetime | None
     draft: list[Any] | None
     seed_hash: str
     seed: str | None
@@ -147,6 +148,7 @@ class MatchOut(TermsOut):
             seat=you.number if you else None,
             decision=decision.token if decision else None,
             deadline_at=you.deadline_at if you else None,
+            paused_until=match.paused_until,
             draft=rules.actions.dump(decision.draft) if decision else None,
             seed_hash=match.seed_hash,
             seed=match.seed,

@@ -2,17 +2,20 @@ import secrets
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from pydantic import AwareDatetime
 
 from accounts.models import User
 from games.rules import rules_for
 from games.rules.base import AnyRules
+from games.rules.codec import Codec
 from games.rules.series import SCORES, Score, seed_of_game
+from games.schedules import Schedule
 
 # No 0, O, 1, I or L, which are misread for one another.
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -20,6 +23,7 @@ CODE_LENGTH = 6
 LONG_CLOCK = timedelta(hours=8)
 # The shape of the JSON in a match's options, state, moves and rounds.
 FORMAT = 1
+PAUSES: Codec[list[tuple[datetime, datetime]]] = Codec(list[tuple[AwareDatetime, AwareDatetime]], "pauses")
 
 
 def is_live(turn_seconds: int) -> bool:
@@ -142,6 +146,7 @@ class Match(models.Model):
     options = models.JSONField(default=dict)
     seat_count = models.PositiveSmallIntegerField()
     turn_seconds = models.PositiveIntegerField()
+    schedule = models.JSONField(null=True)
     reserve_seconds = models.PositiveIntegerField(default=0)
     allow_away = models.BooleanField(default=True)
     rated = models.BooleanField(default=False)
@@ -187,6 +192,8 @@ class Match(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
+    # The start and end of each time in which all its clocks were stopped: see `games.services.pauses`.
+    pauses = models.JSONField(null=True)
     # When the sweep must next look: the first deadline, the room's expiry or the next game, unless set aside.
     due_at = models.DateTimeField(null=True)
 
@@ -241,6 +248,19 @@ class Match(models.Model):
     @property
     def clock(self) -> timedelta:
         return timedelta(seconds=self.turn_seconds)
+
+    @property
+    def fixed_schedule(self) -> Schedule | None:
+        """The schedule of its deadlines, if it has one in place of a clock."""
+        return None if self.schedule is None else Schedule.model_validate(self.schedule)
+
+    @property
+    def pause_times(self) -> list[tuple[datetime, datetime]]:
+        return [] if self.pauses is None else PAUSES.load(self.pauses)
+
+    @property
+    def last_pause_end(self) -> datetime | None:
+        return max((end for _, end in self.pause_times), default=None)
 
     @property
     def is_live(self) -> bool:

@@ -11,6 +11,7 @@ from core.translation import translate
 from games.models.match import Match
 from games.rules.base import Table
 from games.rules.dice import Dice
+from games.schedules import SHORTEST_TURN, first_moment
 
 READY_FOR = timedelta(minutes=5)
 MISSES_TO_FORFEIT = 2
@@ -20,7 +21,8 @@ STILL_PLAYING = models.Q(match__ended_at=None) | models.Q(match__next_game_at__i
 DEADLINE_REASONS = {
     "sleep": _("It was moved past your sleep hours."),
     "away": _("Your clock is stopped while you are away."),
-    "extension": _("It was extended by whoever runs this site."),
+    "extension": _("It was extended by an organiser or by whoever runs this site."),
+    "pause": _("It was moved by a pause of all the clocks."),
     "outage": _("It was extended by the time that the site was down."),
 }
 LEVEL_NAMES = {
@@ -117,8 +119,13 @@ class Seat(models.Model):
 
     @property
     def allowance(self) -> timedelta:
-        """The length of the clock that is running."""
-        return timedelta(seconds=self.reserve_seconds) if self.is_on_reserve else self.match.clock
+        """The length of the clock that is running. On a schedule, it lasts until one of its moments."""
+        reserve = timedelta(seconds=self.reserve_seconds)
+        schedule, started = self.match.fixed_schedule, self.clock_started_at
+        if schedule and started:
+            at_least = reserve if self.is_on_reserve else SHORTEST_TURN
+            return first_moment(schedule, started + at_least) - started
+        return reserve if self.is_on_reserve else self.match.clock
 
     def note_move(self, in_round: int) -> None:
         if self.last_moved != in_round:

@@ -36,6 +36,8 @@ class Absence(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="absences")
     start = models.DateTimeField()
     end = models.DateTimeField()
+    # Whether it moved a fixed deadline, and so takes at least a day from the player's allowance.
+    has_moved_a_schedule = models.BooleanField(default=False, db_default=False)
 
     def __str__(self) -> str:
         return f"{self.start} to {self.end}"

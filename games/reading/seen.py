@@ -115,6 +115,8 @@ class SeenMatch:
     created_at: datetime
     expires_at: datetime | None = None
     ended_at: datetime | None
+    # Set while all its clocks are stopped.
+    paused_until: datetime | None = None
     series: SeenSeries | None = None
     # Whether a player never moved in this later game of a series, or in this match from the queue.
     has_no_show: bool = False
@@ -387,6 +389,7 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
         created_at=match.created_at,
         expires_at=match.due_at if match.status == Status.OPEN else None,
         ended_at=match.ended_at,
+        paused_until=_paused_until(match, now),
         series=see_series(match, seats),
         has_no_show=match.has_no_show,
         club=match.club,
@@ -406,6 +409,11 @@ def _night_host(match: Match, reader: User | None) -> SeenSeat | None:
         return None
     host = match.host
     return SeenSeat(0, host.username, host == reader, user_id=host.pk, kind=host.kind, is_host=True)
+
+
+def _paused_until(match: Match, now: datetime) -> datetime | None:
+    end = None if match.has_ended else match.last_pause_end
+    return end if end and end > now else None
 
 
 def _away_until(match: Match, seat: Seat, now: datetime) -> datetime | None:

@@ -14,6 +14,7 @@ from games.models import Match, Seat, Status
 from games.models.seat import DEADLINE_REASONS
 from games.refusals import Damaged
 from games.rules.codec import Codec
+from games.terms import DAY
 
 SLEEP: Codec[Sleep | None] = Codec(Sleep | None, "sleep")
 STATUSES = frozenset(Status.values)
@@ -48,6 +49,8 @@ def checked_state(match: Match, seats: Sequence[Seat]) -> Any | None:
         rules = match.rules
     with loading("options"):
         rules.options.load(match.options)
+    if match.schedule is not None or match.pauses is not None:
+        _check_schedule_and_pauses(match)
     if match.status == Status.OPEN:
         _require(not match.started_at and match.state is None, "it is open again after its start")
         _require(bool(seats) or match.is_games_night, "its seats are missing")
@@ -64,6 +67,13 @@ def checked_state(match: Match, seats: Sequence[Seat]) -> Any | None:
     if match.first_to > 1 or match.series_id:
         _check_series(match, seats)
     return state
+
+
+def _check_schedule_and_pauses(match: Match) -> None:
+    with loading("schedule"):
+        _require(not match.fixed_schedule or match.turn_seconds == DAY, "its clock does not fit its schedule")
+    with loading("pauses"):
+        _require(all(start < end for start, end in match.pause_times), "a pause ends before it starts")
 
 
 def _check_against(state: Any, match: Match, seats: Sequence[Seat]) -> None:

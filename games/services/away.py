@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
@@ -21,11 +21,13 @@ logger = logging.getLogger(__name__)
 
 ALLOWANCE = timedelta(days=21)
 YEAR = timedelta(days=365)
+# A minute away moves a fixed deadline by a day or more. At its true cost, that could stall a match for years.
+LEAST_ON_A_SCHEDULE = timedelta(days=1)
 
 
 def allowance_left(user: User) -> timedelta:
     since = timezone.now() - YEAR
-    used = (absence.end - max(absence.start, since) for absence in user.absences.filter(end__gt=since))
+    used = (_cost(absence, since) for absence in user.absences.filter(end__gt=since))
     return max(timedelta(), ALLOWANCE - sum(used, timedelta()))
 
 
@@ -45,7 +47,12 @@ def go(*, user: User, length: timedelta) -> None:
                 days=left.days,
                 hours=left.seconds // 3600,
             )
-        Absence.objects.create(user=user, start=now, end=now + length)
+        on_a_schedule = user.seats.filter(
+            deadline_at__isnull=False, match__allow_away=True, match__schedule__isnull=False
+        )
+        Absence.objects.create(
+            user=user, start=now, end=now + length, has_moved_a_schedule=on_a_schedule.exists()
+        )
         User.objects.filter(pk=user.pk).update(away_until=now + length)
     # A crash here costs nothing: the sweep applies every absence before it lets a deadline fall.
     _update_clocks(_match_ids(user))
@@ -76,6 +83,11 @@ def coming_back(user: User) -> Iterator[None]:
 def has_stopped_clock(locked: Locked, seat: Seat) -> bool:
     """Whether time away has stopped this seat's clock. It needs no query."""
     return locked.match.stops_when_away and seat.user is not None and seat.user.is_away(locked.now)
+
+
+def _cost(absence: Absence, since: datetime) -> timedelta:
+    length = absence.end - max(absence.start, since)
+    return max(length, LEAST_ON_A_SCHEDULE) if absence.has_moved_a_schedule else length
 
 
 def _lock_account(user: User) -> User:

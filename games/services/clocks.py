@@ -5,12 +5,16 @@ from datetime import datetime, timedelta
 
 from games.models import Absence, Seat
 from games.reading import soundness
+from games.schedules import Schedule
 from games.services import heartbeats, timekeeping
 from games.services.lock import Locked
 from games.services.timekeeping import Pause
 
 # A bot has a deadline only so that one which keeps crashing cannot stall a match.
 BOT_CLOCK = timedelta(minutes=5)
+
+# An extension on a schedule grows by at least this much at a time, until it reaches a later moment.
+SCHEDULE_STEP = timedelta(hours=1)
 
 SLEEP = soundness.SLEEP
 
@@ -29,7 +33,7 @@ def start_reserve(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
 
 def stop(locked: Locked, seat: Seat) -> None:
     if seat.is_on_reserve and (started := seat.clock_started_at):
-        pauses = [*heartbeats.outages_since(started), *_absences(locked, seat, started)]
+        pauses = [*heartbeats.outages_since(started), *_stops(locked, seat, started)]
         used = timekeeping.time_used(started, locked.now, pauses)
         charged = max(timedelta(), used - seat.extension)
         seat.reserve_seconds = max(0, seat.reserve_seconds - int(charged.total_seconds()))
@@ -38,7 +42,7 @@ def stop(locked: Locked, seat: Seat) -> None:
 
 
 def bring_up_to_date(locked: Locked, outages: Sequence[Pause] | None = None) -> None:
-    """Apply every outage and absence on record to the running clocks."""
+    """Apply every outage, pause and absence on record to the running clocks."""
     locked.has_stale_deadlines = False
     if locked.is_damaged:  # Its clocks may be what is damaged, and they catch up once it is mended.
         return
@@ -57,11 +61,12 @@ def extend(locked: Locked, by: timedelta) -> None:
     bring_up_to_date(locked, outages)
     for seat in locked.seats:
         if seat.deadline_at:
+            least = SCHEDULE_STEP if _schedule_of(seat) else timedelta()
             wanted = seat.deadline_at + by
             # An earlier extension may have ended in the sleep hours, which moved the deadline past them.
             # Part of what is added then falls in the same night, so it has to be added again.
             while seat.deadline_at < wanted:
-                seat.extension += wanted - seat.deadline_at
+                seat.extension += max(wanted - seat.deadline_at, least)
                 _recompute_deadline(locked, seat, outages)
             _announce_new_deadline(locked, seat)
 
@@ -75,17 +80,31 @@ def outages_during(matches: Sequence[Locked]) -> list[Pause]:
 def _run_from(locked: Locked, seat: Seat, started: datetime, outages: Sequence[Pause]) -> None:
     seat.clock_started_at = started
     # The seat keeps a copy of the sleep hours, so a player who changes them moves no running deadline.
-    seat.sleep = SLEEP.dump(seat.user.sleep if seat.user and not locked.match.is_live else None)
+    minds_sleep = not locked.match.is_live and locked.match.schedule is None
+    seat.sleep = SLEEP.dump(seat.user.sleep if seat.user and minds_sleep else None)
     _recompute_deadline(locked, seat, outages)
 
 
 def _recompute_deadline(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
-    assert seat.clock_started_at
-    pauses = [*outages, *_absences(locked, seat, seat.clock_started_at)]
+    started = seat.clock_started_at
+    assert started
+    pauses = [*outages, *_stops(locked, seat, started)]
     length = BOT_CLOCK if seat.bot else seat.allowance
-    seat.deadline_at, seat.deadline_reasons = timekeeping.deadline(
-        seat.clock_started_at, length, pauses, SLEEP.load(seat.sleep), seat.extension
-    )
+    if schedule := _schedule_of(seat):
+        found = timekeeping.scheduled_deadline(started, length, pauses, schedule, seat.extension)
+    else:
+        found = timekeeping.deadline(started, length, pauses, SLEEP.load(seat.sleep), seat.extension)
+    seat.deadline_at, seat.deadline_reasons = found
+
+
+def _schedule_of(seat: Seat) -> Schedule | None:
+    return None if seat.bot else seat.match.fixed_schedule
+
+
+def _stops(locked: Locked, seat: Seat, since: datetime) -> list[Pause]:
+    """The match's own pauses, and the player's times away."""
+    paused = [Pause(start, end, "pause") for start, end in locked.match.pause_times]
+    return [*paused, *_absences(locked, seat, since)]
 
 
 def _absences(locked: Locked, seat: Seat, since: datetime) -> list[Pause]:

@@ -36,6 +36,7 @@ def start_next(locked: Locked) -> None:
         tournament_id=last.tournament_id,
         host_id=_next_host_id(locked, seats),
         night_seats=last.night_seats,
+        pauses=last.pauses,
         seed=_next_seed(last),
         seed_root=last.seed_root,
         seating=_passed_on(seats) if last.rules.has_first_player else None,

@@ -10,10 +10,11 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from accounts.sleep import Sleep
+from games.schedules import SHORTEST_TURN, Schedule, first_moment
 
 AFTER_WAKING = timedelta(hours=1)
 
-Reason = Literal["sleep", "away", "outage", "extension"]
+Reason = Literal["sleep", "away", "outage", "extension", "pause"]
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -46,6 +47,24 @@ def deadline(
     return past_the_night(due + extension), sorted(reasons)
 
 
+def scheduled_deadline(
+    started: datetime, length: timedelta, pauses: Iterable[Pause], schedule: Schedule, extension: timedelta
+) -> tuple[datetime, list[Reason]]:
+    """As `deadline`, but at a moment of the schedule. Only an outage leads to any other time."""
+    reasons: set[Reason] = {"extension"} if extension else set()
+    due = moment = first_moment(schedule, started + length + extension)
+    for pause in _without_overlaps(pauses, started):
+        if pause.start >= due:
+            break
+        if pause.reason != "outage":
+            due = moment = first_moment(schedule, due + (pause.end - pause.start))
+            reasons.add(pause.reason)
+        elif pause.end > (last_hours_begin := moment - SHORTEST_TURN):
+            due += pause.end - max(pause.start, last_hours_begin)
+            reasons.add("outage")
+    return due, sorted(reasons)
+
+
 def time_used(started: datetime, until: datetime, pauses: Iterable[Pause]) -> timedelta:
     paused = (
         min(pause.end, until) - pause.start
@@ -58,6 +77,6 @@ def time_used(started: datetime, until: datetime, pauses: Iterable[Pause]) -> ti
 def _without_overlaps(pauses: Iterable[Pause], since: datetime) -> Iterable[Pause]:
     """The pauses in order, trimmed so that none starts before `since` and no two overlap."""
     for pause in sorted(pauses):
-        if pause.end > since:
+        if pause.end > max(pause.start, since):
             yield Pause(max(pause.start, since), pause.end, pause.reason)
             since = pause.end

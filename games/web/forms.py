@@ -18,6 +18,7 @@ from games.rules import GAMES
 from games.rules.series import MOST_WINS
 from games.terms import DAY, LONGEST_CLOCK, Terms
 from games.web.boards import BOARDS
+from games.web.schedule_form import ScheduleForm
 
 SHORTEST_CLOCK = 30  # The API goes lower, for programs.
 PRESETS = (30, 60, 120, 300, 8 * 3600, DAY, 3 * DAY, 7 * DAY, 14 * DAY)
@@ -54,7 +55,7 @@ class LimitField(forms.IntegerField):
         return super().to_python(digits) or None
 
 
-class RoomForm(forms.Form):
+class RoomForm(ScheduleForm):
     """A control that has a term's name sets that term."""
 
     game = forms.ChoiceField(
@@ -132,6 +133,8 @@ class RoomForm(forms.Form):
                 "" if terms.reserve_seconds == terms.usual_reserve else _typed(terms.reserve_seconds)
             )
             initial["other_clock"] = "" if terms.turn_seconds in PRESETS else _typed(terms.turn_seconds)
+            if terms.schedule:
+                initial["turn_seconds"] = None
         super().__init__(data, initial=initial, label_suffix="")
         if not terms:
             self.initial["first_to"] = self._proposed_wins()
@@ -169,7 +172,9 @@ class RoomForm(forms.Form):
 
     def clean_other_clock(self) -> int | None:
         seconds: int | None = self.cleaned_data["other_clock"]
-        if seconds is None and not self.cleaned_data.get("turn_seconds"):
+        if seconds is not None and self.has_schedule():
+            raise forms.ValidationError(_("Type a time for each move or a fixed deadline, but not both."))
+        if seconds is None and not self.cleaned_data.get("turn_seconds") and not self.has_schedule():
             raise forms.ValidationError(_("Choose a clock, or type one."))
         if seconds is not None and not SHORTEST_CLOCK <= seconds <= LONGEST_CLOCK:
             raise forms.ValidationError(
@@ -190,7 +195,8 @@ class RoomForm(forms.Form):
 
     def terms(self) -> Terms:
         data = {name: value for name, value in self.cleaned_data.items() if name in Terms.model_fields}
-        data["turn_seconds"] = self.cleaned_data["other_clock"] or data["turn_seconds"]
+        clock = self.cleaned_data["other_clock"] or data["turn_seconds"]
+        data["turn_seconds"] = DAY if data["schedule"] else clock
         if data["game"] not in self.games_with_seats:
             data["seats"] = BOARDS[data["game"]].rules.seat_counts[0]
         return Terms(**data, options=self.options[data["game"]].cleaned_data)

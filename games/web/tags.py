@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from django import template
 from django.contrib.auth.models import AnonymousUser
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
@@ -14,13 +15,22 @@ from accounts.person_menu import PersonMenus
 from core.translation import some_of, translate
 from core.urls import url_of
 from games.models.seat import DEADLINE_REASONS, LEVEL_NAMES
-from games.narration import series
+from games.narration import schedules, series
 from games.reading.seen import SeenMatch, SeenSeat
 from games.reading.talk import SeenMessage
+from games.schedules import Schedule, falls_in_sleep
 
 register = template.Library()
 register.filter("series_standing", series.standing)
 register.filter("series_tally", series.tally)
+register.filter("schedule_for_reader", schedules.for_reader)
+register.filter("schedule_for_reader_with_zone", schedules.for_reader_with_zone)
+register.filter("schedule_as_set", schedules.as_set)
+
+
+@register.filter
+def falls_in_sleep_of(schedule: Schedule, reader: User | AnonymousUser) -> bool:
+    return isinstance(reader, User) and falls_in_sleep(schedule, reader.sleep, timezone.now())
 
 
 @register.filter

@@ -6,10 +6,13 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 
 from core import times
 from games.models import Match, Outage, Status
-from games.reading import seen
+from games.narration import schedules
+from games.reading import seen, soundness
+from games.refusals import Damaged
 from games.services import audit, operator
 from moderation.admin.base import Guarded, asks_first, site
 
@@ -42,6 +45,7 @@ class MatchAdmin(Guarded):
         "host",
         "players",
         "series",
+        "clock",
         "round",
         "rated",
         "company",
@@ -66,6 +70,16 @@ class MatchAdmin(Guarded):
 
     def series(self, match: Match) -> str:
         return f"Game {match.series_number}, first to {match.first_to}" if match.first_to > 1 else ""
+
+    def clock(self, match: Match) -> str:
+        try:
+            with soundness.loading("schedule or pauses"):
+                schedule, paused_until = match.fixed_schedule, match.last_pause_end
+        except Damaged:
+            return ""
+        clock = schedules.as_set(schedule) if schedule else times.duration(match.turn_seconds)
+        is_paused = paused_until and paused_until > timezone.now()
+        return f"{clock}, paused" if is_paused else clock
 
     def damage(self, match: Match) -> str:
         # A move that comes in between the reads can look like damage, so a finding is checked under the lock.

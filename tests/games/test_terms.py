@@ -11,10 +11,15 @@ from tests.support.matches import Api, browser_of, fresh, look, play_on
 USUAL = Terms(game="outpost", options={"soldiers": 100, "round_limit": 12, "all_in": False})
 
 
+def as_json(terms):
+    return terms.model_dump(mode="json")
+
+
 def another_value(term):
     """A term that is not a switch needs its line here."""
     others = {"game": "outpost18", "seats": 3, "turn_seconds": 3 * DAY, "reserve_seconds": 600, "first_to": 3}
     others |= {"min_rating": 1600, "max_rating": 1400, "min_reliability": 90}
+    others["schedule"] = {"time": "18:00", "zone": "Europe/Paris", "days": ["mon", "thu"]}
     return others[term] if term in others else not getattr(USUAL, term)
 
 
@@ -23,7 +28,7 @@ def test_a_term_passes_from_the_api_to_the_row_the_answer_the_form_and_a_rematch
     value = another_value(term)
     answer = Api(ann).post("/matches", {"game": "outpost", term: value}).json()
     match = Match.objects.get()
-    assert answer[COLUMNS[term]] == getattr(match, COLUMNS[term]) == getattr(look(match).terms, term) == value
+    assert answer[COLUMNS[term]] == getattr(match, COLUMNS[term]) == as_json(look(match).terms)[term] == value
 
     assert f'name="{term}"' in browser_of(ann).get(f"{match.get_absolute_url()}settings/").text
     shown = RoomForm(None, terms=Terms.of(match))
@@ -38,7 +43,7 @@ def test_a_term_passes_from_the_api_to_the_row_the_answer_the_form_and_a_rematch
         lobby.start(match_id=match.id, host=ann)
     play.resign(match_id=match.id, user=ann, series=True)
     play_on(match)
-    assert getattr(Terms.of(fresh(rematches.ask(match_id=match.id, user=ann))), term) == value
+    assert as_json(Terms.of(fresh(rematches.ask(match_id=match.id, user=ann))))[term] == value
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
-// Shows only the chosen game's settings, keeps the clock's presets and its free field exclusive, and proposes a series.
+// Shows only the chosen game's settings, keeps the three ways to set a clock exclusive, and proposes a series.
 
 const form = document.getElementById("room-form");
 const { game, seats, other_clock: other, turn_seconds: presets, first_to: wins } = form.elements;
+const schedule = [...document.querySelectorAll("#fixed-deadlines input")];
+const hasSchedule = () => schedule.some((control) => control.value.trim());
 // A form that was filled in before has none, and neither has one in which the host has chosen the wins.
 let proposals = JSON.parse(document.getElementById("wins-needed").dataset.proposals ?? "null");
 
@@ -12,7 +14,7 @@ function clock({ amount, units }) {
 }
 
 function propose() {
-  const seconds = clock(proposals);
+  const seconds = hasSchedule() ? proposals.longClock : clock(proposals);
   if (!seconds) return;
   const isLive = seconds < proposals.longClock;
   wins.value = (isLive && proposals.wins[`${game.value} ${seats.value}`]) || 1;
@@ -20,8 +22,9 @@ function propose() {
 
 function update({ target }) {
   for (const part of form.querySelectorAll("[data-games]")) part.hidden = !part.dataset.games.split(" ").includes(game.value);
-  if (target?.name === "turn_seconds") other.value = "";
-  if (other.value.trim()) presets.forEach((preset) => (preset.checked = false));
+  if (target?.name === "turn_seconds" || schedule.includes(target)) other.value = "";
+  if (target?.name === "turn_seconds" || target === other) schedule.forEach((control) => (control.value = ""));
+  if (other.value.trim() || hasSchedule()) presets.forEach((preset) => (preset.checked = false));
   if (target && proposals) propose();
 }
 
