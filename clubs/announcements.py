@@ -2,6 +2,6 @@
 
 from django.dispatch import Signal
 
-# Sent with `club` and `user`, when a member leaves or is removed, or the club closes. It is not sent for the
-# account in a ban or a deletion. No lock is held yet, so a receiver may take a tournament's and a match's.
+# Sent with `club` and `user`, when a member leaves or is removed. It is not sent for a ban or a deletion.
+# The club is not locked yet, so a receiver may lock a tournament or a match.
 member_leaving = Signal()

@@ -8,3 +8,4 @@ class ClubsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("clubs.receivers")
+        import_module("clubs.organiser_pages")  # This registers the live regions of all the clubs' pages.

@@ -49,6 +49,7 @@ def _review_stamps(watches: Sequence[Watch]) -> list[Stamp]:
 def _read_review(request: HttpRequest, key: str, stamp: Stamp, asker: object = None) -> dict[str, Any]:
     """`asker` is charged for going through a long match. A live update of an open page has none."""
     match = seen.read(_match_id(key), reader(request))
+    access.require_still_open(match.id, match.club, reader(request))
     progress = reviews.progress(match)
     context: dict[str, Any] = {"match": match, "progress": progress}
     if progress and progress.report:

@@ -115,6 +115,24 @@ def _most_friend_requests(count: int) -> Sentence:
     )
 
 
+def _most_clubs(count: int) -> Sentence:
+    return plural_sentence(
+        "You can be in %(count)s club. Leave it first.",
+        "You can be in %(count)s clubs. Leave one first.",
+        count=count,
+    )
+
+
+def _most_members(count: int) -> Sentence:
+    return plural_sentence(
+        "This club is full: it can have %(count)s member.",
+        "This club is full: it can have %(count)s members.",
+        count=count,
+    )
+
+
+CLUBS = Cap(_most_clubs, code="too_many_clubs", most=50)
+CLUB_MEMBERS = Cap(_most_members, code="club_full", most=1000)
 FRIENDS = Cap(_most_friends, code="too_many_friends", most=300)
 WAITING_FRIEND_REQUESTS = Cap(_most_friend_requests, code="too_many_waiting_requests", most=50)
 OPEN_ROOMS = Cap(_most_open_rooms, code="too_many_open_rooms", most=30)
@@ -144,6 +162,12 @@ NEW_GUESTS = Rate(
     ),
     code="too_many_guests",
     most=200,
+    seconds=3600,
+)
+NEW_CLUBS = Rate(
+    sentence("Too many new clubs: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_new_clubs",
+    most=20,
     seconds=3600,
 )
 REPORTS = Rate(

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.http import SignedInRequest
 from accounts.models import User
+from clubs import finding
 from core import limits
 from core.http import number_in
 from games.models import ChatMessage
@@ -32,12 +33,15 @@ class ReportForm(forms.Form):
 def reports(request: SignedInRequest) -> HttpResponse:
     readable = ChatMessage.objects.filter(match__seats__user=request.user)
     message = readable.filter(pk=number_in(request.GET, "message")).first()
-    form = ReportForm(
-        request.POST or None, initial={"player": message.author if message else request.GET.get("player")}
-    )
+    club = finding.by_id(request.GET["club"], request.user) if "club" in request.GET else None
+    # A report of a club names its first organiser, and quotes the club's own words.
+    author, words = (message.author, message.text) if message else (None, "")
+    if club:
+        author, words = finding.organisers(club).first(), f"{club.name}\n{club.description}".strip()
+    form = ReportForm(request.POST or None, initial={"player": author or request.GET.get("player")})
     if form.is_valid():
         limits.REPORTS.spend(request.user.pk)
-        quoted = f"{message.author}: {message.text}" if message else ""
+        quoted = f"{author}: {words}" if words else ""
         player = form.cleaned_data["player"]
         with transaction.atomic():
             report = Report.objects.create(
@@ -49,6 +53,7 @@ def reports(request: SignedInRequest) -> HttpResponse:
     context = {
         "form": form,
         "message": message,
+        "club": club,
         "reports": request.user.reports.all()[:20],
     }
     return render(request, "moderation/reports.html", context)

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts import guests
 from accounts.models import User
+from clubs import membership
 from games.services import departure, handover
 from leaderboards import ledger
 from matchmaking import tickets
@@ -26,6 +27,7 @@ def join_with_account(guest: User, account: User, **kwargs: Any) -> None:
     """Each step commits before the next, which keeps the order of locks. Any of them may be repeated."""
     tickets.hand_over(guest=guest, account=account)  # After this, the queue starts no match for the guest.
     _carry_blocks(guest, account)
+    membership.take_over_from_guest(guest=guest, account=account)
     _merge(guest, account)
 
 

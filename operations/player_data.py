@@ -10,6 +10,7 @@ from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
+from django.db.models import F
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -17,6 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.http import SignedInRequest
 from accounts.models import User
 from accounts.providers import links
+from clubs.models import Club
 from games.api.schemas import DamagedOut, MatchOut
 from games.models import Move
 from games.reading import lists
@@ -102,6 +104,8 @@ def all_data(user: User) -> dict[str, Any]:
         "blocked": list(user.blocked.values_list("username", flat=True)),
         "shows_online": user.shows_online,
         "friendships": list(_friendships(user)),
+        "clubs": list(user.memberships.values("club", "is_organiser", "joined_at", name=F("club__name"))),
+        "removed_from_clubs": list(Club.objects.filter(removed=user).values("id", "name")),
         "tokens": list(user.tokens.values("label", "created_at")),
         "absences": list(user.absences.values("start", "end")),
         "misses": list(user.misses.values_list("at", flat=True)),

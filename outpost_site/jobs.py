@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from accounts import presence
 from accounts.models import AccountMail
+from clubs import channel_delivery, still_to_move
 from coach import reviews
 from coach.models import Review
 from core.compiled import compiled
@@ -68,6 +69,9 @@ JOBS = [
     Job("ranks", 60, ledger.unrank_the_absent),
     Job("notices", 0.5, dispatch.check_notices, lambda now: [Notice.objects.filter(check_at__lte=now)]),
     *map(_sending_by, SENDERS),
+    Job("channels", 1, channel_delivery.send_due, lambda now: [channel_delivery.due(now)]),
+    Job("still-to-move", 60, still_to_move.post_due),
+    Job("old-channel-posts", 3600, channel_delivery.forget_old),
     Job("account-mail", 1, account_mail.send_due, lambda now: [AccountMail.objects.filter(due_at__lte=now)]),
     Job("old-account-mail", 3600, account_mail.forget_old),
     Job("old-notices", 3600, dispatch.forget_old_notices),

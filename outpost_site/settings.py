@@ -114,6 +114,7 @@ TEMPLATES = [
                 "leaderboards.tags",
                 "notifications.offer",
                 "people.tags",
+                "clubs.club_tags",
             ],
         },
     }

@@ -23,7 +23,7 @@ from games.api.schemas import (
     Say,
 )
 from games.models import Move, Status
-from games.reading import access, history, lists, seen, watching
+from games.reading import access, history, lists, members, seen, watching
 from games.reading.export import export
 from games.reading.seen import SeenMatches
 from games.reading.talk import SeenMessage, chat
@@ -39,7 +39,8 @@ RESIGN_THE_MATCH = Resign()
 @router.post("", response=MatchOut)
 def create_match(request: PlayerRequest, body: NewMatch) -> MatchOut:
     """Open a room, with you as its host."""
-    room = lobby.create(host=request.auth, terms=body, salt=body.salt, games_night=body.games_night)
+    club = members.own_club(request.auth, body.club) if body.club else None
+    room = lobby.create(host=request.auth, terms=body, salt=body.salt, games_night=body.games_night, club=club)
     return _answer(request, room.id)
 
 
@@ -51,7 +52,7 @@ def list_matches(
     mine: bool = False,
     game: str | None = None,
 ) -> MatchPage:
-    """Public matches and your own, newest first."""
+    """Public matches, your own and those of your private clubs, newest first."""
     user = reader(request)
     if mine and not user:
         raise AuthenticationError

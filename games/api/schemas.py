@@ -19,6 +19,7 @@ from games.terms import COLUMNS, Terms
 class NewMatch(Terms):
     salt: str = ""
     games_night: bool = Field(default=False, description="Host the room without taking a seat.")
+    club: UUID | None = Field(default=None, strict=False, description="A club that you are a member of.")
 
 
 class Join(Body):
@@ -126,6 +127,7 @@ class MatchOut(TermsOut):
     seed: str | None
     host: str | None
     games_night: bool
+    club: UUID | None
     seats: list[SeatOut]
     view: dict[str, Any] | None
     result: Result | None
@@ -154,6 +156,7 @@ class MatchOut(TermsOut):
             seed=match.seed,
             host=match.host.english_name if match.host else None,
             games_night=match.is_games_night,
+            club=match.club.id if match.club else None,
             seats=[
                 SeatOut(
                     name=seat.english_name,

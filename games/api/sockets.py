@@ -64,6 +64,8 @@ class MatchSocket(Socket):
             return
         try:
             match = see(self.user) if see else await in_thread(seen.read, self.match_id, self.user)
+            if match.club and match.club.members_only and not match.you:
+                await in_thread(access.require_still_open, match.id, match.club, self.user)
         except Refusal:
             await self.close()
             return

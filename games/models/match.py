@@ -112,7 +112,7 @@ class InClub:
 
 
 def club_columns(club: InClub | None) -> dict[str, Any]:
-    """The columns for a new match's club. They go after those of its terms, since they can make it private."""
+    """The columns for a new match's club. They follow those of its terms, as they can make it private."""
     if club and club.members_only:
         return {"club_id": club.id, "members_only": True, "private": True}
     return {"club_id": club.id} if club else {}

@@ -1,10 +1,15 @@
-"""Finding a match. Its code is its key: a private one opens to its players, its host and whoever has it."""
+"""Finding a match. Its code is its key: a private one opens to its players, its host and whoever has it.
+
+A private club's match is the exception. It opens to its players, its host and the club's members, with or
+without its code, and to nobody else.
+"""
 
 import re
+from typing import Any
 from urllib.parse import unquote
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from accounts.http import client_address
@@ -13,7 +18,8 @@ from core import limits
 from core.compiled import compiled
 from core.refusals import NotFound
 from games.models import Match
-from games.models.match import CODE_LENGTH
+from games.models.match import CODE_LENGTH, InClub
+from games.reading import members
 from games.refusals import no_such_match
 
 IN_A_LINK = re.compile(r"/m/([^/?#\s]+)", re.IGNORECASE)
@@ -31,16 +37,25 @@ def by_code(request: HttpRequest, typed: str) -> UUID:
     """Past the limit on wrong codes a right one is refused too, or the limit would not stop a guesser."""
     # Guesses count by account where there is one, so a guesser cannot lock out a club at the same address.
     user = getattr(request, "auth", request.user)
-    guesser = user.pk if isinstance(user, User) else client_address(request)
+    reader = user if isinstance(user, User) else None
+    guesser = reader.pk if reader else client_address(request)
     limits.WRONG_CODES.check(guesser)
     try:
-        return find(typed)
+        match_id, club = _find_with_club(typed)
+        if not is_open_by_its_club(match_id, club, reader):
+            raise _no_such_room(normal_code(typed))
+        return match_id
     except NotFound:
         limits.WRONG_CODES.spend(guesser)
         raise
 
 
 def find(typed: str) -> UUID:
+    """For the operator, who may find any match."""
+    return _find_with_club(typed)[0]
+
+
+def _find_with_club(typed: str) -> tuple[UUID, InClub | None]:
     code = normal_code(typed)
     if not code:
         raise NotFound(
@@ -48,9 +63,13 @@ def find(typed: str) -> UUID:
             code="not_a_room_code",
             length=CODE_LENGTH,
         )
-    if found := _id_with_code(code):
-        return found[0]
-    raise NotFound(
+    for match_id, club_id, members_only in _with_code(code):
+        return match_id, InClub(club_id, members_only) if club_id else None
+    raise _no_such_room(code)
+
+
+def _no_such_room(code: str) -> NotFound:
+    return NotFound(
         "No room has the code %(room)s. Check it, or ask the host for the link.",
         code="no_such_room",
         room=code,
@@ -58,15 +77,32 @@ def find(typed: str) -> UUID:
 
 
 @compiled
-def _id_with_code(code: str) -> QuerySet[Match, UUID]:
-    return Match.objects.filter(code=code).values_list("id", flat=True)
+def _with_code(code: str) -> QuerySet[Match, Any]:
+    return Match.objects.filter(code=code).values_list("id", "club_id", "members_only")
+
+
+def is_open_by_its_club(match_id: UUID, club: InClub | None, reader: User | None) -> bool:
+    """Someone who has left a private club keeps only the matches that they play in or host."""
+    if members.lets_in(club, reader):
+        return True
+    own = Q(seats__user=reader) | Q(host=reader)
+    return reader is not None and Match.objects.filter(own, pk=match_id).exists()
+
+
+def require_still_open(match_id: UUID, club: InClub | None, reader: User | None) -> None:
+    """For a live page or a socket, whose reader may have left the match's club since opening it."""
+    if not is_open_by_its_club(match_id, club, reader):
+        raise no_such_match()
 
 
 def require_access(match_id: UUID, reader: User | None, code: str = "") -> None:
     """A stranger gets the same answer for a private match as for one that does not exist."""
-    found = Match.objects.filter(pk=match_id).values_list("private", "code", "host").first()
-    if found:
-        is_private, its_code, host_id = found
+    columns = ("private", "code", "host", "club_id", "members_only")
+    if found := Match.objects.filter(pk=match_id).values_list(*columns).first():
+        is_private, its_code, host_id, club_id, members_only = found
+        if club_id and members_only:
+            require_still_open(match_id, InClub(club_id, members_only), reader)
+            return
         is_host = reader is not None and reader.pk == host_id
         if not is_private or its_code == normal_code(code) or is_host:
             return

@@ -10,10 +10,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.models import Invitation, Match, Seat, Status
+from games.reading import members
 from games.reading.seen import DamagedMatch, SeenMatch, SeenMatches, read_many
 
 NEVER = datetime.max.replace(tzinfo=UTC)
 RECENT = 10
+RESULTS = 4
 LISTED = 50
 # A room that never started, or a match that was voided.
 CLOSED = Q(status=Status.CANCELLED) & (Q(started_at=None) | Q(ending="voided"))
@@ -85,7 +87,8 @@ def open_rooms(reader: User | None) -> list[SeenMatch]:
 def has_seat_for(match_id: UUID, user: User) -> bool:
     """Whether a room holds a seat for the player, or has a free one that they may take."""
     free = _free_rooms(user).filter(pk=match_id).exclude(removed=user).exclude(host__blocked=user)
-    return user.invitations.filter(match=match_id).exists() or free.exists()
+    may_take = Q(members_only=False) | members.in_a_private_club_of(user)
+    return user.invitations.filter(match=match_id).exists() or free.filter(may_take).exists()
 
 
 def being_played(reader: User | None) -> list[SeenMatch]:
@@ -94,9 +97,20 @@ def being_played(reader: User | None) -> list[SeenMatch]:
     )
 
 
+def of_club(club_id: UUID, reader: User | None) -> dict[str, list[SeenMatch]]:
+    """A club's rooms with a free seat, its running matches and its latest results."""
+    shown = Q(_open_to(reader), club_id=club_id)
+    matches = Match.objects.filter(shown)
+    return {
+        "rooms": _read(_free_rooms(reader).filter(shown).order_by("-created_at")[:LISTED], reader),
+        "running": _read(matches.filter(status=Status.RUNNING).order_by("-created_at")[:RECENT], reader),
+        "finished": _read(matches.filter(status=Status.FINISHED).order_by("-ended_at")[:RESULTS], reader),
+    }
+
+
 def visible_ids(reader: User | None, *, status: Status | None, only_own: bool) -> QuerySet[Match, UUID]:
     own = Q(pk__in=_ids_of_own(reader)) if reader else Q(pk__in=[])
-    matches = Match.objects.filter(own if only_own else own | Q(private=False))
+    matches = Match.objects.filter(own if only_own else own | _open_to(reader))
     if status:
         matches = matches.filter(status=status)
     return matches.order_by("-created_at", "id").values_list("id", flat=True)
@@ -111,12 +125,12 @@ def finished_ids(
     since: date | None = None,
     until: date | None = None,
 ) -> QuerySet[Match, UUID]:
-    """Public matches and the reader's own, newest first. Won and lost are from the side of `player`."""
+    """Those open to the reader, and their own, newest first. Won and lost are from the side of `player`."""
     matches = Match.objects.filter(status=Status.FINISHED)
     own = Exists(Seat.objects.filter(match=OuterRef("pk"), user=reader)) if reader else Q(pk__in=[])
     was_decided = Exists(Seat.objects.filter(match=OuterRef("pk"), place__gt=1))
     hosted = Q(host=reader) if reader else Q(pk__in=[])
-    conditions: list[Any] = [Q(private=False) | own | hosted]
+    conditions: list[Any] = [_open_to(reader) | own | hosted]
     conditions += [Q(game=game)] if game else []
     # One call to filter(), so that these speak of the same seat.
     conditions += [Q(seats__user=player)] if player else []
@@ -138,6 +152,11 @@ def invited(match: SeenMatch) -> list[User]:
     return [
         invitation.user for invitation in Invitation.objects.filter(match=match.id).select_related("user")
     ]
+
+
+def _open_to(reader: User | None) -> Q:
+    """The matches that need no code: public ones, and those of the reader's private clubs."""
+    return Q(private=False) | members.in_a_private_club_of(reader)
 
 
 def _free_rooms(reader: User | None) -> QuerySet[Match]:

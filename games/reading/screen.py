@@ -90,7 +90,7 @@ def following(match: SeenMatch, reader: User | None) -> Match | None:
     if later is None:
         return None
     # One link opens the whole of a private games night. Any other private room needs its own.
-    if match.terms.private and later.is_games_night:
+    if match.terms.private and later.is_games_night and not later.members_only:
         return later
     try:
         access.require_access(later.id, reader)

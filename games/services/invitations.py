@@ -10,6 +10,7 @@ from core import limits, live
 from core.json_text import quote
 from core.refusals import Illegal, NotAllowed, NotFound, NotNow
 from games.models import Invitation, Match
+from games.reading import members
 from games.services import guest_rules, room_checks
 from games.services.lock import Locked, lock
 
@@ -34,6 +35,10 @@ def invite_by_name(*, match_id: UUID, host: User, name: str) -> None:
         if invitee.has_blocked(host):
             raise NotAllowed(
                 "%(name)s is not taking invitations from you.", code="blocked", name=invitee.username
+            )
+        if not members.lets_in(locked.match.club, invitee):
+            raise NotAllowed(
+                "%(name)s is not a member of this room’s club.", code="members_only", name=invitee.username
             )
         guest_rules.require_may_be_invited(invitee, rated=locked.match.rated)
         room_checks.require_space(locked)

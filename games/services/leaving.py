@@ -2,6 +2,8 @@
 
 from uuid import UUID
 
+from django.db.models import Q
+
 from accounts.models import User
 from core.refusals import Illegal, NotFound
 from games.models import Match, Status
@@ -38,6 +40,16 @@ def step_out(locked: Locked, user: User) -> None:
         locked.remove_seat(seat)
     if next_person and match.host_id == user.pk:
         _hand_over(locked, next_person)
+
+
+def leave_club_rooms(*, user: User, club_id: UUID) -> None:
+    """Give up every seat and invitation in the open rooms that are only for this club's members."""
+    is_in_it = Q(seats__user=user) | Q(invitations__user=user) | Q(host=user)
+    rooms = Match.objects.filter(is_in_it, club_id=club_id, members_only=True, status=Status.OPEN)
+    for match_id in sorted(set(rooms.values_list("pk", flat=True))):
+        with lock(match_id) as locked:
+            if rooms.filter(pk=match_id).exists():  # It may have changed while this waited for the lock.
+                step_out(locked, user)
 
 
 def remove(*, match_id: UUID, host: User, seat_id: int) -> None:

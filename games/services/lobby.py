@@ -10,8 +10,8 @@ from core import limits, live
 from core.refusals import Illegal, NotAllowed, NotNow
 from core.sentences import plural_sentence
 from games.models import Match, Seat, Source, Status
-from games.models.match import new_seeds, unused_code
-from games.reading import records
+from games.models.match import InClub, club_columns, new_seeds, unused_code
+from games.reading import members, records
 from games.services import guest_rules, invitations, leaving, practice, room_checks, starter
 from games.services.lock import Locked, lock
 from games.terms import Terms
@@ -42,20 +42,22 @@ def create(
     match_id: UUID | None = None,
     source: Source = Source.ROOM,
     games_night: bool = False,
+    club: InClub | None = None,
 ) -> Match:
     """`bots` are levels. A room that they fill and start at once does not count as an open room.
 
     A caller that chooses the `match_id` can be sure that asking twice does not open two rooms.
-    The host of a games night takes no seat.
+    The host of a games night takes no seat. The caller has checked that the host is in the `club`.
     """
     guest_rules.require_may_enter(host, rated=terms.rated)
+    terms = _within(club, terms)
     if rivals and source != Source.REMATCH:
         guest_rules.require_may_challenge(host)
     if games_night:
         limits.NEW_ROOMS.spend(host.pk)
-        match = new_night_room(host=host, terms=terms, match_id=match_id, source=source)
+        match = new_night_room(host=host, terms=terms, match_id=match_id, source=source, club=club)
     else:
-        match = new_room(host=host, terms=terms, salt=salt, match_id=match_id, source=source)
+        match = new_room(host=host, terms=terms, salt=salt, match_id=match_id, source=source, club=club)
     for name in rivals:
         invitations.invite_by_name(match_id=match.id, host=host, name=name)
     for level in bots:
@@ -66,7 +68,7 @@ def create(
 
 
 def new_room(
-    *, host: User, terms: Terms, salt: str = "", match_id: UUID | None = None, source: Source = Source.ROOM
+    *, host: User, terms: Terms, salt: str = "", match_id: UUID | None = None, source: Source = Source.ROOM, club: InClub | None = None
 ) -> Match:
     """A room with its host seated. The caller checks the limit on open rooms."""
     limits.NEW_ROOMS.spend(host.pk)
@@ -75,17 +77,17 @@ def new_room(
         code=unused_code(),
         host=host,
         source=source,
-        **terms.to_store(),
+        **terms.to_store() | club_columns(club),
         **new_seeds(),
     )
     return join(match_id=match.id, user=host, salt=salt)
 
 
 def new_night_room(
-    *, host: User, terms: Terms, match_id: UUID | None = None, source: Source = Source.ROOM
+    *, host: User, terms: Terms, match_id: UUID | None = None, source: Source = Source.ROOM, club: InClub | None = None
 ) -> Match:
     """An empty room for a games night. The caller checks the limits."""
-    columns = terms.to_store() | {"host": host, "source": source, "night_seats": terms.seats}
+    columns = terms.to_store() | club_columns(club) | {"host": host, "source": source, "night_seats": terms.seats}
     match = Match.objects.create(id=match_id or uuid4(), code=unused_code(), **columns, **new_seeds())
     with lock(match.id) as locked:
         locked.changed()  # This sets the room's expiry, and tells the lists of rooms.
@@ -110,6 +112,8 @@ def join(*, match_id: UUID, user: User, salt: str = "", is_playing_again: bool =
         else:
             if match.removed.contains(user):
                 raise NotAllowed("The host removed you from this room.", code="removed_from_room")
+            if not members.lets_in(match.club, user):
+                raise NotAllowed("This room is only for the members of its club.", code="members_only")
             guest_rules.require_may_enter(user, rated=match.rated)
             was_invited, _ = match.invitations.filter(user=user).delete()
             if not was_invited and match.host and match.host.has_blocked(user):
@@ -127,7 +131,7 @@ def change_terms(*, match_id: UUID, host: User, terms: Terms) -> None:
     """Players who might not want the new terms get an invitation in place of their seat."""
     with room_checks.as_host(match_id, host) as locked:
         agreed = Terms.of(locked.match)
-        terms.apply_to(locked.match)
+        _within(locked.match.club, terms).apply_to(locked.match)
         guest_rules.require_none_if_rated(locked, host)
         if locked.match.is_games_night:
             locked.match.night_seats = terms.seats
@@ -175,6 +179,11 @@ def start(*, match_id: UUID, host: User) -> None:
                 names=", ".join(absent),
             )
         starter.start_seated(locked)
+
+
+def _within(club: InClub | None, terms: Terms) -> Terms:
+    """A private club's room is private, whatever its host asks for."""
+    return terms.model_copy(update={"private": True}) if club and club.members_only else terms
 
 
 def _leads_the_rematch(locked: Locked, user: User) -> bool:

@@ -10,7 +10,8 @@ from core import limits
 from core.refusals import NotNow
 from games.bots import BOTS
 from games.models import Match, Source, Status
-from games.reading import lists, series
+from games.models.match import InClub
+from games.reading import lists, members, series
 from games.services import invitations, lobby
 from games.services.lock import Locked, lock
 from games.terms import Terms
@@ -63,6 +64,8 @@ def _host_who_plays_on(old: Locked, asker: User) -> User | None:
     is_recent = old.now - match.ended_at < match.room_life
     if not (match.is_games_night and match.host and match.host.is_active and is_recent):
         return None
+    if not (members.lets_in(match.club, match.host) and members.lets_in(match.club, asker)):
+        return None
     return match.host if asker == match.host or invitations.may_invite(match.host, asker) else None
 
 
@@ -75,7 +78,8 @@ def _go_on_with_the_night(old: Locked, host: User, *, asker: User) -> Match:
     if asker == host:
         limits.OPEN_ROOMS.allow(Match.objects.filter(host=host, status=Status.OPEN).count())
     terms = Terms.of(old.match).for_a_rematch(old.match.night_seats)
-    room = lobby.new_night_room(host=host, terms=terms, source=Source.REMATCH)
+    club = _club_for(old, host)
+    room = lobby.new_night_room(host=host, terms=terms, source=Source.REMATCH, club=club)
     room.removed.set(old.match.removed.all())
     with lock(room.id) as new:
         for level in _bots_of(old):
@@ -85,12 +89,22 @@ def _go_on_with_the_night(old: Locked, host: User, *, asker: User) -> Match:
             if (
                 seat.user
                 and is_another_player
-                and (seat.user == host or invitations.may_invite(host, seat.user))
+                and (seat.user == host or _may_invite(host, seat.user, club))
             ):
                 invitations.hold_seat(new, seat.user)
     old.match.rematch = new.match
     old.changed()
     return new.match
+
+
+def _club_for(old: Locked, host: User) -> InClub | None:
+    """A rematch stays in the club if its host is a member."""
+    club = old.match.club
+    return club if club and members.is_member(club, host) else None
+
+
+def _may_invite(host: User, rival: User, club: InClub | None) -> bool:
+    return invitations.may_invite(host, rival) and members.lets_in(club, rival)
 
 
 def _bots_of(old: Locked) -> list[str]:
@@ -99,9 +113,10 @@ def _bots_of(old: Locked) -> list[str]:
 
 def _offer(old: Locked, host: User, salt: str) -> Match:
     terms = Terms.of(old.match).for_a_rematch()
-    rivals = [seat.name for seat in old.seats if seat.user and invitations.may_invite(host, seat.user)]
+    club = _club_for(old, host)
+    rivals = [seat.name for seat in old.seats if seat.user and _may_invite(host, seat.user, club)]
     bots = _bots_of(old)
-    room = lobby.create(host=host, terms=terms, salt=salt, rivals=rivals, bots=bots, source=Source.REMATCH)
+    room = lobby.create(host=host, terms=terms, salt=salt, rivals=rivals, bots=bots, source=Source.REMATCH, club=club)
     # While an earlier offer has invitations open, the old match keeps pointing to it for those players.
     if not (old.match.rematch and old.match.rematch.invitations.exists()):
         old.match.rematch = room

@@ -105,6 +105,8 @@ def _read(
 ) -> dict[str, Any]:
     user = reader(request)
     match = seen.read(UUID(key), user)
+    if not match.you:
+        access.require_still_open(match.id, match.club, user)
     board = BOARDS[match.rules.game]
     context: dict[str, Any] = {"match": match, "tagline": board.tagline, "others_due": stamp.others_due}
     if match.ending != "voided":  # Its rules may be gone.
@@ -183,7 +185,7 @@ def _board(match: SeenMatch, board: Board, typed: QueryDict | None) -> dict[str,
 
 def _rematch(match: SeenMatch, user: User) -> dict[str, Any]:
     rooms = seen.read_many([match.rematch_id], user) if match.rematch_id else []
-    if not rooms:
+    if not (rooms and access.is_open_by_its_club(rooms[0].id, rooms[0].club, user)):
         return {}
     return {
         "rematch": rooms[0],

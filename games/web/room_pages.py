@@ -19,7 +19,7 @@ from accounts.http import SignedInRequest
 from core.refusals import NotAllowed, Refusal
 from core.translation import translate
 from games.models import Match, Status
-from games.reading import access, seen
+from games.reading import access, members, seen
 from games.services import lobby
 from games.terms import Terms
 from games.web.forms import RoomForm
@@ -39,6 +39,7 @@ def new_room(request: SignedInRequest) -> HttpResponse:
         messages.info(request, _("That form had already opened this room, so no second one was opened."))
         return redirect(room)
 
+    club = members.own_club(request.user, request.GET["club"]) if "club" in request.GET else None
     suggestible = ("game", "rivals", "rated", "games_night", "seats", "turn_seconds")
     suggested = {name: request.GET[name] for name in suggestible if name in request.GET}
     form = RoomForm(request.POST or None, terms=None, **suggested)
@@ -53,10 +54,11 @@ def new_room(request: SignedInRequest) -> HttpResponse:
                 rivals=rivals,
                 match_id=room_id,
                 games_night=form.cleaned_data["games_night"],
+                club=club,
             )
         return Match.objects.get(pk=room_id).get_absolute_url()
 
-    return _room_form(request, form, create, key=key)
+    return _room_form(request, form, create, key=key, club=club)
 
 
 @login_required
@@ -71,7 +73,7 @@ def edit_room(request: SignedInRequest, code: str) -> HttpResponse:
         lobby.change_terms(match_id=match.id, host=request.user, terms=terms)
         return match.url
 
-    return _room_form(request, RoomForm(request.POST or None, terms=match.terms), change, match=match)
+    return _room_form(request, RoomForm(request.POST or None, terms=match.terms), change, match=match, club=match.club)
 
 
 def _room_form(

@@ -49,6 +49,7 @@ def _read(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
     """The reader decides only whether the host's buttons show, and whether a private rematch is followed."""
     broadcast, user = screen.read(UUID(key)), reader(request)
     match, board = broadcast.match, BOARDS[broadcast.match.rules.game]
+    access.require_still_open(match.id, match.club, user)
     context = {
         "match": match,
         "is_screen": True,

@@ -13,8 +13,8 @@ register.filter("outcome", words.outcome)
 
 
 @register.simple_tag(takes_context=True)
-def qr_code(context: template.Context, path: str) -> str:
-    return qr_svg(context["address_to_share"]() + path, _("QR code of the link to this match"))
+def qr_code(context: template.Context, path: str, label: str = "") -> str:
+    return qr_svg(context["address_to_share"]() + path, label or _("QR code of the link to this match"))
 
 
 @register.filter

@@ -1,0 +1,42 @@
+"""The notices about a player's place in a club. The subject of each is a `Club`."""
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts.models import User
+from clubs.models import Club
+from core import live
+from core.direction import isolated
+from notifications.kinds import Kind, Wording, register
+from notifications.models import Notice
+
+
+def tell(user: User, kind: Kind, club: Club) -> None:
+    Notice.objects.create(user=user, kind=kind.name, subject=str(club.pk))
+    live.hint(user.pk)
+
+
+def _word(notice: Notice, text: str, path: str) -> Wording:
+    return Wording(isolated(Club.objects.get(pk=notice.subject).name), text, path)
+
+
+ORGANISER = register(
+    Kind(
+        name="club_organiser",
+        label=gettext_lazy("Organising a club"),
+        word=lambda notice, match: _word(
+            notice, _("You were made an organiser of this club."), reverse("club", args=[notice.subject])
+        ),
+        is_offered_to=lambda user: not user.is_guest,
+        transports=("inbox", "email"),
+    )
+)
+REMOVED = register(
+    Kind(
+        name="removed_from_club",
+        label=gettext_lazy("Removed from a club"),
+        word=lambda notice, match: _word(notice, _("An organiser removed you from this club."), reverse("clubs")),
+        transports=("inbox",),
+    )
+)

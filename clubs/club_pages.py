@@ -1,0 +1,199 @@
+"""The pages that anyone sees of clubs: the list, a club's own page, and starting, joining and leaving one."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts.http import SignedInRequest, client_address, reader
+from accounts.resume import resumes_after_sign_up
+from clubs import finding, leaderboard, membership, organising
+from clubs.models import Club, Membership
+from clubs.models.clubs import LONGEST_DESCRIPTION, LONGEST_NAME
+from core import live, regions
+from core.direction import isolated
+from core.paging import paginate
+from core.refusals import NotAllowed, NotFound, Refusal
+from core.regions import Region, Stamp, Watch
+from core.translation import translate
+from games.models import Match, Status
+from games.reading import lists
+from games.reading.stamps import viewers
+from games.rules import GAMES
+from games.web import pages
+
+LEADERBOARD_ROWS = 20
+
+
+class WordsForm(forms.Form):
+    """`clubs.organising` checks these, as it does for the API."""
+
+    name = forms.CharField(
+        label=gettext_lazy("Name"), widget=forms.TextInput({"maxlength": LONGEST_NAME, "dir": "auto"})
+    )
+    description = forms.CharField(
+        label=gettext_lazy("Description"),
+        required=False,
+        widget=forms.Textarea({"maxlength": LONGEST_DESCRIPTION, "rows": 3, "dir": "auto"}),
+    )
+
+
+class NewClubForm(WordsForm):
+    private = forms.BooleanField(
+        label=gettext_lazy("Private: only for those with the link"),
+        required=False,
+        help_text=gettext_lazy(
+            "Only members see a private club, its matches and its tournaments. Anyone can find and join a "
+            "listed one. This cannot be changed later."
+        ),
+    )
+
+
+def index(request: HttpRequest) -> HttpResponse:
+    user, search = reader(request), request.GET.get("search", "")
+    context = {
+        "own": finding.own_clubs(user) if user else [],
+        "listed": paginate(request, finding.listed_clubs(user, search)),
+        "search": search,
+    }
+    return render(request, "clubs/index.html", context)
+
+
+@login_required(login_url="account_signup")
+def new(request: SignedInRequest) -> HttpResponse:
+    """A club's id follows from its form's key and its name, so a double tap starts one club."""
+    form, key = NewClubForm(request.POST or None, label_suffix=""), request.POST.get("key")
+    key = key or secrets.token_urlsafe(12)
+    if form.is_valid():
+        chosen = form.cleaned_data
+        digest = salted_hmac("new club", ascii((request.user.pk, key, chosen))).digest()
+        try:
+            club = organising.create(
+                user=request.user,
+                name=chosen["name"],
+                description=chosen["description"],
+                is_private=chosen["private"],
+                club_id=UUID(bytes=digest[:16], version=4),
+            )
+            return redirect(club)
+        except Refusal as refusal:
+            form.add_error(None, translate(refusal))
+    return render(request, "clubs/new.html", {"form": form, "key": key})
+
+
+def show(request: HttpRequest, club_id: UUID) -> HttpResponse:
+    user = reader(request)
+    club = finding.by_id(club_id, user)
+    game = request.GET.get("game", "")
+    if game not in GAMES:
+        played = Match.objects.filter(club_id=club.pk, status=Status.FINISHED).order_by("-ended_at")
+        game = played.values_list("game", flat=True).first() or next(iter(GAMES))
+    rows = leaderboard.rows(club, game)
+    context = {
+        "club": club,
+        "own": club.memberships.filter(user=user).first() if user else None,
+        "organisers": finding.organisers(club),
+        "size": len(rows),
+        "game": game,
+        "board": paginate(request, rows, size=LEADERBOARD_ROWS),
+    }
+    return render(request, "clubs/club.html", context)
+
+
+def enter_code(request: HttpRequest) -> HttpResponse:
+    return _invitation(request, request.GET.get("code", ""))
+
+
+def enter_any_code(request: HttpRequest) -> HttpResponse:
+    """The Play page's field takes a club's code or link as well as a room's."""
+    typed = request.GET.get("code", "")
+    return _invitation(request, typed) if finding.normal_code(typed) else pages.enter_code(request)
+
+
+def invitation(request: HttpRequest, code: str) -> HttpResponse:
+    return _invitation(request, code)
+
+
+def _invitation(request: HttpRequest, typed: str) -> HttpResponse:
+    """Opening a link joins nobody. It shows the club's name and size, and a button."""
+    user = reader(request)
+    try:
+        club = finding.by_code(typed, guesser=user.pk if user else client_address(request))
+    except NotFound as refusal:
+        context = {"typed": typed, "problem": translate(refusal)}
+        return render(request, "clubs/wrong_code.html", context, status=404)
+    if club.has_member(user):
+        return redirect(club)
+    kept_out = ""
+    try:
+        if user:
+            membership.require_welcome(club, user)
+    except NotAllowed as refusal:
+        kept_out = translate(refusal)
+    size = finding.members(club).count()
+    return render(request, "clubs/invitation.html", {"club": club, "size": size, "kept_out": kept_out})
+
+
+@resumes_after_sign_up
+def join_by_code(request: SignedInRequest, code: str) -> HttpResponse:
+    return _join(request, finding.by_code(code, guesser=request.user.pk))
+
+
+@resumes_after_sign_up
+def join_listed(request: SignedInRequest, club_id: UUID) -> HttpResponse:
+    return _join(request, finding.by_id(club_id, request.user))
+
+
+def _join(request: SignedInRequest, club: Club) -> HttpResponse:
+    membership.join(club=club, user=request.user)
+    messages.success(request, _("You are a member of %(club)s.") % {"club": isolated(club.name)})
+    return redirect(club)
+
+
+@login_required
+def leave(request: SignedInRequest, club_id: UUID) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("club", club_id)
+    try:
+        with suppress(NotFound):  # After the first of two taps, a private club is already out of sight.
+            club = finding.by_id(club_id, request.user)
+            membership.leave(club=club, user=request.user)
+            messages.success(request, _("You have left %(club)s.") % {"club": isolated(club.name)})
+    except Refusal as refusal:
+        messages.error(request, translate(refusal))
+        return redirect("club_members", club_id)
+    return redirect("clubs")
+
+
+def _match_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
+    """As in the public lists, a move changes nothing. The stamp also moves when its reader leaves the club."""
+    club_ids = {watch.key for watch in watches}
+    unended = Match.objects.filter(club_id__in=club_ids, status__in=[Status.OPEN, Status.RUNNING])
+    matches = defaultdict(list)
+    for club_id, match_id, status, version in unended.values_list("club_id", "id", "status", "version"):
+        matches[str(club_id)].append((match_id, version if status == Status.OPEN else 0))
+    digests = {key: regions.digest(sorted(matches[key])) for key in club_ids}
+    joined = Membership.objects.filter(club__in=club_ids, user__in=viewers(watches))
+    members = {(str(club_id), user_id) for club_id, user_id in joined.values_list("club", "user")}
+    return ((digests[watch.key], (watch.key, watch.user_id) in members) for watch in watches)
+
+
+def _read_matches(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
+    user = reader(request)
+    return lists.of_club(finding.by_id(key, user).pk, user)
+
+
+MATCHES = regions.register(
+    Region("club-matches", "clubs/_matches.html", lambda watch: [live.ROOMS], _match_stamps, _read_matches)
+)
