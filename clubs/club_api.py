@@ -156,7 +156,9 @@ def list_club_matches(
 ) -> MatchPage:
     """The club's rooms and matches, newest first."""
     user = reader(request)
-    ids = lists.visible_ids(user, status=status, only_own=False).filter(club_id=finding.by_id(club_id, user).pk)
+    ids = lists.visible_ids(user, status=status, only_own=False).filter(
+        club_id=finding.by_id(club_id, user).pk
+    )
     page: Page[UUID] = paging.page(request, ids, list)
     return MatchPage.of(seen.read_many(page.items, user), page.next)
 

@@ -36,7 +36,9 @@ REMOVED = register(
     Kind(
         name="removed_from_club",
         label=gettext_lazy("Removed from a club"),
-        word=lambda notice, match: _word(notice, _("An organiser removed you from this club."), reverse("clubs")),
+        word=lambda notice, match: _word(
+            notice, _("An organiser removed you from this club."), reverse("clubs")
+        ),
         transports=("inbox",),
     )
 )

@@ -50,5 +50,7 @@ def _results(club: Club, game: str) -> dict[int | None, tuple[int, int]]:
         match__game=game,
     )
     is_a_win = Q(Exists(at_the_table.filter(place__gt=1)), place=1)
-    counted = seats.order_by().values_list("user").annotate(won=Count("pk", filter=is_a_win), played=Count("pk"))
+    counted = (
+        seats.order_by().values_list("user").annotate(won=Count("pk", filter=is_a_win), played=Count("pk"))
+    )
     return {user_id: (won, played) for user_id, won, played in counted}

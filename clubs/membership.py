@@ -155,7 +155,9 @@ def _member_called(club: Club, name: str) -> Membership:
     player = User.objects.named(name)
     if player and (member := finding.members(club).filter(user=player).first()):
         return member
-    raise NotFound("No member of this club is called %(name)s.", code="no_such_member", name=quote(name.strip()))
+    raise NotFound(
+        "No member of this club is called %(name)s.", code="no_such_member", name=quote(name.strip())
+    )
 
 
 def _possible_organisers(club: Club) -> QuerySet[Membership]:

@@ -109,7 +109,9 @@ def settings(request: SignedInRequest, club_id: UUID) -> HttpResponse:
     typed = request.POST if action is _describe else None
     context = {
         "club": club,
-        "form": WordsForm(typed, initial={"name": club.name, "description": club.description}, label_suffix=""),
+        "form": WordsForm(
+            typed, initial={"name": club.name, "description": club.description}, label_suffix=""
+        ),
         "has_webhook": bool(club.webhook_url),
         "is_only_organiser": finding.organisers(club).count() == 1,
     }
@@ -123,7 +125,9 @@ def _latest_posts(club_id: str) -> list[ChannelPost]:
 def _post_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
     """Few organisers have this page open at once, so a query for each is cheap."""
     for watch in watches:
-        yield (regions.digest([(post.pk, post.due_at, post.reason_code) for post in _latest_posts(watch.key)]),)
+        yield (
+            regions.digest([(post.pk, post.due_at, post.reason_code) for post in _latest_posts(watch.key)]),
+        )
 
 
 def _read_posts(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
@@ -131,4 +135,6 @@ def _read_posts(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
     return {"posts": [(post, channel.TOPICS[post.topic].label) for post in _latest_posts(key)]}
 
 
-POSTS = regions.register(Region("club-posts", "clubs/_posts.html", lambda watch: [], _post_stamps, _read_posts))
+POSTS = regions.register(
+    Region("club-posts", "clubs/_posts.html", lambda watch: [], _post_stamps, _read_posts)
+)

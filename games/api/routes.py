@@ -40,7 +40,9 @@ RESIGN_THE_MATCH = Resign()
 def create_match(request: PlayerRequest, body: NewMatch) -> MatchOut:
     """Open a room, with you as its host."""
     club = members.own_club(request.auth, body.club) if body.club else None
-    room = lobby.create(host=request.auth, terms=body, salt=body.salt, games_night=body.games_night, club=club)
+    room = lobby.create(
+        host=request.auth, terms=body, salt=body.salt, games_night=body.games_night, club=club
+    )
     return _answer(request, room.id)
 
 

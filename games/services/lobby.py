@@ -68,7 +68,13 @@ def create(
 
 
 def new_room(
-    *, host: User, terms: Terms, salt: str = "", match_id: UUID | None = None, source: Source = Source.ROOM, club: InClub | None = None
+    *,
+    host: User,
+    terms: Terms,
+    salt: str = "",
+    match_id: UUID | None = None,
+    source: Source = Source.ROOM,
+    club: InClub | None = None,
 ) -> Match:
     """A room with its host seated. The caller checks the limit on open rooms."""
     limits.NEW_ROOMS.spend(host.pk)
@@ -84,10 +90,17 @@ def new_room(
 
 
 def new_night_room(
-    *, host: User, terms: Terms, match_id: UUID | None = None, source: Source = Source.ROOM, club: InClub | None = None
+    *,
+    host: User,
+    terms: Terms,
+    match_id: UUID | None = None,
+    source: Source = Source.ROOM,
+    club: InClub | None = None,
 ) -> Match:
     """An empty room for a games night. The caller checks the limits."""
-    columns = terms.to_store() | club_columns(club) | {"host": host, "source": source, "night_seats": terms.seats}
+    columns = (
+        terms.to_store() | club_columns(club) | {"host": host, "source": source, "night_seats": terms.seats}
+    )
     match = Match.objects.create(id=match_id or uuid4(), code=unused_code(), **columns, **new_seeds())
     with lock(match.id) as locked:
         locked.changed()  # This sets the room's expiry, and tells the lists of rooms.

@@ -86,11 +86,7 @@ def _go_on_with_the_night(old: Locked, host: User, *, asker: User) -> Match:
             new.add_seat(bot=level)
         for seat in old.seats:
             is_another_player = seat.user != asker
-            if (
-                seat.user
-                and is_another_player
-                and (seat.user == host or _may_invite(host, seat.user, club))
-            ):
+            if seat.user and is_another_player and (seat.user == host or _may_invite(host, seat.user, club)):
                 invitations.hold_seat(new, seat.user)
     old.match.rematch = new.match
     old.changed()
@@ -116,7 +112,9 @@ def _offer(old: Locked, host: User, salt: str) -> Match:
     club = _club_for(old, host)
     rivals = [seat.name for seat in old.seats if seat.user and _may_invite(host, seat.user, club)]
     bots = _bots_of(old)
-    room = lobby.create(host=host, terms=terms, salt=salt, rivals=rivals, bots=bots, source=Source.REMATCH, club=club)
+    room = lobby.create(
+        host=host, terms=terms, salt=salt, rivals=rivals, bots=bots, source=Source.REMATCH, club=club
+    )
     # While an earlier offer has invitations open, the old match keeps pointing to it for those players.
     if not (old.match.rematch and old.match.rematch.invitations.exists()):
         old.match.rematch = room

@@ -73,7 +73,9 @@ def edit_room(request: SignedInRequest, code: str) -> HttpResponse:
         lobby.change_terms(match_id=match.id, host=request.user, terms=terms)
         return match.url
 
-    return _room_form(request, RoomForm(request.POST or None, terms=match.terms), change, match=match, club=match.club)
+    return _room_form(
+        request, RoomForm(request.POST or None, terms=match.terms), change, match=match, club=match.club
+    )
 
 
 def _room_form(

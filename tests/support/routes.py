@@ -15,6 +15,7 @@ def routes(patterns, prefix=""):
 
 def paths(match, player):
     known = {
+        "club_id": match.club_id or match.id,
         "code": match.code,
         "match_id": match.id,
         "upload_id": match.id,
