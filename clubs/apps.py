@@ -8,4 +8,6 @@ class ClubsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("clubs.receivers")
+        import_module("clubs.tournaments.receivers")
+        import_module("clubs.tournaments.job")  # This registers the tournaments' notices and posts.
         import_module("clubs.organiser_pages")  # This registers the live regions of all the clubs' pages.

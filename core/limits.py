@@ -23,18 +23,18 @@ class Rate:
     most: int
     seconds: int
 
-    def spend(self, who: object) -> None:
-        """Count one use, and refuse it if it is one too many."""
-        if self.count(who) > self.most:
+    def spend(self, who: object, uses: int = 1) -> None:
+        """Count one use or several, and refuse them if they go past the limit."""
+        if self.count(who, uses) > self.most:
             raise self._refusal()
 
-    def count(self, who: object) -> int:
-        """Count one use without refusing it, and give the number of uses so far."""
+    def count(self, who: object, uses: int = 1) -> int:
+        """Count them without refusing any, and give the number of uses so far."""
         if not settings.RATE_LIMITS:
             return 0
         key = self._key(who)
         try:
-            return 1 if cache.add(key, 1, self.seconds) else cache.incr(key)
+            return uses if cache.add(key, uses, self.seconds) else cache.incr(key, uses)
         except ValueError:  # It expired between the two calls.
             return 0
 
@@ -131,6 +131,24 @@ def _most_members(count: int) -> Sentence:
     )
 
 
+def _most_tournaments(count: int) -> Sentence:
+    return plural_sentence(
+        "You can run %(count)s tournament at a time. Let it finish, or cancel it.",
+        "You can run %(count)s tournaments at a time. Let one finish, or cancel it.",
+        count=count,
+    )
+
+
+def _most_entries(count: int) -> Sentence:
+    return plural_sentence(
+        "You can play in %(count)s tournament at a time. Withdraw from it first.",
+        "You can play in %(count)s tournaments at a time. Withdraw from one first.",
+        count=count,
+    )
+
+
+TOURNAMENTS = Cap(_most_tournaments, code="too_many_tournaments", most=20)
+TOURNAMENT_ENTRIES = Cap(_most_entries, code="too_many_entries", most=30)
 CLUBS = Cap(_most_clubs, code="too_many_clubs", most=50)
 CLUB_MEMBERS = Cap(_most_members, code="club_full", most=1000)
 FRIENDS = Cap(_most_friends, code="too_many_friends", most=300)
@@ -168,6 +186,35 @@ NEW_CLUBS = Rate(
     sentence("Too many new clubs: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
     code="too_many_new_clubs",
     most=20,
+    seconds=3600,
+)
+NEW_TOURNAMENTS = Rate(
+    sentence("Too many new tournaments: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_new_tournaments",
+    most=60,
+    seconds=3600,
+)
+ENTERING = Rate(
+    sentence("Too many tournament entries: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_new_entries",
+    most=60,
+    seconds=3600,
+)
+# Two full fields fit.
+TOURNAMENT_INVITATIONS = Rate(
+    sentence("Too many invitations: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_tournament_invitations",
+    most=600,
+    seconds=3600,
+)
+# An organiser's acts of which every entrant is told.
+TOURNAMENT_NEWS = Rate(
+    sentence(
+        "Too many announcements, corrections and delays: the limit is %(most)s in %(period)s. "
+        "Try again in %(wait)s s."
+    ),
+    code="too_many_announcements",
+    most=60,
     seconds=3600,
 )
 REPORTS = Rate(

@@ -61,9 +61,15 @@ TEST = kinds.register(
 def notify(kind: Kind, subject: Model) -> None:
     """Tells a kind's audience about a subject other than a match."""
     assert kind.audience
-    for user in kind.audience(subject):
-        Notice.objects.create(user=user, kind=kind.name, subject=str(subject.pk))
-        live.hint(user.pk)
+    notify_each(kind, [(user, subject) for user in kind.audience(subject)])
+
+
+def notify_each(kind: Kind, subjects: Sequence[tuple[User, Model]]) -> None:
+    """Tells each of these users about their own subject, with one query for them all."""
+    Notice.objects.bulk_create(
+        Notice(user=user, kind=kind.name, subject=str(subject.pk)) for user, subject in subjects
+    )
+    live.publish(*(live.Hint(live.user_group(user.pk), "mine") for user, _subject in subjects))
 
 
 def check_notices() -> None:

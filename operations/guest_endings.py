@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts import guests
 from accounts.models import User
 from clubs import membership
+from clubs.tournaments import entries
 from games.services import departure, handover
 from leaderboards import ledger
 from matchmaking import tickets
@@ -28,6 +29,7 @@ def join_with_account(guest: User, account: User, **kwargs: Any) -> None:
     tickets.hand_over(guest=guest, account=account)  # After this, the queue starts no match for the guest.
     _carry_blocks(guest, account)
     membership.take_over_from_guest(guest=guest, account=account)
+    entries.hand_over(guest=guest, account=account)
     _merge(guest, account)
 
 
@@ -78,6 +80,7 @@ def _delete_if_among(guest: User, others: QuerySet[User]) -> None:
     if not others.filter(pk=guest.pk).exists():
         return
     tickets.cancel_all(user=guest)
+    entries.leave_all(user=guest)
     with transaction.atomic():
         departure.leave_everything(user=guest)
         if others.filter(pk=guest.pk).select_for_update(no_key=True).first():

@@ -19,6 +19,7 @@ from accounts.http import SignedInRequest
 from accounts.models import User
 from accounts.providers import links
 from clubs.models import Club
+from clubs.tournaments import entries
 from games.api.schemas import DamagedOut, MatchOut
 from games.models import Move
 from games.reading import lists
@@ -69,9 +70,10 @@ def download(request: SignedInRequest) -> JsonResponse:
 
 def delete_account(user: User) -> None:
     """Seats stay, with no name, so the others keep their replays and ratings."""
-    # This comes first, so that no match starts after the player has left them all. It commits by itself,
-    # because tickets are locked after players.
+    # These come first, so that no match starts after the player has left them all. Each commits by itself,
+    # because tickets and tournaments are locked after matches.
     tickets.cancel_all(user=user)
+    entries.leave_all(user=user)
     with transaction.atomic():
         departure.leave_everything(user=user)
         User.objects.filter(pk=user.pk).delete()

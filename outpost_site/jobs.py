@@ -13,6 +13,7 @@ from django.utils import timezone
 from accounts import presence
 from accounts.models import AccountMail
 from clubs import channel_delivery, still_to_move
+from clubs.tournaments import job as tournaments
 from coach import reviews
 from coach.models import Review
 from core.compiled import compiled
@@ -62,6 +63,7 @@ JOBS = [
     SWEEP,
     Job("bots", 0.5, bots.play_due_turns, lambda now: [Seat.objects.filter(bot_due_at__lte=now)]),
     Job("queue", 0.5, queue.pair_due_tickets, lambda now: [queue.due(now)]),
+    Job("tournaments", 0.5, tournaments.move_due_tournaments, tournaments.waiting),
     Job("old-tickets", 3600, queue.forget_old_tickets),
     Job("outages", 1, deadlines.give_back_outages, lambda now: [Outage.objects.filter(is_given_back=False)]),
     Job("reviews", 1, reviews.write_due_reviews, lambda now: [Review.objects.filter(due_at__lte=now)]),

@@ -184,7 +184,7 @@ class TournamentInvitation(models.Model):
 
 
 class Stage(models.Model):
-    """A stage that has begun. Those numbered above the tournament's `league_stages` are its final or knockout."""
+    """A stage that has begun. Those past the tournament's `league_stages` are its final or knockout."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="stages", db_index=False)
     number = models.PositiveSmallIntegerField()
@@ -217,6 +217,7 @@ class Table(models.Model):
         PLAYED = "played", _("Played to the end.")
         RESIGNATION = "resignation", _("Ended by resignation.")
         FORFEIT = "forfeit", _("Ended by forfeit.")
+        LEFT_SERIES = "left_series", _("Decided when a player gave up or forfeited the series.")
         BYE = "bye", _("A bye: there was nobody to play.")
         WALKOVER = "walkover", _("Not played: whoever had withdrawn or not checked in loses.")
         ARMIES = "armies", _("Unfinished when the stage ended, and scored by armies.")
@@ -285,6 +286,8 @@ class LogEntry(models.Model):
         STAGE_BEGAN = "stage_began"
         EXTENDED = "extended"
         PAUSED = "paused"
+        RESUMED = "resumed"
+        POSTPONED = "postponed"
         OUTAGE = "outage"
         CORRECTED = "corrected"
         VOIDED = "voided"
@@ -292,6 +295,7 @@ class LogEntry(models.Model):
         FINISHED = "finished"
         CANCELLED = "cancelled"
         TOO_FEW = "too_few"
+        CLUB_CLOSED = "club_closed"
         RUN_AGAIN = "run_again"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log")

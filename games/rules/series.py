@@ -62,7 +62,7 @@ class Score:
         """By player, shared as in sport (1, 1, 3). None while the series runs, or if it has no result."""
         if not self.is_over or self.is_stopped or not self.still_in:
             return None
-        merits = [self._merit(player) for player in self.players]
+        merits = [self.merit(player) for player in self.players]
         return tuple(1 + sum(other > merit for other in merits) for merit in merits)
 
     def wins(self, player: int) -> int:
@@ -88,7 +88,7 @@ class Score:
     def stopped(self) -> "Score":
         return replace(self, is_stopped=True)
 
-    def _merit(self, player: int) -> tuple[int, int]:
+    def merit(self, player: int) -> tuple[int, int]:
         """A player who stayed longer is placed higher, whatever the wins of one who left earlier."""
         return self.left_in[player] or self.most_games + 1, self.wins(player)
 
