@@ -177,7 +177,7 @@ def leave(request: SignedInRequest, club_id: UUID) -> HttpResponse:
 
 
 def _match_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
-    """As in the public lists, a move changes nothing. The stamp also moves when its reader leaves the club."""
+    """As in the public lists, a move changes nothing. The stamp also moves when its reader leaves."""
     club_ids = {watch.key for watch in watches}
     unended = Match.objects.filter(club_id__in=club_ids, status__in=[Status.OPEN, Status.RUNNING])
     matches = defaultdict(list)

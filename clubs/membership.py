@@ -102,8 +102,11 @@ def hand_on(*, club: Club, organiser: User, name: str) -> None:
     step_down(club=club, organiser=organiser)
 
 
+@transaction.atomic
 def close(*, club: Club) -> None:
     """For the site's operator."""
+    for member in finding.members(club):
+        _step_out(club, member.user)
     with locked(club) as current:
         _close(current)
 

@@ -12,6 +12,7 @@ from hypothesis import settings as hypothesis_settings
 from accounts.models import User
 from tests.support.clock import Clock
 from tests.support.mail import MailServer
+from tests.support.receiver import Receiver
 from tests.support.servers import Postgres, Redis, migrate
 from tests.support.site import Site
 
@@ -150,6 +151,13 @@ def cat(db):
 @pytest.fixture
 def dan(db):
     return User.objects.create_user("Dan")
+
+
+@pytest.fixture
+def receiver(settings):
+    with Receiver() as server:
+        settings.EXTRA_WEBHOOK_ORIGINS = settings.EXTRA_PUSH_ORIGINS = [server.url]
+        yield server
 
 
 @pytest.fixture

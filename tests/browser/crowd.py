@@ -19,6 +19,7 @@ from matchmaking.pools import Pool
 from moderation.models import Report
 from notifications.models import Preferences
 from people import friendships
+from tests.support.clubs import club_room, new_club
 from tests.support.matches import *
 
 me = User.objects.named("{name}")
@@ -56,6 +57,9 @@ series = start(me, *others, first_to=5, turn_seconds=86400)
 for leaving in others:
     play.resign(match_id=series.id, user=leaving, series=leaving == others[0])
 
+club, listed_club = new_club(me, *others[:3], private=True), new_club(others[0])
+club_room(club, others[1])
+
 boards = {{
     "series-result": series,
     "series": fresh(series).next_game,
@@ -77,6 +81,10 @@ print(json.dumps(pages | {{
     "screen-room": pages["room"] + "screen/",
     "screen": pages["billion"] + "screen/",
     "screen-duel-result": pages["duel-result"] + "screen/",
+    "club": club.get_absolute_url(),
+    "club-members": club.get_absolute_url() + "members/",
+    "club-settings": club.get_absolute_url() + "settings/",
+    "club-invitation": f"/c/{{listed_club.code}}/",
     "ticket": tickets.join(user=me, pool=Pool("outpost", "daily", 3)).get_absolute_url(),
     "round": pages["result"] + "rounds/1/",
     "replay": pages["result"] + "replay/?step=11",
@@ -99,6 +107,8 @@ SIGNED_IN = [
     "/play/new/",
     "/inbox/",
     "/friends/",
+    "/clubs/",
+    "/clubs/new/",
     "/watch/",
     "/leaderboards/outpost/",
     "/statistics/",

@@ -18,7 +18,7 @@ def test_a_phones_tab_bar_counts_moves_due_leads_everywhere_and_leaves_a_board_a
     assert tab["x"] < badge["x"] < tab["x"] + tab["width"] - badge["width"]
     assert tab["y"] < badge["y"] < tab["y"] + tab["height"] == 640
 
-    for name in ("Leaderboards", "Watch", "Learn", "Play"):
+    for name in ("Clubs", "Leaderboards", "Watch", "Play"):
         bar.get_by_text(name, exact=True).click()
         expect(bar.locator("[aria-current=page]")).to_have_text(name)
 

@@ -3,14 +3,6 @@ import pytest
 from games.services import deadlines
 from notifications import delivery, dispatch
 from notifications.transports import SENDERS
-from tests.support.receiver import Receiver
-
-
-@pytest.fixture
-def receiver(settings):
-    with Receiver() as server:
-        settings.EXTRA_WEBHOOK_ORIGINS = settings.EXTRA_PUSH_ORIGINS = [server.url]
-        yield server
 
 
 @pytest.fixture

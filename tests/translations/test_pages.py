@@ -25,6 +25,7 @@ from moderation.models import Report
 from notifications.models import Preferences
 from tests.support import damage
 from tests.support.accounts import NEW_PASSWORD, PASSWORD, link_in, new_mail, verified_player
+from tests.support.clubs import club_match, club_room, new_club
 from tests.support.matches import (
     Api,
     allocate,
@@ -411,6 +412,25 @@ def test_a_series(walk, clock, ann, bob, cat):
         allocate(second, ann, 0)
         clock.sweep_after(hours=1)
     look_around(second)
+    assert walk.english == {}
+
+
+def test_clubs(walk, receiver, ann, bob, cat, dan):
+    club, listed_club = new_club(ann, bob, cat, private=True, name="Стража"), new_club(dan, name="Порт")
+    home = club.get_absolute_url()
+    walk.match(club_room(club, ann), ann, bob)
+    play.resign(match_id=club_match(club, ann, bob).id, user=bob)
+    walk.post(ann, f"{home}leave/")
+    for do, name in (("remove", "Cat"), ("add_organiser", "Bob"), ("remove", "Ann"), ("remove", "Dan")):
+        walk.post(ann, f"{home}members/", do=do, name=name)
+    for do in ("test", "webhook", "test", "code", "describe"):
+        walk.post(ann, f"{home}settings/", do=do, webhook=f"{receiver.url}/hook", name="Стража")
+    walk.get(ann, home, f"/play/new/?club={club.pk}", f"/reports/?club={listed_club.pk}", "/clubs/?search=я")
+    for user in (None, bob, cat, dan):
+        walk.get(user, "/clubs/", "/inbox/", home, listed_club.get_absolute_url(), f"/c/{listed_club.code}/")
+    walk.post(bob, f"/c/{listed_club.code}/join/")
+    walk.post(bob, f"{home}settings/", do="step_down")
+    walk.post(bob, f"{home}leave/")
     assert walk.english == {}
 
 

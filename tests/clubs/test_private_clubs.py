@@ -1,0 +1,156 @@
+"""A private club's matches show to its members without a code, and to nobody else even with one."""
+
+import pytest
+from asgiref.sync import async_to_sync, sync_to_async
+from channels.testing import WebsocketCommunicator
+from django.db import transaction
+
+from accounts import tokens
+from clubs import membership
+from games.models import Match
+from games.services import lobby, play, rematches
+from games.terms import Terms
+from leaderboards import ledger
+from outpost_site.asgi import application
+from tests.games.web.test_live_regions import Tab
+from tests.support.clubs import club_match, club_room, new_club
+from tests.support.matches import Api, allocate, browser_of, fresh
+from tests.support.routes import paths
+from tests.support.series import go_on, win
+
+
+@pytest.fixture
+def club(ann, bob, cat):
+    return new_club(ann, bob, cat, private=True)
+
+
+def remove(club, user):
+    membership.remove(club=club, organiser=club.memberships.get(is_organiser=True).user, name=user.username)
+
+
+def test_a_member_finds_and_watches_matches_until_they_are_removed(club, ann, bob, cat, dan):
+    running, over = club_match(club, ann, bob), club_match(club, ann, bob, rated=True)
+    play.resign(match_id=over.id, user=bob)
+    ledger.count_new_results()
+
+    def shown_to(user):
+        browser, api = browser_of(user), Api(user)
+        places = {path: browser.get(path) for path in ("/replays/", "/players/Ann/", club.get_absolute_url())}
+        places |= {path: api.get(path) for path in ("/matches", f"/clubs/{club.pk}/matches")}
+        seen = [over.code in answer.text for answer in places.values()]
+        pages = [f"/m/{running.code}/", f"/m/{running.code}/screen/", f"/m/{over.code}/replay/"]
+        answers = [*map(browser.get, pages), api.get(f"/matches/{running.id}")]
+        return {*seen, *(answer.status_code == 200 for answer in answers)}
+
+    assert [shown_to(user) for user in (cat, dan, None)] == [{True}, {False}, {False}]
+    remove(club, cat)
+    assert shown_to(cat) == {False}
+
+
+@pytest.mark.slow
+@pytest.mark.once
+def test_no_address_tells_a_removed_member_of_the_club_or_its_matches(club, ann, bob, cat):
+    running, room, over = club_match(club, ann, bob), club_room(club, ann), club_match(club, ann, bob)
+    play.resign(match_id=over.id, user=bob)
+    remove(club, cat)
+    cat.notices.all().delete()
+    browser, api, walked = browser_of(cat), Api(cat), 0
+    of_each = [(path, match) for match in (running, room, over) for path in paths(match, ann)]
+    for path, match in dict(of_each).items():
+        if path == "/accounts/logout/":
+            continue
+        with transaction.atomic():
+            if path.startswith("/api/v1/"):
+                route = f"{path.removeprefix('/api/v1')}?code={match.code}"
+                answers = [api.get(route), api.post(route)]
+            else:
+                answers = [browser.get(f"{path}?"), browser.post(path)]
+            transaction.set_rollback(True)
+        if any(key in path for key in (f"/m/{match.code}", f"/matches/{match.id}", str(club.pk))):
+            assert {answer.status_code for answer in answers} <= {302, 404, 405, 422}, path
+            walked += 1
+        else:
+            secrets = [
+                club.name,
+                club.code,
+                *(one.code for one in (running, room, over) if one.code not in path),
+            ]
+            assert [word for word in secrets for one in answers if word.encode() in one.content] == [], path
+    assert walked > 100
+    assert api.post("/matches/join", {"code": room.code}).json()["code"] == "no_such_room"
+
+
+def test_open_pages_get_nothing_more_after_a_removal(club, ann, bob, cat):
+    match = club_match(club, ann, bob)
+    tabs = [
+        Tab(cat, path) for path in (f"/m/{match.code}/", f"/m/{match.code}/screen/", club.get_absolute_url())
+    ]
+    allocate(match, ann, 1)
+    assert "match" in tabs[0].news()
+    remove(club, cat)
+    allocate(match, bob, 1)
+    assert [tab.ask().json()["code"] for tab in tabs] == ["page_expired"] * 3
+
+
+@pytest.mark.once
+@pytest.mark.django_db(transaction=True)
+def test_a_removed_members_socket_is_closed_in_place_of_the_next_move(club, ann, bob, cat):
+    match = club_match(club, ann, bob)
+    headers = [
+        (b"host", b"testserver"),
+        (b"authorization", f"Bearer {tokens.issue(user=cat, label='t')}".encode()),
+    ]
+
+    async def watch():
+        socket = WebsocketCommunicator(application, f"/ws/matches/{match.id}/", headers)
+        assert (await socket.connect(10))[0]
+        assert (await socket.receive_json_from(10))["match"]["id"] == str(match.id)
+        await sync_to_async(remove)(club, cat)
+        await sync_to_async(allocate)(match, ann, 1)
+        return await socket.receive_output(10)
+
+    assert async_to_sync(watch)()["type"] == "websocket.close"
+
+
+def test_a_removed_player_loses_open_rooms_but_finishes_their_match(club, ann, bob, cat):
+    running, hosted = club_match(club, ann, bob), club_room(club, bob, cat, seats=3)
+    night, invited = club_room(club, bob, games_night=True), club_room(club, cat)
+    Api(cat).post(f"/matches/{invited.id}/invitations", {"name": "Bob"})
+    assert bob.invitations.exists()
+    remove(club, bob)
+    assert (fresh(hosted).host, fresh(night).status, bob.invitations.count()) == (cat, "cancelled", 0)
+    assert browser_of(bob).get(hosted.get_absolute_url()).status_code == 404
+    assert browser_of(bob).get(running.get_absolute_url()).status_code == 200
+    assert Api(bob).post(f"/matches/{running.id}/resign").json()["status"] == "finished"
+    assert (
+        Api(cat).post(f"/matches/{invited.id}/invitations", {"name": "Bob"}).json()["code"] == "members_only"
+    )
+
+
+def test_a_host_cannot_make_the_room_public(club, ann):
+    room = club_room(club, ann, private=False)
+    lobby.change_terms(match_id=room.id, host=ann, terms=Terms(game="outpost18", private=False))
+    assert Match.objects.filter(private=True, members_only=True, game="outpost18").count() == 1
+
+
+def test_later_games_and_rematches_stay_in_the_club(clock, club, ann, bob, cat, dan):
+    first = club_match(club, ann, bob, first_to=2)
+    win(first, ann)
+    second = go_on(first)
+    win(second, ann)
+    again = rematches.ask(match_id=second.id, user=bob)
+    for match in (second, again):
+        assert [
+            Api(user).get(f"/matches/{match.id}?code={first.code}").status_code for user in (cat, dan)
+        ] == [200, 404]
+
+
+def test_a_rematch_lets_no_former_member_back_in(club, ann, bob):
+    match = club_match(club, ann, bob)
+    play.resign(match_id=match.id, user=bob)
+    remove(club, bob)
+    in_the_club = rematches.ask(match_id=match.id, user=ann)
+    assert (in_the_club.club, bob.invitations.count()) == (club.for_matches, 0)
+    assert in_the_club.code not in browser_of(bob).get(match.get_absolute_url()).text
+    outside = rematches.ask(match_id=match.id, user=bob)
+    assert (outside.club, outside.private, in_the_club.seats.count()) == (None, True, 1)
