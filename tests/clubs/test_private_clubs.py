@@ -136,7 +136,7 @@ def test_a_host_cannot_make_the_room_public(club, ann):
 def test_later_games_and_rematches_stay_in_the_club(clock, club, ann, bob, cat, dan):
     first = club_match(club, ann, bob, first_to=2)
     win(first, ann)
-    second = go_on(first)
+    second = go_on(clock, first)
     win(second, ann)
     again = rematches.ask(match_id=second.id, user=bob)
     for match in (second, again):
