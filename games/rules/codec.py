@@ -42,6 +42,7 @@ _PROBLEMS: dict[str, tuple[Sentence, ...]] = {
     "list_type": _NOT_A_LIST,
     "dataclass_type": _NOT_AN_OBJECT,
     "dict_type": _NOT_AN_OBJECT,
+    "model_type": _NOT_AN_OBJECT,
     "model_attributes_type": _NOT_AN_OBJECT,
     "literal_error": (
         sentence("%(path)s must be %(expected)s."),

@@ -21,7 +21,12 @@ def test_the_room_form_proposes_a_series_until_the_host_chooses(site, visit):
     for typed, wins in (("1 day", "1"), ("1h 30m", "3"), ("7,5 H 30 min", "1"), ("45 s", "3")):
         page.locator("[name=other_clock]").fill(typed)
         expect(page.locator("[name=first_to]:checked")).to_have_value(wins)
+    page.get_by_text("Or a fixed deadline").click()
+    page.get_by_label("Due at").fill("6 pm")
+    expect(page.locator("[name=first_to]:checked")).to_have_value("1")
+    expect(page.locator("[name=other_clock]")).to_have_value("")
     assert [wins_after("first_to", 2), wins_after("turn_seconds", 86400)] == ["2", "2"]
+    expect(page.get_by_label("Due at")).to_have_value("")
 
 
 def test_tabs_move_on_to_the_next_game_with_what_was_typed_and_back_stays_back(site, visit):

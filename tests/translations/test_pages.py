@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.template.loader import render_to_string
 from django.test import Client
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from accounts.models import AccountMail
@@ -18,7 +19,7 @@ from core.refusals import NotNow
 from core.translation import translate
 from games.models import Match
 from games.rules import GAMES
-from games.services import away, bot_accounts, lobby, operator, play, rematches, talk
+from games.services import away, bot_accounts, lobby, operator, pauses, play, rematches, talk
 from games.terms import DAY, Terms
 from leaderboards import ledger
 from moderation.models import Report
@@ -46,6 +47,7 @@ from tests.support.nights import end_night, open_night, start_night
 from tests.support.providers import come_back, issuer_on_loopback, set_out
 from tests.support.queue import ask
 from tests.support.routes import paths
+from tests.support.schedules import ON_SCHEDULE
 from tests.support.series import go_on, win
 from tests.translations.pseudo import disguise, english_in
 
@@ -212,6 +214,19 @@ def test_settings_and_reports(walk, ann, bob):
     walk.post(scout, "/settings/tokens/", label="бот")
     walk.post(scout, "/settings/data/", password="1")
     walk.post(scout, "/settings/data/", password=PASSWORD)
+    assert walk.english == {}
+
+
+def test_fixed_deadlines_and_a_pause(walk, ann, bob):
+    sleeps(bob, "Asia/Tokyo")
+    room, match = open_room(ann, **ON_SCHEDULE), start(ann, bob, **ON_SCHEDULE)
+    lobby.invite(match_id=room.id, host=ann, name="Bob")
+    pauses.pause(match_id=match.id, until=timezone.now() + timedelta(days=1))
+    walk.match(room, ann, bob)
+    walk.match(match, ann)
+    walk.get(bob, "/inbox/")
+    walk.post(ann, "/play/new/", schedule="99", schedule_days="?", schedule_zone="?", other_clock="1")
+    walk.post(ann, "/play/new/", schedule_zone="+2")
     assert walk.english == {}
 
 
