@@ -29,7 +29,7 @@ lint: .venv/for-testing
 	$(BIN)/outpost makemigrations --check --dry-run
 
 # The figures of docs/performance.md. It needs PostgreSQL, Redis, Chromium and npm.
-BENCH ?= moves page_cpu rounds reveal capacity profiles pages deadlines queue idle sockets faults
+BENCH ?= moves page_cpu rounds reveal capacity profiles pages deadlines queue tournament idle sockets faults
 bench: .venv/for-testing
 	for name in $(BENCH); do $(BIN)/python -m benchmarks.$$name || exit; done
 

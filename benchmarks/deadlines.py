@@ -15,12 +15,12 @@ print(f"{1000 * statistics.median(timeit.repeat(sweep, number=1, repeat=300)):.1
 """
 
 
-def make_due(db: Connection, count: int, over_seconds: int) -> None:
+def make_due(db: Connection, count: int, over_seconds: int, where: str = "true") -> None:
     """Both seats of so many untouched matches fall due, starting in three seconds. `due` lists them."""
     db.execute(f"""
         DROP TABLE IF EXISTS due;
         CREATE TABLE due AS SELECT id, now() + interval '3 s' + random() * interval '{over_seconds} s' AS at
-        FROM games_match WHERE steps = 0 LIMIT {count};
+        FROM games_match WHERE steps = 0 AND {where} LIMIT {count};
         UPDATE games_seat SET deadline_at = at, clock_started_at = at - interval '1 hour' FROM due WHERE match_id = due.id;
         UPDATE games_match SET due_at = at FROM due WHERE games_match.id = due.id""")
 

@@ -7,12 +7,13 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.models import User
+from clubs import finding
 from clubs.models import Club, LogEntry, Tournament
 from clubs.tournaments import invitations, plans, posts
 from clubs.tournaments.holding import as_organiser, hold
 from clubs.tournaments.plans import Settings
 from core import limits
-from core.refusals import NotAllowed, NotFound, NotNow
+from core.refusals import NotAllowed, NotNow
 
 
 @transaction.atomic
@@ -24,7 +25,7 @@ def create(
         raise NotAllowed("A guest cannot run a tournament. Sign up first.", code="guest_cannot_organise")
     if club and not club.has_member(organiser):
         if club.is_private:
-            raise NotFound("There is no such club.", code="no_such_club")
+            raise finding.no_such_club()
         raise NotAllowed("Only a club’s members can run a tournament in it.", code="members_only")
     # One request of an organiser goes at a time, so that a double tap and the limit both count rightly.
     User.objects.select_for_update(no_key=True).filter(pk=organiser.pk).first()

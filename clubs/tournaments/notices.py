@@ -52,7 +52,12 @@ def _entrants(entry: LogEntry, *, also: Iterable[str] = ()) -> list[User]:
 
 
 def _entrants_past_and_present(entry: LogEntry) -> list[User]:
-    return _entrants(entry, also=[Leaving.OWN_WISH, Leaving.NEVER_MOVED, Leaving.ABSENT])
+    """An organiser is told too if the tournament could not start."""
+    users = _entrants(entry, also=[Leaving.OWN_WISH, Leaving.NEVER_MOVED, Leaving.ABSENT])
+    organiser = entry.tournament.organiser
+    if entry.act == LogEntry.Act.TOO_FEW and organiser and organiser not in users:
+        users.append(organiser)
+    return users
 
 
 def _seated(entry: LogEntry) -> list[User]:

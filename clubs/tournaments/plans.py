@@ -111,7 +111,9 @@ def _name(text: str) -> str:
 def _check_format(settings: Settings) -> None:
     if settings.format not in Format.values:
         raise Illegal(
-            "The format must be one of: %(formats)s.", code="unknown_format", formats=", ".join(Format.values)
+            "The format must be one of: %(formats)s.",
+            code="unknown_tournament_format",
+            formats=", ".join(Format.values),
         )
     if settings.format != Format.SWISS and settings.terms.seats != 2:
         raise Illegal(

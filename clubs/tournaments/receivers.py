@@ -54,6 +54,12 @@ def follow_leaving(club: Club, user: User, **kwargs: Any) -> None:
     _nudge(club.tournaments.filter(ended_at=None).values_list("pk", flat=True))
 
 
+@receiver(post_save, sender=Club)
+def follow_closing(instance: Club, **kwargs: Any) -> None:
+    if instance.closed_at:
+        _nudge(instance.tournaments.filter(ended_at=None).values_list("pk", flat=True))
+
+
 @receiver(m2m_changed, sender=User.blocked.through)
 def follow_block(instance: User, action: str, pk_set: set[int], **kwargs: Any) -> None:
     if action == "post_add":

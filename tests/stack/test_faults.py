@@ -10,5 +10,5 @@ pytestmark = pytest.mark.once
 def test_nothing_is_lost_or_doubled_through_each_kind_of_fault(tmp_path):
     with Postgres() as postgres:
         report = FaultRun(tmp_path, postgres, matches=12, laps=1, clock_step=True).run()
-    assert "22 matches (3 series among them)" in report
-    assert "9 kills (2 during a shared transaction, 2 between games)" in report
+    assert "28 matches (3 series among them)" in report
+    assert "12 kills (2 during a shared transaction, 2 between games, 3 as stages turned over)" in report

@@ -75,27 +75,39 @@ def stopped_shared_transaction(database_url, decisions):
         db.execute("DROP TRIGGER stop_shared ON games_move")
 
 
-# Linking a game to the one before it is the last thing that its start writes.
-STOP_AT_THE_LINK = """
+# The transaction shows a match's id where other sessions can see it, and stops until it is let go.
+STOP_WITH_A_MATCH = """
     CREATE OR REPLACE FUNCTION stop_start() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN
-        PERFORM set_config('application_name', 'starting ' || NEW.next_game_id, true);
+        PERFORM set_config('application_name', 'starting ' || NEW.{column}, true);
         WHILE NOT pg_try_advisory_xact_lock_shared(18) LOOP
             PERFORM pg_sleep(0.05);
         END LOOP;
         RETURN NULL;
     END $$;
-    CREATE TRIGGER stop_start AFTER UPDATE OF next_game_id ON games_match
-        FOR EACH ROW WHEN (NEW.id = '{match_id}') EXECUTE FUNCTION stop_start()"""
+    CREATE TRIGGER stop_start AFTER {event} ON {table}
+        FOR EACH ROW WHEN ({when}) EXECUTE FUNCTION stop_start()"""
 STARTING = """SELECT application_name FROM pg_stat_activity
     WHERE application_name LIKE 'starting %' AND datname = current_database()"""
 
 
-@contextmanager
 def stopped_start_of_next_game(database_url, match_id):
-    """A transaction that starts the game after this one stays open until the block ends.
+    """Linking a game to the one before it is the last thing that its start writes."""
+    return _stopped_start(
+        database_url, "games_match", "UPDATE OF next_game_id", "next_game_id", f"NEW.id = '{match_id}'"
+    )
 
-    It gives a function that returns the id of that game, once there is such a transaction.
+
+def stopped_start_of_stage(database_url, stage):
+    """A stage's tables are written after its matches."""
+    return _stopped_start(database_url, "clubs_table", "INSERT", "match_id", f"NEW.stage = {stage}")
+
+
+@contextmanager
+def _stopped_start(database_url, table, event, column, when):
+    """A transaction that makes this write stays open until the block ends.
+
+    It gives a function that returns the id of the match being started, once there is such a transaction.
     """
     with psycopg.connect(database_url, autocommit=True) as db:
 
@@ -104,10 +116,10 @@ def stopped_start_of_next_game(database_url, match_id):
             return found and found[0].split()[1]
 
         db.execute("SELECT pg_advisory_lock(18)")
-        db.execute(STOP_AT_THE_LINK.format(match_id=match_id))
+        db.execute(STOP_WITH_A_MATCH.format(table=table, event=event, column=column, when=when))
         yield written
     with psycopg.connect(database_url, autocommit=True) as db:  # The server may have been restarted.
-        db.execute("DROP TRIGGER stop_start ON games_match")
+        db.execute(f"DROP TRIGGER stop_start ON {table}")
 
 
 class SteppedClock:

@@ -1,8 +1,8 @@
 """Playing matches on two web processes and two workers through one fault after another.
 
 About half the matches send their moves over sockets. Each part of the stack is killed in turn, also in the
-middle of a shared transaction and between two games of a series. The database refuses to store moves, and the
-clock is stepped.
+middle of a shared transaction, between two games of a series and as a tournament's stages turn over. The
+database refuses to store moves, and the clock is stepped.
 """
 
 import asyncio
@@ -21,6 +21,7 @@ from tests.support.breaking import (
     refused_writes,
     stopped_shared_transaction,
     stopped_start_of_next_game,
+    stopped_start_of_stage,
 )
 from tests.support.servers import Web, Worker, wait_for
 from tests.support.site import Site, allocation, hear
@@ -35,6 +36,8 @@ SHORT_CLOCK = 15
 SHARERS = 3
 # One match in this many opens a live series, which is given up in its second game.
 SERIES_EVERY = 6
+# The tournament is a Swiss in which everyone can meet everyone once.
+ENTRANTS, STAGES = 4, 3
 
 
 class FaultRun:
@@ -42,7 +45,7 @@ class FaultRun:
         self.folder, self.postgres = folder, postgres
         self.size, self.laps, self.long_outage = matches, laps, long_outage
         self.acknowledged, self.heard, self.kills, self.is_calm = [], {}, 0, False
-        self.time_outs = self.socket_moves = self.shared_kills = self.series_kills = 0
+        self.time_outs = self.socket_moves = self.shared_kills = self.series_kills = self.stage_kills = 0
         self.random = random.Random(1)
         self.clock_step, self.clock = clock_step, SteppedClock(folder)
 
@@ -52,7 +55,7 @@ class FaultRun:
             site = self.site
             self.webs = [site.web, site.enter_context(Web(self.folder, site.environment))]
             self.workers = [site.worker, site.enter_context(Worker(self.folder, site.environment))]
-            self.players = site.players(2 * (self.size + SHARERS) + 10)
+            self.players = site.players(2 * (self.size + SHARERS) + ENTRANTS + 10)
             asyncio.run(asyncio.wait_for(self._play_through_faults(), 420 + 2 * self.size))
             return self._check()
 
@@ -170,6 +173,7 @@ class FaultRun:
                 time.sleep(1)
         self._kill_during_shared_transactions()
         self._kill_between_games()
+        self._kill_as_stages_turn_over()
         if self.long_outage:
             site.wait_until_healthy()
             witness = self._new_match("outpost", WITNESS_CLOCK)
@@ -238,6 +242,38 @@ class FaultRun:
         assert (game["series"]["number"], game["series"]["wins"][1 - game["seat"]]) == (3, 2)
         assert loser.call("POST", f"/matches/{game['id']}/resign", {})["series"]["over"]
         self.loop.call_soon_threadsafe(self._follow, first, pair)
+
+    def _kill_as_stages_turn_over(self):
+        """A stage is written and not committed. Either worker may be the one that holds it."""
+        site, entrants = self.site, [self.players.pop() for _ in range(ENTRANTS)]
+        match = {"game": "outpost", "rated": True, "turn_seconds": 24 * HOUR}
+        body = {"name": "Faults", "format": "swiss", "stages": STAGES, "match": match}
+        path = f"/tournaments/{entrants[0].call('POST', '/tournaments', body)['id']}"
+        for entrant in entrants:
+            entrant.call("POST", f"{path}/join", {})
+        entrants[0].call("POST", f"{path}/start", {})
+        for stage, victims in ((2, self.workers), (3, [self.postgres])):
+            with stopped_start_of_stage(site.database_url, stage) as written:
+                self._end_stage(stage - 1, entrants)
+                lost_id = wait_for(written, "the next stage to be written", seconds=60)
+                for victim in victims:
+                    self._kill(victim)
+                    self.stage_kills += 1
+                for victim in victims:
+                    self._revive(victim)
+            site.wait_until_healthy()
+            assert not site.query(f"SELECT 1 FROM games_match WHERE id = '{lost_id}'")
+        self._end_stage(STAGES, entrants)
+        wait_for(lambda: entrants[0].call("GET", path)["status"] == "finished", "the tournament to finish")
+        assert [row["points"] for row in entrants[0].call("GET", path)["standings"]] == [3, 2, 1, 0]
+
+    def _end_stage(self, stage, entrants):
+        """Once the stage has begun, whoever joined later resigns at each table."""
+        query = f"SELECT match_id::text, players FROM clubs_table WHERE stage = {stage}"
+        for match_id, numbers in wait_for(lambda: self.site.query(query), f"stage {stage}", seconds=60):
+            pair = [entrants[number - 1] for number in sorted(numbers)]
+            pair[1].call("POST", f"/matches/{match_id}/resign", {})
+            self.loop.call_soon_threadsafe(self._follow, {"id": match_id}, pair)
 
     def _step_the_clock(self):
         """An hour ahead and back. Deadlines then fall on time, even that of a clock started meanwhile."""
@@ -317,6 +353,10 @@ class FaultRun:
             series = one("SELECT count(DISTINCT series_id) FROM games_match")
             assert one("SELECT count(next_game_id) FROM games_match") == series + 1
             assert one("SELECT count(*) FROM games_match WHERE series_number > 1") == series + 1
+            assert one("SELECT count(*) FROM clubs_stage") == STAGES
+            assert one("SELECT count(tournament_id) FROM games_match") == STAGES * ENTRANTS // 2
+            pairings = "SELECT count(*) FROM notifications_notice WHERE kind = 'tournament_pairing'"
+            assert one(pairings) == STAGES * ENTRANTS
             outages = one("SELECT count(*) FROM games_outage")
         assert 0 < self.socket_moves < len(self.acknowledged)
         assert f"All {matches} matches agree" in site.run("refold")
@@ -324,7 +364,8 @@ class FaultRun:
         return (
             f"{matches} matches ({series} series among them), {len(self.acknowledged):,} acknowledged moves "
             f"({self.socket_moves:,} over sockets), {self.kills} kills "
-            f"({self.shared_kills} during a shared transaction, {self.series_kills} between games), "
+            f"({self.shared_kills} during a shared transaction, {self.series_kills} between games, "
+            f"{self.stage_kills} as stages turned over), "
             f"{outages} outages given back: every check holds"
         )
 
