@@ -119,6 +119,8 @@ def _begin(held: Held, draw: Draw) -> None:
     if tournament.stage <= tournament.league_stages:
         for number in sorted(draw.field.absent):
             changes.withdraw(held, held.entrants[number], Entrant.Leaving.ABSENT)
+    if not competition.late_entry_open(tournament.plan, len(held.entrants), tournament.stage):
+        tournament.invitations.filter(admits_late=False).delete()
     if is_first:
         dispatch.notify(notices.START, entry)
     dispatch.notify(notices.PAIRING, entry)

@@ -73,6 +73,9 @@ def _allow_time_for_replays(held: Held, stage: Stage) -> None:
     if stage.is_replaying:
         return
     stage.is_replaying = True
+    # A final that was planned for one table, and has shrunk to a duel, has no such allowance.
+    if not timing.has_replays(held.tournament, stage.number):
+        return
     stage.planned_end += timing.planned_end(held.tournament, stage.ends_at) - stage.ends_at
     stage.ends_at = timing.end_of(held.tournament, stage, heartbeats.outages_since(stage.started_at))
     held.changed()

@@ -11,7 +11,7 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from clubs.announcements import member_leaving
-from clubs.models import Club, Entrant, Nudge, Tournament, TournamentInvitation
+from clubs.models import Club, Entrant, LogEntry, Nudge, Tournament, TournamentInvitation
 from games.models import Match
 from games.services.announcements import ended, series_ended, voided
 from games.services.clock_steps import clock_put_back
@@ -46,6 +46,9 @@ def follow_deletion(instance: User, **kwargs: Any) -> None:
     if ids := list(theirs.order_by("pk").select_for_update(no_key=True).values_list("pk", flat=True)):
         Tournament.objects.filter(pk__in=ids).update(version=F("version") + 1)
         _nudge(ids)
+    # What the player wrote goes with them, as their chat does, and so do the reasons given about them.
+    LogEntry.objects.filter(actor=instance, act=LogEntry.Act.ANNOUNCED).delete()
+    LogEntry.objects.filter(Q(actor=instance) | Q(player=instance)).exclude(text="").update(text="")
 
 
 @receiver(member_leaving)

@@ -16,9 +16,9 @@ def people(count):
     return User.objects.bulk_create(User(username=f"p{number}") for number in range(1, count + 1))
 
 
-def settings_for(format="swiss", terms=None, **settings):
+def settings_for(terms=None, **settings):
     terms = Terms(**{"game": "outpost", "turn_seconds": DAY, **(terms or {})})
-    return Settings(**{"name": "Winter league", "format": format, "terms": terms, **settings})
+    return Settings(**{"name": "Winter league", "format": "swiss", "terms": terms, **settings})
 
 
 def set_up(organiser, *players, club=None, **settings):

@@ -78,10 +78,10 @@ def test_late_entry_is_open_until_half_way_and_then_only_to_the_admitted(org, an
 
 
 @pytest.mark.once
-@pytest.mark.parametrize("format", ["round_robin", "knockout"])
-def test_nobody_enters_a_fixed_draw_late(org, ann, bob, cat, dan, format):
+@pytest.mark.parametrize("kind", ["round_robin", "knockout"])
+def test_nobody_enters_a_fixed_draw_late(org, ann, bob, cat, dan, kind):
     with pytest.raises(NotNow, match="once it has begun"):
-        join(begin(org, ann, bob, cat, format=format), dan)
+        join(begin(org, ann, bob, cat, format=kind), dan)
 
 
 @pytest.mark.once
@@ -124,6 +124,7 @@ def test_a_banned_or_deleted_player_forfeits_and_is_withdrawn(org, ann, bob, cat
 
 def test_it_runs_on_without_its_organiser_whose_name_goes_too(org, ann, bob):
     tournament = begin(org, ann, bob, org, stages=2)
+    organising.announce(tournament_id=tournament.pk, user=org, text="Greetings from Olga")
     delete_account(org)
     assert winners(play_out(tournament)) == ["Ann"]
     log = [wording.describe(entry) for entry in tournament.log.all()]
