@@ -109,6 +109,7 @@ TEMPLATES = [
                 "games.web.watch",
                 "games.web.boards.outpost.tags",
                 "games.web.boards.outpost18.tags",
+                "clubs.trophies",
                 "coach.tags",
                 "matchmaking.tags",
                 "leaderboards.tags",
