@@ -20,7 +20,7 @@ NOT_READ_AS_TEXT = re.compile(
 
 
 def as_text(cell: str) -> str:
-    """Quotation marks do not keep a cell as text, but a leading apostrophe does. No name has one of its own."""
+    """Quotation marks do not keep a cell as text, but a leading apostrophe does. No name holds one."""
     return f"'{cell}" if NOT_READ_AS_TEXT.fullmatch(cell) else cell
 
 
@@ -35,7 +35,14 @@ def standings_file(tournament: SeenTournament) -> HttpResponse:
     writer.writerow(["place", "name", "points", "tiebreak", "played", "status"])
     for row in tournament.standings:
         writer.writerow(
-            [row.place, as_text(row.entrant.english_name), _decimal(row.points), _decimal(row.tiebreak), row.played, status_of(row)]
+            [
+                row.place,
+                as_text(row.entrant.english_name),
+                _decimal(row.points),
+                _decimal(row.tiebreak),
+                row.played,
+                status_of(row),
+            ]
         )
     return response
 

@@ -41,7 +41,9 @@ router = Router(tags=["tournaments"])
 
 NO_REASON = WithReason()
 USUAL_START = NextRun()
-CSV_ANSWER = {"responses": {200: {"description": "OK", "content": {"text/csv": {"schema": {"type": "string"}}}}}}
+CSV_ANSWER = {
+    "responses": {200: {"description": "OK", "content": {"text/csv": {"schema": {"type": "string"}}}}}
+}
 
 
 @router.post("", response=TournamentOut)
@@ -106,12 +108,16 @@ def list_tables(
     request: ReaderRequest, tournament_id: UUID, paging: Query[Paging], stage: int | None = None
 ) -> Page[TableOut]:
     """The pairings and their results, by stage and number. A bye is a table of one."""
-    tables = [table for table in seen.read(tournament_id, reader(request)).tables if stage in (None, table.stage)]
+    tables = [
+        table for table in seen.read(tournament_id, reader(request)).tables if stage in (None, table.stage)
+    ]
     return paging.page(request, tables, lambda found: [TableOut.of(table) for table in found])
 
 
 @router.get("/{uuid:tournament_id}/log", response=Page[LogEntryOut], **PUBLIC)
-def read_tournament_log(request: ReaderRequest, tournament_id: UUID, paging: Query[Paging]) -> Page[LogEntryOut]:
+def read_tournament_log(
+    request: ReaderRequest, tournament_id: UUID, paging: Query[Paging]
+) -> Page[LogEntryOut]:
     """What has happened, with each act of an organiser, oldest first."""
     log = access.find(tournament_id, reader(request)).log.select_related("actor", "player")
     return paging.page(request, log, lambda found: [LogEntryOut.of(entry) for entry in found])
@@ -164,7 +170,9 @@ def start_tournament(request: PlayerRequest, tournament_id: UUID) -> TournamentO
 @router.post("/{uuid:tournament_id}/invitations", response=InvitedOut)
 def invite_to_tournament(request: PlayerRequest, tournament_id: UUID, body: NameList) -> InvitedOut:
     """One bad name does not hold up the others."""
-    return InvitedOut(**asdict(invitations.invite(tournament_id=tournament_id, user=request.auth, names=body.names)))
+    return InvitedOut(
+        **asdict(invitations.invite(tournament_id=tournament_id, user=request.auth, names=body.names))
+    )
 
 
 @router.post("/{uuid:tournament_id}/admit", response=TournamentOut)
@@ -182,7 +190,9 @@ def remove_entrant(request: PlayerRequest, tournament_id: UUID, body: Removal) -
     entrant = tournament.entrants.filter(user=player).first() if player else None
     if entrant is None:
         raise NotFound("There is no such entrant.", code="no_such_entrant")
-    organising.withdraw(tournament_id=tournament_id, user=request.auth, number=entrant.number, reason=body.reason)
+    organising.withdraw(
+        tournament_id=tournament_id, user=request.auth, number=entrant.number, reason=body.reason
+    )
     return _answer(request, tournament_id)
 
 
@@ -207,10 +217,16 @@ def resume_stage(request: PlayerRequest, tournament_id: UUID) -> TournamentOut:
 
 
 @router.put("/{uuid:tournament_id}/tables/{int:table_id}", response=TournamentOut)
-def correct_result(request: PlayerRequest, tournament_id: UUID, table_id: int, body: Correction) -> TournamentOut:
+def correct_result(
+    request: PlayerRequest, tournament_id: UUID, table_id: int, body: Correction
+) -> TournamentOut:
     """It changes the standings, but no match, no rating and no stage that has begun."""
     organising.correct(
-        tournament_id=tournament_id, user=request.auth, table_id=table_id, places=body.places, reason=body.reason
+        tournament_id=tournament_id,
+        user=request.auth,
+        table_id=table_id,
+        places=body.places,
+        reason=body.reason,
     )
     return _answer(request, tournament_id)
 
@@ -222,7 +238,9 @@ def announce(request: PlayerRequest, tournament_id: UUID, body: Announcement) ->
 
 
 @router.post("/{uuid:tournament_id}/cancel", response=TournamentOut)
-def cancel_tournament(request: PlayerRequest, tournament_id: UUID, body: WithReason = NO_REASON) -> TournamentOut:
+def cancel_tournament(
+    request: PlayerRequest, tournament_id: UUID, body: WithReason = NO_REASON
+) -> TournamentOut:
     """Running matches play on outside the tournament."""
     organising.cancel(tournament_id=tournament_id, user=request.auth, reason=body.reason)
     return _answer(request, tournament_id)
@@ -231,7 +249,10 @@ def cancel_tournament(request: PlayerRequest, tournament_id: UUID, body: WithRea
 @router.post("/{uuid:tournament_id}/again", response=TournamentOut)
 def run_again(request: PlayerRequest, tournament_id: UUID, body: NextRun = USUAL_START) -> TournamentOut:
     """The answer is a new tournament with the same settings, and the same one if you ask twice."""
-    return _answer(request, creating.run_again(tournament_id=tournament_id, user=request.auth, starts_at=body.starts_at).pk)
+    return _answer(
+        request,
+        creating.run_again(tournament_id=tournament_id, user=request.auth, starts_at=body.starts_at).pk,
+    )
 
 
 def _answer(request: PlayerRequest, tournament_id: UUID) -> TournamentOut:

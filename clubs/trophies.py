@@ -17,7 +17,7 @@ MOST_LISTED = 100
 
 @register.inclusion_tag("clubs/_trophies.html")
 def trophies(player: User, reader: Any) -> dict[str, Any]:
-    """The tournaments that the player has won, or shared first place in, as far as the reader may see them."""
+    """The tournaments that the player has won alone or jointly, as far as the reader may see them."""
     won = player.tournament_entries.filter(place=1).values("tournament")
     tournaments = (
         _finished(reader)

@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.http import SignedInRequest
 from accounts.models import User
 from accounts.providers import links
+from clubs import tournament_data
 from clubs.models import Club
 from clubs.tournaments import entries
 from games.api.schemas import DamagedOut, MatchOut
@@ -108,6 +109,7 @@ def all_data(user: User) -> dict[str, Any]:
         "friendships": list(_friendships(user)),
         "clubs": list(user.memberships.values("club", "is_organiser", "joined_at", name=F("club__name"))),
         "removed_from_clubs": list(Club.objects.filter(removed=user).values("id", "name")),
+        **tournament_data.of(user),
         "tokens": list(user.tokens.values("label", "created_at")),
         "absences": list(user.absences.values("start", "end")),
         "misses": list(user.misses.values_list("at", flat=True)),

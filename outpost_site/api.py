@@ -17,7 +17,7 @@ from ninja.renderers import BaseRenderer
 from pydantic_core import to_json
 
 from accounts.api_auth import PLAYER
-from clubs import club_api
+from clubs import club_api, tournament_api
 from coach import api as coach
 from core.api import Problem, problem
 from core.json_text import parse_json
@@ -80,6 +80,7 @@ api.add_router("/leaderboards", leaderboards.router)
 api.add_router("/queue", matchmaking.router)
 api.add_router("/notifications", notifications.router)
 api.add_router("/clubs", club_api.router)
+api.add_router("/tournaments", tournament_api.router)
 api.add_router("", people.router)
 
 

@@ -10,14 +10,14 @@ from .values import Competition, Format, Player, Table
 
 def is_complete(competition: Competition) -> bool:
     """Whether no stage follows the latest: it was the last, or fewer than two players are left."""
+    if knockout.bracket(competition):
+        # It goes on by walkovers however many have left, so that someone who stayed can win it.
+        return not knockout.advance(competition, ())
     if len(competition.active) < 2:
         return True
     if competition.stage < league_stages(competition.plan, len(competition.entrants)):
         return False
-    if _final_is_next(competition):
-        return len(finalists(competition)) < 2
-    stages = knockout.bracket(competition)
-    return not stages or not knockout.advance(competition, ())
+    return not _final_is_next(competition) or len(finalists(competition)) < 2
 
 
 def next_stage(competition: Competition, absent: Collection[Player] = ()) -> list[Table]:

@@ -1,10 +1,8 @@
 """Everyone plays everyone once, by a timetable that is fixed at the start."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from .seating import bye, duel
-from .stages import league_tables
 from .values import Competition, Format, Player, Table
 
 
@@ -27,14 +25,8 @@ def struck(competition: Competition) -> frozenset[Player]:
     """Those who left a round robin before finishing half their games. Their games count for nobody."""
     if competition.plan.format != Format.ROUND_ROBIN:
         return frozenset()
-    finished = Counter(
-        player
-        for table in league_tables(competition)
-        if table.places and not table.is_bye and not table.walkover
-        for player in table.players
-    )
-    games = len(competition.entrants) - 1
-    return frozenset(player for player in competition.withdrawn if 2 * finished[player] < games)
+    games, finished = len(competition.entrants) - 1, competition.games_at_leaving
+    return frozenset(player for player in competition.withdrawn if 2 * finished.get(player, 0) < games)
 
 
 def _circle_size(entrants: Sequence[Player]) -> int:

@@ -1,7 +1,7 @@
 """What a tournament is, as far as pairing and standings need to know."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 
@@ -77,6 +77,8 @@ class Competition:
     entrants: tuple[Player, ...]
     tables: tuple[Table, ...] = ()  # In any order.
     withdrawn: frozenset[Player] = frozenset()
+    # In a round robin, how many games each of those had finished when they left. More may have ended since.
+    games_at_leaving: Mapping[Player, int] = field(default_factory=dict)
 
     @property
     def stage(self) -> int:

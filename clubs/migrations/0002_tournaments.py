@@ -307,6 +307,7 @@ class Migration(migrations.Migration):
                 ("seed", models.PositiveIntegerField(null=True)),
                 ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("here_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("games_at_leaving", models.PositiveSmallIntegerField(default=0)),
                 (
                     "left_because",
                     models.CharField(

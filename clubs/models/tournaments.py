@@ -145,6 +145,8 @@ class Entrant(models.Model):
     here_at = models.DateTimeField(default=timezone.now)
     # It is empty while the player takes part.
     left_because = models.CharField(max_length=12, choices=Leaving, blank=True)
+    # In a round robin, the games that the player had finished when they left. It decides if they are struck.
+    games_at_leaving = models.PositiveSmallIntegerField(default=0)
     # Set when the tournament finishes, and again after a void or a correction. The winners have 1.
     place = models.PositiveSmallIntegerField(null=True)
 
@@ -346,4 +348,5 @@ def competition_of(
         entrants=tuple(one.number for one in field),
         tables=tuple(table.value for table in tables),
         withdrawn=frozenset(one.number for one in field if not one.is_in),
+        games_at_leaving={one.number: one.games_at_leaving for one in field if not one.is_in},
     )

@@ -5,7 +5,7 @@ from datetime import timedelta
 from accounts.models import User
 from clubs import competition
 from clubs.models import Entrant, LogEntry, Table, Tournament
-from clubs.tournaments import notices, posts, timing
+from clubs.tournaments import notices, outcomes, posts, timing
 from clubs.tournaments.holding import Held
 from clubs.tournaments.outcomes import Outcome
 from notifications import dispatch
@@ -31,12 +31,28 @@ def withdraw(
         del held.entrants[entrant.number]
         entrant.delete()
         return
+    if entrant.is_in and held.tournament.format == Tournament.Format.ROUND_ROBIN:
+        entrant.games_at_leaving = _games_finished(held, entrant)
     entrant.left_because = because
-    entrant.save(update_fields=["left_because"])
+    entrant.save(update_fields=["left_because", "games_at_leaving"])
     values = {"because": because, "stage": held.tournament.stage}
     entry = held.log(LogEntry.Act.WITHDREW, actor=actor, player=entrant.user, text=reason, **values)
     if because in TOLD and entrant.user:
         dispatch.notify(notices.WITHDRAWAL, entry)
+
+
+def _games_finished(held: Held, entrant: Entrant) -> int:
+    """It includes any that the job has yet to collect, but none that the player forfeited."""
+    own = [table for table in held.tables if table.match_id and entrant.number in table.players]
+    just_ended = outcomes.latest_games([table for table in own if not table.rule], only_ended=True)
+    finished = 0
+    for table in own:
+        game = just_ended.get(table.match_id)
+        result = outcomes.when_over(*game) if game else table
+        if result and result.places:
+            has_lost = result.places[table.players.index(entrant.number)] > 1
+            finished += not (has_lost and result.rule == Table.Rule.FORFEIT)
+    return finished
 
 
 def decide(held: Held, table: Table, outcome: Outcome) -> None:

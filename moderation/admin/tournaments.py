@@ -30,10 +30,16 @@ class TournamentAdmin(Guarded):
         operator.rename(tournament_id=obj.pk, name=obj.name)
 
     @admin.action(description="Cancel", permissions=["change"])
-    @asks_first("Cancel these tournaments?", "Nobody wins them, and their running matches play on. This cannot be undone.")
+    @asks_first(
+        "Cancel these tournaments?",
+        "Nobody wins them, and their running matches play on. This cannot be undone.",
+    )
     def cancel(self, request: Any, rows: QuerySet[Tournament]) -> None:
         self.each(
-            request, rows, "cancelled.", lambda row: operator.cancel(tournament_id=row.pk, operator=request.user)
+            request,
+            rows,
+            "cancelled.",
+            lambda row: operator.cancel(tournament_id=row.pk, operator=request.user),
         )
 
 

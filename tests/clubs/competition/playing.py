@@ -31,7 +31,9 @@ def add(competition, *tables):
 
 
 def withdraw(competition, *players):
-    return replace(competition, withdrawn=competition.withdrawn | set(players))
+    played = seated(table for table in competition.tables if not table.is_bye and not table.walkover)
+    games = {**competition.games_at_leaving, **{player: played.count(player) for player in players}}
+    return replace(competition, withdrawn=competition.withdrawn | set(players), games_at_leaving=games)
 
 
 def better_seed_wins(table):

@@ -146,3 +146,8 @@ def test_the_number_of_stages_is_known_before_the_start(players, plan, stages, w
     assert (stage_count(start.plan, players), knockout_stages(start.plan, players)) == (stages, with_replays)
     if players < 200:
         assert play_out(start).stage == stages
+
+
+def test_the_only_player_who_stays_wins_by_walkover():
+    played = play_out(withdraw(play_stage(field(3, Format.KNOCKOUT)), 1, 3))
+    assert places(played) == [(2, 1), (1, 2), (3, 3)]
