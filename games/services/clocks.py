@@ -5,16 +5,13 @@ from datetime import datetime, timedelta
 
 from games.models import Absence, Seat
 from games.reading import soundness
-from games.schedules import Schedule
+from games.schedules import Schedule, first_moment
 from games.services import heartbeats, timekeeping
 from games.services.lock import Locked
 from games.services.timekeeping import Pause
 
 # A bot has a deadline only so that one which keeps crashing cannot stall a match.
 BOT_CLOCK = timedelta(minutes=5)
-
-# An extension on a schedule grows by at least this much at a time, until it reaches a later moment.
-SCHEDULE_STEP = timedelta(hours=1)
 
 SLEEP = soundness.SLEEP
 
@@ -35,7 +32,7 @@ def stop(locked: Locked, seat: Seat) -> None:
     if seat.is_on_reserve and (started := seat.clock_started_at):
         pauses = [*heartbeats.outages_since(started), *_stops(locked, seat, started)]
         used = timekeeping.time_used(started, locked.now, pauses)
-        charged = max(timedelta(), used - seat.extension)
+        charged = max(timedelta(), used - _extension_in_effect(seat))
         seat.reserve_seconds = max(0, seat.reserve_seconds - int(charged.total_seconds()))
     seat.clock_started_at, seat.deadline_at, seat.is_on_reserve = None, None, False
     seat.sleep, seat.extension, seat.deadline_reasons = None, timedelta(), []
@@ -61,12 +58,11 @@ def extend(locked: Locked, by: timedelta) -> None:
     bring_up_to_date(locked, outages)
     for seat in locked.seats:
         if seat.deadline_at:
-            least = SCHEDULE_STEP if _schedule_of(seat) else timedelta()
             wanted = seat.deadline_at + by
             # An earlier extension may have ended in the sleep hours, which moved the deadline past them.
             # Part of what is added then falls in the same night, so it has to be added again.
             while seat.deadline_at < wanted:
-                seat.extension += max(wanted - seat.deadline_at, least)
+                seat.extension = _extension_in_effect(seat) + (wanted - seat.deadline_at)
                 _recompute_deadline(locked, seat, outages)
             _announce_new_deadline(locked, seat)
 
@@ -95,6 +91,15 @@ def _recompute_deadline(locked: Locked, seat: Seat, outages: Sequence[Pause]) ->
     else:
         found = timekeeping.deadline(started, length, pauses, SLEEP.load(seat.sleep), seat.extension)
     seat.deadline_at, seat.deadline_reasons = found
+
+
+def _extension_in_effect(seat: Seat) -> timedelta:
+    """On a schedule, an extension lasts until the moment that it led to."""
+    if not (schedule := _schedule_of(seat)):
+        return seat.extension
+    assert seat.clock_started_at
+    first_due = seat.clock_started_at + seat.allowance
+    return first_moment(schedule, first_due + seat.extension) - first_due
 
 
 def _schedule_of(seat: Seat) -> Schedule | None:

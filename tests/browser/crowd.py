@@ -19,6 +19,7 @@ from matchmaking.pools import Pool
 from moderation.models import Report
 from notifications.models import Preferences
 from people import friendships
+from tests.support.schedules import ON_SCHEDULE
 from tests.support.clubs import club_room, new_club
 from tests.support.matches import *
 
@@ -64,7 +65,7 @@ boards = {{
     "series-result": series,
     "series": fresh(series).next_game,
     "room": open_room(me, *others[:4], seats=8),
-    "invitation": lobby.create(host=others[0], terms=Terms(game="outpost18"), rivals=[me.username]),
+    "invitation": lobby.create(host=others[0], terms=Terms(game="outpost18", **ON_SCHEDULE), rivals=[me.username]),
     "night": lobby.create(host=me, terms=Terms(game="outpost", seats=8), rivals=[others[5].username], games_night=True),
     "voided": voided,
     "watching": play_on(start(*others[:3]), moves=4),

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from tests.support.schedules import WEEKDAYS_AT_SIX
 from tests.support.servers import OUTPOST, Redis, clean_environment, wait_for
 from tests.support.site import Player, Site, without_clocks
 
@@ -80,7 +81,9 @@ def test_a_club_moves_from_sqlite_to_postgresql_and_back_with_matches_in_progres
     with Site(site_folder) as site:
         site.run("demo", "--size=2")
         players = site.players(2)
-        matches = [site.start_match(players, rated=True), site.start_match(players, game="outpost18")]
+        schedule = WEEKDAYS_AT_SIX.model_dump()
+        duel = site.start_match(players, game="outpost18", schedule=schedule)
+        matches = [site.start_match(players, rated=True), duel]
         players[0].allocate(matches[0], 37, 21)
         players[1].allocate(matches[0], 5, draft=True)
         before = [without_clocks(player.read(match)) for player in players for match in matches]
