@@ -29,7 +29,9 @@ def start_reserve(locked: Locked, seat: Seat, outages: Sequence[Pause]) -> None:
 
 
 def stop(locked: Locked, seat: Seat) -> None:
-    if seat.is_on_reserve and (started := seat.clock_started_at):
+    started = seat.clock_started_at
+    # A damaged match's clocks stop only as it is voided, and its schedule may be what cannot be read.
+    if seat.is_on_reserve and started and not locked.is_damaged:
         pauses = [*heartbeats.outages_since(started), *_stops(locked, seat, started)]
         used = timekeeping.time_used(started, locked.now, pauses)
         charged = max(timedelta(), used - _extension_in_effect(seat))

@@ -19,9 +19,9 @@ from matchmaking.pools import Pool
 from moderation.models import Report
 from notifications.models import Preferences
 from people import friendships
-from tests.support.schedules import ON_SCHEDULE
 from tests.support.clubs import club_room, new_club
 from tests.support.matches import *
+from tests.support.schedules import ON_SCHEDULE
 
 me = User.objects.named("{name}")
 others = [User.objects.create_user(f"Commander_W{{me.pk}}_{{n}}_".ljust(30, "W")) for n in range(7)]

@@ -28,7 +28,7 @@ from tests.support.matches import (
     start,
 )
 from tests.support.schedules import ON_SCHEDULE, WEEKDAYS_AT_SIX, due, paris
-from tests.support.series import latest, win
+from tests.support.series import go_on, win
 
 pytestmark = pytest.mark.once
 
@@ -178,7 +178,7 @@ def test_a_turn_that_began_while_the_time_was_wrong_is_not_overdue_once_it_is_ri
 def test_every_game_of_a_series_keeps_the_schedule(clock, ann, bob):
     first = start(ann, bob, first_to=2, **ON_SCHEDULE)
     clock.set(paris("01-05 12:00"))
-    second = latest(win(first, ann))
+    second = go_on(clock, win(first, ann))
     assert (second.series_number, due(second, bob)) == (2, "Wed 6 18:00")
 
 
@@ -217,6 +217,7 @@ def test_the_export_stays_in_format_1_with_no_new_key(match, ann, bob):
     ],
 )
 def test_a_damaged_schedule_is_found_costs_nobody_a_deadline_and_can_be_voided(clock, match, columns, cause):
+    sweep_at(clock, "01-05 18:00")  # Both seats go on to their reserves.
     damage.change(**columns)(match)
     assert audit.differences(fresh(match)) == [cause]
     clock.sweep_after(days=7)
