@@ -1,7 +1,7 @@
 import pytest
 from django.utils import translation
 
-from tests.notifications.conftest import ann, receiver, wait  # noqa: F401
+from tests.notifications.conftest import ann, wait  # noqa: F401
 from tests.translations import pseudo
 
 
