@@ -12,8 +12,9 @@ from games.reading import records
 from notifications import dispatch
 
 LOOK_AT_CHECK_IN = timedelta(seconds=2)
-# A stage that begins at most this late keeps its planned end, so that set times do not drift.
-MOST_LATENESS = timedelta(minutes=1)
+# A stage that begins at most this late, and loses at most a tenth of its length, keeps its planned end.
+# So set times and the last possible day do not drift.
+MOST_LATENESS = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)

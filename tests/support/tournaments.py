@@ -69,7 +69,8 @@ def seated(tournament, stage):
 def play_stage(tournament):
     """At each running table, whoever joined the tournament first wins."""
     for table in Table.objects.filter(tournament=tournament, rule=""):
-        win(game_of(table.match_id), tournament.entrants.get(number=min(table.players)).user)
+        if not (game := game_of(table.match_id)).has_ended:
+            win(game, tournament.entrants.get(number=min(table.players)).user)
     return run(tournament)
 
 

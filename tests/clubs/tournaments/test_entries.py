@@ -189,6 +189,7 @@ def test_a_clubs_tournament_is_for_its_members(org, ann, bob, cat, dan):
 
 @pytest.mark.once
 def test_nobody_plays_in_too_many_at_once(org, ann, settings):
+    settings.RATE_LIMITS = False
     for _ in range(limits.TOURNAMENT_ENTRIES.most):
         set_up(org, ann)
     last = set_up(org)

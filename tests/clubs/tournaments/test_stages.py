@@ -90,7 +90,7 @@ def test_in_a_round_robin_everyone_meets_once_and_opens_equally_often(org, all_a
 @pytest.mark.once
 def test_a_knockout_is_seeded_by_rating_and_a_drawn_tie_is_replayed_once(org, ann, bob, cat):
     finish(cat, ann)
-    tournament = begin(org, ann, bob, cat, format="knockout", terms={"options": {"round_limit": 1}})
+    tournament = begin(org, ann, bob, cat, format="knockout", terms={"options": {"round_limit": 3}})
     assert seated(tournament, 1) == [["Cat"], ["Bob", "Ann"]]
     assert told(cat, "pairing") == ["You have a bye in stage 1."]
     draw(game_at(tournament, ann))
@@ -147,7 +147,7 @@ def test_a_live_stage_seats_only_those_who_checked_in(clock, org, ann, bob, cat,
 
 @pytest.mark.once
 def test_a_later_live_stage_begins_once_the_last_player_is_there(clock, org, ann, bob, cat):
-    tournament = begin(org, ann, bob, cat, terms={**LIVE, "options": {"round_limit": 1}}, stage_seconds=3600)
+    tournament = begin(org, ann, bob, cat, terms={**LIVE, "options": {"round_limit": 3}}, stage_seconds=3600)
     assert seated(tournament, 1)[-1] == ["Cat"]
     clock.advance(minutes=20)
     draw(game_at(tournament, ann))
