@@ -3,5 +3,5 @@
 from django.dispatch import Signal
 
 # Sent with `club` and `user`, when a member leaves or is removed. It is not sent for a ban or a deletion.
-# The club is not locked yet, so a receiver may lock a tournament or a match.
+# The club is not locked yet, so a receiver may lock a tournament.
 member_leaving = Signal()

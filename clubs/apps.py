@@ -7,7 +7,8 @@ class ClubsConfig(AppConfig):
     name = "clubs"
 
     def ready(self) -> None:
-        import_module("clubs.receivers")
+        # A deletion runs their receivers in this order, and must lock tournaments before clubs.
         import_module("clubs.tournaments.receivers")
+        import_module("clubs.receivers")
         import_module("clubs.tournaments.job")  # This registers the tournaments' notices and posts.
         import_module("clubs.organiser_pages")  # This registers the live regions of all the clubs' pages.

@@ -150,8 +150,8 @@ def take_over_from_guest(*, guest: User, account: User) -> None:
 
 def _step_out(club: Club, user: User) -> None:
     """This comes before the club's lock. If the change is then refused, the transaction undoes it."""
-    member_leaving.send(Club, club=club, user=user)
     leaving.leave_club_rooms(user=user, club_id=club.pk)
+    member_leaving.send(Club, club=club, user=user)
 
 
 def _member_called(club: Club, name: str) -> Membership:

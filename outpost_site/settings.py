@@ -30,8 +30,8 @@ INSTALLED_APPS = [
     "moderation",
     "matchmaking",
     "coach",
-    "clubs",
     "leaderboards",
+    "clubs",  # It follows the leaderboards, because a ban must lock the ledger before it locks clubs.
     "notifications",
     "games",
     "people",  # It follows games, because a block must lock matches before it locks players.
