@@ -87,22 +87,6 @@ class SeenTournament:
         """Those that have begun, by number."""
         return {stage.number: stage for stage in self.row.stages.all()}
 
-    @property
-    def field_size(self) -> int:
-        """Until the start, the stages are those of a full field, as they were announced."""
-        return len(self.competition.entrants) if self.row.stage else self.row.most_players
-
-    @cached_property
-    def league_stages(self) -> int:
-        """The stages before any final. A knockout has none."""
-        return competition.league_stages(self.competition.plan, self.field_size)
-
-    @cached_property
-    def stage_count(self) -> int:
-        if self.row.status == Tournament.Status.FINISHED:
-            return self.row.stage
-        return competition.stage_count(self.competition.plan, self.field_size)
-
     @cached_property
     def is_organised_by_you(self) -> bool:
         """Every organiser of a club can run its tournaments."""
