@@ -15,6 +15,7 @@ urlpatterns = [
     path("clubs/new/", club_pages.new, name="new_club"),
     path("clubs/code/", club_pages.enter_code, name="enter_club_code"),
     path("clubs/<uuid:club_id>/", include(club_patterns)),
+    path("tournaments/", include("clubs.tournament_pages.urls")),
     path("c/<str:code>/", club_pages.invitation, name="club_invitation"),
     path("c/<str:code>/join/", club_pages.join_by_code, name="join_club_by_code"),
     # This comes before the same address in `games.web.urls`, whose view it calls for a room's code.

@@ -110,6 +110,7 @@ TEMPLATES = [
                 "games.web.boards.outpost.tags",
                 "games.web.boards.outpost18.tags",
                 "clubs.trophies",
+                "clubs.tournament_pages.tags",
                 "coach.tags",
                 "matchmaking.tags",
                 "leaderboards.tags",

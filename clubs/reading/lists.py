@@ -1,5 +1,6 @@
 """Lists of tournaments. Each takes one query, however many it holds."""
 
+from collections import defaultdict
 from uuid import UUID
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
@@ -36,6 +37,21 @@ def own(user: User) -> QuerySet[Tournament]:
     """The unfinished ones that the player is in, organises or is invited to, soonest first."""
     unfinished = access.visible_to(user).filter(status__in=UNFINISHED)
     return for_cards(unfinished.filter(_involves(user)), user).order_by("starts_at", "pk")
+
+
+def progress_of_own(user_ids: set[int]) -> dict[int, set[tuple[UUID, int]]]:
+    """For each player, the ids and versions of the tournaments in `own`."""
+    columns = ("user", "tournament", "tournament__version")
+    theirs = {"user__in": user_ids, "tournament__status__in": UNFINISHED}
+    entered = Entrant.objects.filter(**theirs, left_because="").order_by().values_list(*columns)
+    invited = TournamentInvitation.objects.filter(**theirs).order_by().values_list(*columns)
+    organised = Tournament.objects.filter(organiser__in=user_ids, status__in=UNFINISHED)
+    progress = defaultdict(set)
+    for user_id, tournament_id, version in entered.union(
+        invited, organised.values_list("organiser", "pk", "version")
+    ):
+        progress[user_id].add((tournament_id, version))
+    return progress
 
 
 def open_for_entry(reader: User | None) -> QuerySet[Tournament]:

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from clubs.models import LogEntry
+from clubs.models import LogEntry, Tournament
 from clubs.reading.seen import SeenTournament
 
 
@@ -20,6 +20,14 @@ def announcements(tournament: SeenTournament) -> QuerySet[LogEntry]:
     announced = _newest_first(tournament).filter(act=LogEntry.Act.ANNOUNCED)
     reader = tournament.reader
     return announced.exclude(actor__in=reader.blocked.all()) if reader else announced
+
+
+def cancellation(tournament: SeenTournament) -> LogEntry | None:
+    """Why it was cancelled, if it was. Everyone who sees the tournament may know."""
+    if tournament.row.status != Tournament.Status.CANCELLED:
+        return None
+    endings = (LogEntry.Act.CANCELLED, LogEntry.Act.TOO_FEW, LogEntry.Act.CLUB_CLOSED)
+    return _newest_first(tournament).filter(act__in=endings).first()
 
 
 def _newest_first(tournament: SeenTournament) -> QuerySet[LogEntry]:

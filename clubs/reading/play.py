@@ -22,7 +22,7 @@ class Sitter:
     result: Result
     # Their seat in the latest game, if they have one.
     seat: SeenSeat | None = None
-    # Their wins in a series, and otherwise their score. At a table that was cut short, it is as it stood then.
+    # Their wins in a series, and otherwise their score. It stays as it was if the stage ended first.
     figure: int | None = None
     # The time that they had used, where that decided the table.
     seconds: int | None = None

@@ -10,11 +10,12 @@ from clubs import competition
 from clubs.models import Entrant, Stage, Table, Tournament, competition_of
 from clubs.reading import access
 from clubs.reading.values import Meeting, Result, SeenEntrant, SeenStanding, SeenTable
+from clubs.tournaments.holding import may_organise
 from core.sentences import sentence
 
 
 class SeenTournament:
-    """`row` has the settings and the times, none of which is secret. The rest is worked out when asked for."""
+    """`row` has the settings and the times, none of which is secret. The rest is worked out on demand."""
 
     def __init__(self, row: Tournament, reader: User | None) -> None:
         self.row, self.reader = row, reader
@@ -24,6 +25,7 @@ class SeenTournament:
         self._catch_up(entrants)
         self.competition = competition_of(row, entrants, self._tables)
         self.entrants = {one.number: _see_entrant(one, reader) for one in entrants}
+        self._winners = [one.number for one in entrants if one.place == 1]
         self.own_entry = next((one for one in entrants if reader and one.user_id == reader.pk), None)
 
     def _catch_up(self, entrants: list[Entrant]) -> None:
@@ -64,9 +66,8 @@ class SeenTournament:
 
     @property
     def winners(self) -> list[SeenEntrant]:
-        if self.row.status != Tournament.Status.FINISHED:
-            return []
-        return [row.entrant for row in self.standings if row.place == 1]
+        """There are none until it has finished, or if no match had a result."""
+        return [self.entrants[number] for number in self._winners]
 
     @cached_property
     def tables(self) -> list[SeenTable]:
@@ -89,11 +90,7 @@ class SeenTournament:
 
     @cached_property
     def is_organised_by_you(self) -> bool:
-        """Every organiser of a club can run its tournaments."""
-        if self.reader is None:
-            return False
-        club = self.row.club
-        return self.row.organiser_id == self.reader.pk or bool(club and club.has_organiser(self.reader))
+        return may_organise(self.row, self.reader)
 
     def _meetings(self, parts: Iterable[competition.Part]) -> list[Meeting]:
         return [Meeting(part.stage, self.entrants[part.rival], part.value) for part in parts]

@@ -9,6 +9,7 @@ from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.account.utils import user_pk_to_url_str
 from accounts.models import SignupLink, User
+from clubs.tournaments import organising as running
 from coach import reviews
 from games.rules.outpost18.cards import CARDS
 from games.rules.outpost18.position import Player, Ship
@@ -20,6 +21,7 @@ from moderation.models import Report
 from notifications.models import Preferences
 from people import friendships
 from tests.support.clubs import club_room, new_club
+from tests.support import tournaments
 from tests.support.matches import *
 from tests.support.schedules import ON_SCHEDULE
 
@@ -61,6 +63,15 @@ for leaving in others:
 club, listed_club = new_club(me, *others[:3], private=True), new_club(others[0])
 club_room(club, others[1])
 
+league = tournaments.play_stage(tournaments.begin(me, me, *others, name="W" * 60, terms={{"seats": 4}}, final=4))
+running.announce(tournament_id=league.pk, user=me, text="W" * 200)
+cup = tournaments.play_out(tournaments.begin(me, me, *others[:2], format="round_robin", final=2))
+tournament_pages = {{
+    "tournament-open": tournaments.set_up(others[0], *others).get_absolute_url(),
+    **{{f"league-{{path}}": league.get_absolute_url() + path for path in ("", "screen/", "organise/", "players/1/", "log/")}},
+    **{{f"cup-{{path}}": cup.get_absolute_url() + path for path in ("", "cross-table/", "bracket/")}},
+}}
+
 boards = {{
     "series-result": series,
     "series": fresh(series).next_game,
@@ -77,7 +88,7 @@ boards = {{
     "duel-result": duelled,
 }}
 pages = {{name: match.get_absolute_url() for name, match in boards.items()}}
-print(json.dumps(pages | {{
+print(json.dumps(pages | tournament_pages | {{
     "room-settings": pages["room"] + "settings/",
     "screen-room": pages["room"] + "screen/",
     "screen": pages["billion"] + "screen/",
@@ -106,6 +117,8 @@ SIGNED_IN = [
     "/",
     "/play/",
     "/play/new/",
+    "/tournaments/",
+    "/tournaments/new/",
     "/inbox/",
     "/friends/",
     "/clubs/",

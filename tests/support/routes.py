@@ -18,6 +18,7 @@ def paths(match, player):
         "club_id": match.club_id or match.id,
         "code": match.code,
         "match_id": match.id,
+        "tournament_id": match.tournament_id or match.id,
         "upload_id": match.id,
         "ticket_id": match.id,
         "game": "outpost18",

@@ -24,7 +24,7 @@ from games.terms import DAY, Terms
 from leaderboards import ledger
 from moderation.models import Report
 from notifications.models import Preferences
-from tests.support import damage
+from tests.support import damage, tournaments
 from tests.support.accounts import NEW_PASSWORD, PASSWORD, link_in, new_mail, verified_player
 from tests.support.clubs import club_match, club_room, new_club
 from tests.support.matches import (
@@ -466,4 +466,35 @@ def test_friends_limits_and_watching(walk, ann, bob, cat):
     walk.match(open_room(ann, min_rating=1600, max_rating=1900, min_reliability=90), ann, cat)
     walk.match(start(ann, bob, turn_seconds=DAY), ann)
     walk.get(cat, "/play/", "/watch/")
+    assert walk.english == {}
+
+
+def test_tournaments(walk, ann, bob, cat):
+    def look_around(tournament, *paths):
+        for user in (ann, cat, None):
+            walk.get(user, *(tournament.get_absolute_url() + path for path in ("", "screen/", *paths)))
+
+    walk.get(ann, "/tournaments/new/")
+    walk.post(ann, "/tournaments/new/", name="Лига", stages="0")
+    league = tournaments.set_up(ann, ann, bob, name="Лига", stages=2, final=2)
+    organise = f"{league.get_absolute_url()}organise/"
+    walk.post(ann, organise, do="invite", **{"invite-names": "Cat Bob Никто"})
+    look_around(league, "organise/", "withdraw/")
+    walk.get(cat, "/", "/play/", "/tournaments/")
+    walk.post(ann, organise, do="start")
+    walk.post(ann, organise, do="start", sure="yes")
+    walk.post(ann, organise, do="announce", **{"announce-text": "Удачи"})
+    game = tournaments.game_at(league, ann)
+    walk.match(game, ann)
+    look_around(league, "organise/", f"tables/{league.tables.get().pk}/correct/")
+    look_around(
+        tournaments.play_out(tournaments.run(league)),
+        "cross-table/",
+        "bracket/",
+        "log/",
+        "players/1/",
+        "organise/",
+    )
+    walk.match(game, ann)
+    walk.get(None, "/tournaments/?status=finished")
     assert walk.english == {}

@@ -16,7 +16,7 @@ from games.rules.series import most_games
 from games.services import bots, lobby
 from games.terms import Terms
 from leaderboards import ledger
-from operations import startup
+from operations import demo_club, startup
 from people import friendships
 
 NAMES = (
@@ -73,9 +73,10 @@ class Command(BaseCommand):
                     _start_a_match(list(GAMES)[number % len(GAMES)], company, random, is_series=is_series)
                 _play_to_the_end(levels, random)
             ledger.count_new_results()
+        demo_club.add_club(players, levels, random)
         return (
-            f"Added {len(players)} sample players, {len(programs)} bot accounts and {size} matches. "
-            "`outpost serve` shows them."
+            f"Added {len(players)} sample players, {len(programs)} bot accounts, {size} matches, and a club "
+            "with two tournaments. `outpost serve` shows them."
         )
 
 

@@ -4,12 +4,12 @@ import { holding } from "./live.js";
 import { morph, whenRedrawn } from "./morph.js";
 import { ask, fieldsOf, leaveExpiredPage } from "./requests.js";
 import { playSound } from "./sounds.js";
+import "./television.js";
 import { showTrouble } from "./trouble.js";
 
 // A result stays up for at least this long before the screen goes on to the next game.
 const RESULT_MS = 8000;
 const CHECK_MS = 500;
-const IDLE_MS = 4000;
 // Outpost's board is enlarged in a window that is larger than this.
 const [PLAIN_WIDTH, PLAIN_HEIGHT] = [1280, 720];
 
@@ -18,7 +18,6 @@ const loadedGame = screen().dataset.game;
 let announced = screen().dataset.announce;
 let isAsking = false;
 let resultShownAt = null;
-let idleTimer;
 
 async function show(url, fields) {
   if (isAsking) return;
@@ -72,28 +71,9 @@ document.addEventListener("click", (event) => {
   if (event.target.closest("#following")) {
     event.preventDefault();
     show(event.target.closest("a").href);
-  } else if (event.target.closest("[data-fullscreen]")) {
-    if (document.fullscreenElement) document.exitFullscreen();
-    else document.documentElement.requestFullscreen();
   }
 });
 
-// The pointer and the tools get out of the way when nobody is using them.
-function wake() {
-  document.documentElement.classList.remove("idle");
-  clearTimeout(idleTimer);
-  idleTimer = setTimeout(() => document.documentElement.classList.add("idle"), IDLE_MS);
-}
-
-// Nobody touches a television, so it would go to sleep. Browsers grant this only over HTTPS, and to a tab in sight.
-const stayAwake = () => document.hidden || navigator.wakeLock?.request().catch(console.warn);
-
-for (const type of ["pointermove", "pointerdown", "keydown"]) document.addEventListener(type, wake);
-document.addEventListener("visibilitychange", stayAwake);
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-document.documentElement.classList.toggle("can-fill", Boolean(document.fullscreenEnabled));
 setInterval(followOn, CHECK_MS);
 addEventListener("resize", setStyles);
 setStyles();
-stayAwake();
-wake();
