@@ -22,7 +22,7 @@ def form(user, **changes):
     return first | {"name": "Winter League"} | changes
 
 
-def act(user, tournament, name, *, sure=False, **fields):
+def act(user, tournament, name, /, *, sure=False, **fields):
     data = {f"{name}-{field}": value for field, value in fields.items()} | {"do": name}
     address = f"{tournament.get_absolute_url()}organise/"
     return browser_of(user).post(address, data | ({"sure": "yes"} if sure else {}), follow=True)
