@@ -67,8 +67,15 @@ def correct(
             return
         limits.TOURNAMENT_NEWS.spend(user.pk)
         changes.decide(held, table, outcome)
-        values = {"stage": table.stage, "table": table.number, "before": before, "after": table.places}
-        entry = held.log(LogEntry.Act.CORRECTED, actor=user, text=_reason(reason), **values)
+        entry = held.log(
+            LogEntry.Act.CORRECTED,
+            actor=user,
+            text=_reason(reason),
+            stage=table.stage,
+            table=table.number,
+            before=before,
+            after=table.places,
+        )
         changes.tell_everyone(held, entry)
         if held.tournament.has_ended:
             changes.store_places(held)
