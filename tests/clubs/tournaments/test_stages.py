@@ -46,12 +46,12 @@ def test_a_swiss_runs_from_its_set_start_to_its_winner(clock, org, ann, bob, cat
     assert run_at(clock, tournament.starts_at - timedelta(seconds=1), tournament).status == "open"
     tournament = run_at(clock, tournament.starts_at, tournament)
     assert (tournament.status, tournament.stage) == ("running", 1)
+    assert told(bob, "start") == ["The tournament has begun. It ends by Mon 22 Feb 13:00 (UTC)."]
     match = Api(ann).get(f"/matches/{game_at(tournament, ann).pk}").json()
     assert (match["tournament"], match["rated"]) == (str(tournament.pk), True)
     tournament = play_out(tournament)
     assert (tournament.status, winners(tournament)) == ("finished", ["Ann"])
     assert points(tournament) == {"Ann": 3, "Bob": 2, "Cat": 1, "Dan": 0}
-    assert told(bob, "start")[0].startswith("The tournament has begun. It ends by Mon 22 Feb")
     assert [text[:19] for text in told(bob, "pairing")] == [f"In stage {n} you play" for n in (1, 2, 3)]
     assert told(bob, "result") == ["The tournament is over. The winner is Ann. You came 2nd of 4."]
 
