@@ -8,6 +8,7 @@ from django.utils.html import strip_tags
 
 from accounts.models import User
 from games.models import Match
+from games.narration.schedules import as_set
 from games.schedules import DAYS, WEEKDAYS, WEEKEND
 from games.terms import DAY
 from games.web.schedule_form import ScheduleForm
@@ -165,6 +166,14 @@ def test_the_api_names_what_is_wrong_with_a_schedule(ann, body, code, cause):
     assert cause in answer.json()["detail"]
 
 
+@pytest.mark.parametrize(
+    ("days", "said"),
+    [("daily", "Every day"), ("sat sun", "Weekends"), ("sun-thu", "Sun to Thu"), ("fri mon", "Mon and Fri")],
+)
+def test_days_are_named_in_few_words(days, said):
+    assert as_set(typed(schedule_days=days, schedule_zone="utc")) == f"{said} at 18:00 (UTC)"
+
+
 def test_a_room_shows_each_reader_their_own_hour_and_warns_only_a_sleeper(clock, ann, bob, cat):
     room = open_room(ann, **ON_SCHEDULE)
     sleeps(ann, "Europe/Paris")
@@ -173,7 +182,7 @@ def test_a_room_shows_each_reader_their_own_hour_and_warns_only_a_sleeper(clock,
     shown = [words(user, room.get_absolute_url()) for user in (ann, bob, cat, None)]
     hours = [
         "Weekdays at 18:00 (Europe/Paris)",
-        "Tue, Wed, Thu, Fri and Sat at 02:00 (Asia/Tokyo)",
+        "Tue to Sat at 02:00 (Asia/Tokyo)",
         "Weekdays at 12:00 (America/New York)",
         "Weekdays at 17:00 (UTC)",
     ]
