@@ -21,6 +21,7 @@ from accounts.resume import resumes_after_sign_up
 from clubs import finding, leaderboard, membership, organising
 from clubs.models import Club, Membership
 from clubs.models.clubs import LONGEST_DESCRIPTION, LONGEST_NAME
+from clubs.reading import lists as tournaments
 from core import live, regions
 from core.direction import isolated
 from core.paging import paginate
@@ -34,6 +35,7 @@ from games.rules import GAMES
 from games.web import pages
 
 LEADERBOARD_ROWS = 20
+TOURNAMENTS_SHOWN = 8
 
 
 class WordsForm(forms.Form):
@@ -66,6 +68,8 @@ def index(request: HttpRequest) -> HttpResponse:
         "own": finding.own_clubs(user) if user else [],
         "listed": paginate(request, finding.listed_clubs(user, search)),
         "search": search,
+        "own_tournaments": tournaments.own(user)[:TOURNAMENTS_SHOWN] if user else [],
+        "open_tournaments": tournaments.open_for_entry(user)[:TOURNAMENTS_SHOWN],
     }
     return render(request, "clubs/index.html", context)
 

@@ -34,7 +34,10 @@ def api_docs(request: HttpRequest) -> HttpResponse:
 
 
 def _content(part: Any) -> str | None:
-    return _type(part["content"]["application/json"]["schema"]) if part else None
+    if not part:
+        return None
+    [(media_type, content), *_] = part["content"].items()
+    return _type(content["schema"]) if media_type == "application/json" else str(media_type)
 
 
 def _field(name: str, schema: Any, is_required: bool = False) -> dict[str, Any]:

@@ -1,17 +1,13 @@
 """A private club's matches show to its members without a code, and to nobody else even with one."""
 
 import pytest
-from asgiref.sync import async_to_sync, sync_to_async
-from channels.testing import WebsocketCommunicator
 from django.db import transaction
 
-from accounts import tokens
 from clubs import membership
 from games.models import Match
 from games.services import lobby, play, rematches
 from games.terms import Terms
 from leaderboards import ledger
-from outpost_site.asgi import application
 from tests.games.web.test_live_regions import Tab
 from tests.support.clubs import club_match, club_room, new_club
 from tests.support.matches import Api, allocate, browser_of, fresh
@@ -90,26 +86,6 @@ def test_open_pages_get_nothing_more_after_a_removal(club, ann, bob, cat):
     remove(club, cat)
     allocate(match, bob, 1)
     assert [tab.ask().json()["code"] for tab in tabs] == ["page_expired"] * 3
-
-
-@pytest.mark.once
-@pytest.mark.django_db(transaction=True)
-def test_a_removed_members_socket_is_closed_in_place_of_the_next_move(club, ann, bob, cat):
-    match = club_match(club, ann, bob)
-    headers = [
-        (b"host", b"testserver"),
-        (b"authorization", f"Bearer {tokens.issue(user=cat, label='t')}".encode()),
-    ]
-
-    async def watch():
-        socket = WebsocketCommunicator(application, f"/ws/matches/{match.id}/", headers)
-        assert (await socket.connect(10))[0]
-        assert (await socket.receive_json_from(10))["match"]["id"] == str(match.id)
-        await sync_to_async(remove)(club, cat)
-        await sync_to_async(allocate)(match, ann, 1)
-        return await socket.receive_output(10)
-
-    assert async_to_sync(watch)()["type"] == "websocket.close"
 
 
 def test_a_removed_player_loses_open_rooms_but_finishes_their_match(club, ann, bob, cat):

@@ -42,6 +42,20 @@ def test_a_move_over_the_socket_reaches_rivals_and_spectators_without_its_number
         assert hear(mover)["match"] == mine
 
 
+def test_a_member_who_is_removed_from_a_private_club_hears_no_further_move(site):
+    ann, bob, cat = site.players(3)
+    club = ann.call("POST", "/clubs", {"name": "Harbour Guard", "private": True})
+    for member in (bob, cat):
+        member.call("POST", "/clubs/join", {"code": club["code"]})
+    match = site.start_match([ann, bob], club=club["id"])
+    with cat.socket(match) as watcher:
+        assert hear(watcher)["match"]["club"] == club["id"]
+        ann.call("DELETE", f"/clubs/{club['id']}/members/{cat.name}")
+        ann.allocate(match, 1)
+        with pytest.raises(ConnectionClosed):
+            hear(watcher)
+
+
 def test_a_bad_message_gets_its_cause_and_the_socket_lives_on(site):
     ann, bob = site.players(2)
     match = site.start_match([ann, bob])
