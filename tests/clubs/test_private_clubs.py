@@ -13,6 +13,7 @@ from tests.support.clubs import club_match, club_room, new_club
 from tests.support.matches import Api, allocate, browser_of, fresh
 from tests.support.routes import paths
 from tests.support.series import go_on, win
+from tests.support.tournaments import begin, play_out, set_up
 
 
 @pytest.fixture
@@ -74,6 +75,32 @@ def test_no_address_tells_a_removed_member_of_the_club_or_its_matches(club, ann,
             assert [word for word in secrets for one in answers if word.encode() in one.content] == [], path
     assert walked > 100
     assert api.post("/matches/join", {"code": room.code}).json()["code"] == "no_such_room"
+
+
+def test_its_tournaments_and_trophies_go_out_of_sight_with_a_removal(clock, club, ann, bob, cat):
+    finished = begin(ann, ann, bob, club=club, name="Winter Cup", format="knockout")
+    play_out(finished)
+    coming = set_up(ann, bob, club=club, name="Spring Cup")
+    match = Match.objects.get(tournament_id=finished.pk)
+
+    def shown():
+        browser, api = browser_of(cat), Api(cat)
+        profiles = browser.get("/players/Ann/").text + browser.get("/players/Bob/").text
+        home = browser.get(club.get_absolute_url()).text
+        return {
+            "trophy": finished.name in profiles,
+            "past winners": finished.name in home,
+            "club's list": coming.name in home,
+            "open for entry": coming.name in browser.get("/clubs/").text,
+            "API's list": coming.name in api.get("/tournaments").text,
+            "page": browser.get(finished.get_absolute_url()).status_code == 200,
+            "spreadsheet": api.get(f"/tournaments/{finished.pk}/standings.csv").status_code == 200,
+            "replay": browser.get(f"/m/{match.code}/replay/").status_code == 200,
+        }
+
+    assert [place for place, is_shown in shown().items() if not is_shown] == []
+    remove(club, cat)
+    assert [place for place, is_shown in shown().items() if is_shown] == []
 
 
 def test_open_pages_get_nothing_more_after_a_removal(club, ann, bob, cat):
