@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Sum
+from django.db.models import Count, Max, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
@@ -34,7 +34,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 def _read_own(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
-    if stamp[0] == 0:  # The stamp has already counted that there is none to show.
+    if not stamp[0]:  # The stamp has already found that there is none to show.
         return {}
     user = reader(request)
     return {"own": lists.own(user) if user else (), "open": lists.open_for_entry(user)[:1]}
@@ -48,12 +48,14 @@ def _read_club(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
 
 
 def _own_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
-    """It follows the viewer's own tournaments. Of the others, it follows only how many are open."""
-    open_count = Tournament.objects.filter(status=Status.OPEN).count()
+    """It follows the viewer's own tournaments. Of the others, it follows only which are open."""
+    on_offer = Tournament.objects.filter(status=Status.OPEN).aggregate(
+        count=Count("pk"), last=Max("created_at")
+    )
     own = lists.progress_of_own(viewers(watches))
     for watch in watches:
         theirs = sorted(own.get(watch.user_id or 0, ()))
-        yield open_count + len(theirs), regions.digest(theirs)
+        yield bool(on_offer["count"] or theirs), regions.digest([on_offer, theirs])
 
 
 def _club_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:

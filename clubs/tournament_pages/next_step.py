@@ -18,11 +18,12 @@ def context(tournament: SeenTournament) -> dict[str, Any]:
         return {"step": row.status}
     own = play.own_matches(tournament) if entry else []
     invitation = row.invitations.filter(user=reader).first() if reader else None
+    may_come_back = bool(entry and not entry.is_in and _may_come_back(row, entry, invitation))
     if own:
         step = "play"
     elif entry and entry.is_in:
         step = _while_taking_part(tournament, entry)
-    elif entry and not _may_come_back(row, entry, invitation):
+    elif entry and not may_come_back:
         step = "left"
     elif entry and entry.seed:
         step = "come_back"
@@ -33,6 +34,7 @@ def context(tournament: SeenTournament) -> dict[str, Any]:
         "step": step,
         "own_match": own[0] if own else None,
         "other_matches": len(own[1:]),
+        "may_come_back": may_come_back,
         "is_invited": invitation is not None,
         "has_bye": any(result.stage == row.stage and result.table_size == 1 for result in latest),
         "welcomes_guests": settings.GUESTS and not (row.club or row.terms.rated or row.terms.has_limits),

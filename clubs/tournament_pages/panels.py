@@ -82,7 +82,7 @@ def standings(tournament: SeenTournament, view: View, *, size: int = STANDINGS_A
     lines = [
         Line(
             one,
-            tournament.results[one.entrant.number][-FORM_LENGTH:],
+            _form(tournament, one),
             goes_through=one.entrant.number in through,
             is_last_through=one.entrant.number in through[-1:],
         )
@@ -92,14 +92,23 @@ def standings(tournament: SeenTournament, view: View, *, size: int = STANDINGS_A
     return {"lines": lines, "standings_pages": pages}
 
 
+def _form(tournament: SeenTournament, standing: SeenStanding) -> list[Result]:
+    """A final adds no points, so its results are left out where points are shown."""
+    last = tournament.row.league_stages or tournament.row.stage
+    return [one for one in tournament.results[standing.entrant.number] if one.stage <= last][-FORM_LENGTH:]
+
+
 def tables(tournament: SeenTournament, view: View, *, size: int = TABLES_A_PAGE) -> dict[str, Any]:
     number = shown_stage(tournament, view)
     of_stage = [table for table in tournament.tables if table.stage == number]
-    pages = pages_of(view, "tables", size=size, count=len(of_stage), anchor="tables")
+    # Pages go by the tables' numbers, as the stamps do, so a replay stays beside its first match.
+    count = max((table.number for table in of_stage), default=0)
+    pages = pages_of(view, "tables", size=size, count=count, anchor="tables")
+    numbers = range(1, count + 1)[pages.rows]
     return {
         "stage": tournament.stages.get(number),
         "shown_stage_name": words.stage_name(tournament.row, number),
-        "tables": play.at_tables(of_stage[pages.rows]),
+        "tables": play.at_tables([table for table in of_stage if table.number in numbers]),
         "tables_pages": pages,
     }
 

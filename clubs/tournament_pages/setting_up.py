@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -132,6 +133,10 @@ def new(request: SignedInRequest) -> HttpResponse:
     digest = salted_hmac("new tournament", f"{request.user.pk}:{key}").digest()
     tournament_id = UUID(bytes=digest[:16], version=4)
     if Tournament.objects.filter(pk=tournament_id).exists() and not is_from_script(request):
+        if request.method == "POST":
+            messages.info(
+                request, gettext("That form had already made this tournament, so no second was made.")
+            )
         return redirect("tournament", tournament_id)
     form = TournamentForm(request.POST or None, organiser=request.user, club=request.GET.get("club", ""))
     is_a_trial = "outlook" in request.POST

@@ -50,7 +50,10 @@ def test_a_match_that_will_not_load_breaks_no_list_and_can_be_voided(ann, bob, d
 def test_the_demo_fills_an_empty_site_with_labelled_players_and_sound_matches(site_folder):
     with Site(site_folder) as site:
         site.run("demo", "--size", "5")
-        assert "All 5 matches agree" in site.run("refold")
+        # The club's cup has 7 matches, and its league has begun 4.
+        assert "All 16 matches agree" in site.run("refold")
+        assert "Sample Autumn Cup" in site.http.get("/tournaments/?status=finished").text
+        assert "Stage 2 of 5" in site.http.get("/tournaments/?status=running").text
         games = [
             match["series"] for match in site.http.get("/api/v1/matches").json()["items"] if match["series"]
         ]
