@@ -119,7 +119,7 @@ def settings(request: SignedInRequest, club_id: UUID) -> HttpResponse:
 
 
 def _latest_posts(club_id: str) -> list[ChannelPost]:
-    return list(ChannelPost.objects.filter(club=club_id).order_by("-pk")[:POSTS_SHOWN])
+    return list(ChannelPost.objects.filter(club=UUID(club_id)).order_by("-pk")[:POSTS_SHOWN])
 
 
 def _post_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
