@@ -67,6 +67,14 @@ def test_it_ends_by_the_promised_day_even_if_no_match_ever_finishes(clock, org, 
     assert "outage" not in acts(tournament)
 
 
+def test_a_final_table_that_shrinks_to_a_drawn_duel_keeps_the_promised_day(clock, org, ann, bob):
+    tournament = promised = set_up(org, ann, bob, stages=1, final=3, terms={"seats": 3})
+    while not tournament.has_ended:
+        tournament = run_at(clock, max(tournament.due_at, timezone.now() + timedelta(minutes=2)), tournament)
+    assert tournament.tables.last().is_replay
+    assert (tournament.ends_by, "outage" in acts(tournament)) == (promised.ends_by, False)
+
+
 def test_stages_on_a_schedule_keep_their_hour_across_a_change_of_the_clocks(clock):
     start = datetime(2027, 3, 22, 17, tzinfo=UTC)
     settings = settings_for(terms={"schedule": IN_PARIS}, stages=2, stage_seconds=7 * DAY, starts_at=start)
