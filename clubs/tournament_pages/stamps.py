@@ -29,7 +29,7 @@ def page_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
             continue
         in_sight = moves[row.pk, view.tables] if view.name in ("overview", "screen", "record") else []
         own = own_moves[row.pk, watch.user_id]
-        yield row.version, roles.get((watch.user_id, row.club)), digest([sorted(in_sight), sorted(own)])
+        yield row.version, roles.get((watch.user_id or 0, row.club)), digest([sorted(in_sight), sorted(own)])
 
 
 Versions = list[tuple[UUID, int]]
@@ -50,9 +50,9 @@ def _moves_by_page(ids: set[UUID]) -> defaultdict[tuple[UUID, int], Versions]:
     return moves
 
 
-def _own_moves(ids: set[UUID], user_ids: set[int]) -> defaultdict[tuple[UUID, int | None], Versions]:
+def _own_moves(ids: set[UUID], user_ids: set[int]) -> defaultdict[tuple[UUID | None, int | None], Versions]:
     seats = Seat.objects.filter(user__in=user_ids, match__tournament_id__in=ids, match__status=Status.RUNNING)
-    moves: defaultdict[tuple[UUID, int | None], Versions] = defaultdict(list)
+    moves: defaultdict[tuple[UUID | None, int | None], Versions] = defaultdict(list)
     for tournament_id, user_id, match_id, version in seats.values_list(
         "match__tournament_id", "user", "match", "match__version"
     ):
