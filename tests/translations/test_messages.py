@@ -1,11 +1,15 @@
 """Notices and mail in the pseudo-language, by every way that they travel."""
 
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 from icalendar import Calendar
 
 from accounts import mail
 from accounts.models import User
 from clubs import membership
+from clubs.tournaments import creating, invitations, organising
 from games.rules import GAMES
 from games.services import lobby, operator, play, talk
 from games.terms import DAY, Terms
@@ -16,6 +20,7 @@ from notifications.kinds import KINDS
 from notifications.models import Notice, Preferences
 from notifications.transports.push import BODY_LIMIT
 from tests.notifications.test_webhook_and_push import hook, phone, save
+from tests.support import tournaments
 from tests.support.accounts import new_mail
 from tests.support.clubs import new_club
 from tests.support.mail import text
@@ -37,6 +42,21 @@ def test_every_kind_of_mail_about_an_account(smtp, ann):
     sent = new_mail(smtp)
     assert len(sent) == len(mail.KINDS)
     assert [line for message in sent for line in english_in_mail(message)] == []
+
+
+def cause_notices_about_tournaments(ann, bob):
+    played = tournaments.begin(bob, ann, bob, name="Лига", stages=1)
+    organising.announce(tournament_id=played.pk, user=bob, text="Привет")
+    tournaments.play_stage(played)
+    coming = tournaments.set_up(bob, ann, name="Кубок")
+    organising.withdraw(tournament_id=coming.pk, user=bob, number=1, reason="Шум")
+    invitations.invite(tournament_id=coming.pk, user=bob, names="Ann")
+    soon = timezone.now() + timedelta(minutes=5)
+    settings = tournaments.settings_for(name="Блиц", terms={"turn_seconds": 60}, starts_at=soon)
+    live = creating.create(organiser=bob, settings=settings)
+    # Ann joined too long ago to count as checked in.
+    live.entrants.create(user=ann, number=1, here_at=timezone.now() - timedelta(hours=1))
+    tournaments.run(live)
 
 
 def cause_every_kind_of_notice(game, ann, bob, cat):
@@ -62,6 +82,7 @@ def cause_every_kind_of_notice(game, ann, bob, cat):
     for reserve in (0, DAY):
         match = start(ann, bob, game=game, turn_seconds=DAY, reserve_seconds=reserve)
     talk.say(match_id=match.id, user=bob, text="@Ann привет")
+    cause_notices_about_tournaments(ann, bob)
     yield from [0.1, 19, 0.1, 5, 0.1, 19, 0.1, 5, 0.1, 24, 24, 24, 0.1]
 
 
@@ -79,9 +100,7 @@ def test_every_kind_of_notice_by_every_transport(wait, smtp, receiver, ann, bob,
     pushes = [device.read(request) for request in receiver.requests if "push" in request.path]
     posts = [request.json["content"] for request in receiver.requests if "webhooks" in request.path]
     assert all([smtp.messages, pushes, posts, lines])
-    # test_tournaments.py reads the notices of tournaments.
-    others = {kind for kind in KINDS if not kind.startswith("tournament_")}
-    assert set(Notice.objects.filter(user=ann).values_list("kind", flat=True)) == others
+    assert set(Notice.objects.filter(user=ann).values_list("kind", flat=True)) == set(KINDS)
     for push in pushes:
         is_cut_short = len(push["body"]) == BODY_LIMIT  # Its last word may then be part of a name.
         lines += [push["title"], push["body"].rsplit(maxsplit=1)[0] if is_cut_short else push["body"]]
