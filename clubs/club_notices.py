@@ -39,6 +39,6 @@ REMOVED = register(
         word=lambda notice, match: _word(
             notice, _("An organiser removed you from this club."), reverse("clubs")
         ),
-        transports=("inbox",),
+        transports=("inbox", "email"),
     )
 )
