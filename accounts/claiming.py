@@ -47,7 +47,7 @@ class ClaimForm(SignupForm):
         return user
 
 
-class AtomicSignupView(allauth.SignupView):  # type: ignore[misc]
+class AtomicSignupView(allauth.SignupView):
     """A sign-up that loses a race for a name or a sign-up link changes nothing, and says why."""
 
     def form_valid(self, form: SignupForm) -> HttpResponse:
@@ -60,7 +60,7 @@ class AtomicSignupView(allauth.SignupView):  # type: ignore[misc]
             form.add_error("username", _("That name is taken."))
             response = self.form_invalid(form)
         except PermissionDenied:  # Someone else took the sign-up link's last use a moment ago.
-            response = self.closed()
+            response = self.closed()  # type: ignore[no-untyped-call]
         return response
 
 

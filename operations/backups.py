@@ -16,11 +16,13 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.db import DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from accounts.models import User
 from core.json_text import quote
 from operations import sql
 from operations.backup_file import FORMAT
@@ -50,6 +52,12 @@ def _may_be_replaced(path: Path) -> bool:
     with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as file:
         return not path.stat().st_size or b'"outpost-backup-' in file.readline(100_000)
     return False
+
+
+def are_guests_locked_out() -> bool:
+    """A guest has only a session, and a session opens only with the secret key that signed it."""
+    newest = Session.objects.order_by("expire_date").last()
+    return bool(newest and User.objects.filter(kind=User.Kind.GUEST).exists() and not newest.get_decoded())
 
 
 def restore(path: Path, migrations: list[tuple[str, str]]) -> None:

@@ -5,7 +5,7 @@ It is the password's sign-up page without the password, so it has the same name 
 
 import time
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
 from allauth.account.models import EmailAddress
 from allauth.account.utils import get_next_redirect_url, perform_login
@@ -52,7 +52,7 @@ class WithoutPassword(SignupForm):
         del self.fields["password1"]
 
     def save(self, request: HttpRequest) -> User:
-        user: User = super().save(request)
+        user = cast("User", super().save(request))
         links.store(user, self.identity)
         if self.identity.is_address_verified and user.email == self.identity.address:
             # This leaves the address unverified if another account has verified it.
@@ -61,7 +61,7 @@ class WithoutPassword(SignupForm):
         return user
 
 
-class ClaimWithoutPassword(WithoutPassword, ClaimForm):
+class ClaimWithoutPassword(WithoutPassword, ClaimForm):  # type: ignore[misc]
     pass
 
 
@@ -100,11 +100,13 @@ class SignupView(AtomicSignupView):
         return self._sign_in_if_signed_up() or super().form_invalid(form)
 
     def closed(self) -> HttpResponse:
-        return self._sign_in_if_signed_up() or super().closed()
+        return self._sign_in_if_signed_up() or super().closed()  # type: ignore[no-untyped-call]
 
     def _sign_in_if_signed_up(self) -> HttpResponse | None:
         """The form was sent twice, or from two browsers, and the other request has made the account."""
         if not (user := links.owner(self.identity)):
             return None
         self.request.session.pop(KEY, None)
-        return perform_login(self.request, user, redirect_url=self.get_success_url())
+        onward = self.get_success_url()  # type: ignore[no-untyped-call]
+        response: HttpResponse = perform_login(self.request, user, redirect_url=onward)
+        return response

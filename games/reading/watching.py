@@ -36,10 +36,12 @@ def best_first() -> QuerySet[Match, Any]:
     ranked = matches.annotate(
         is_contest=Case(When(players__gt=1, then=1), default=0),
         is_of_bots=Case(When(company=Company.BOTS, then=1), default=0),
-        is_live=Case(When(turn_seconds__lt=int(LONG_CLOCK.total_seconds()), then=1), default=0),
+        has_live_clock=Case(When(turn_seconds__lt=int(LONG_CLOCK.total_seconds()), then=1), default=0),
         strength=Avg(Coalesce("seats__rating", FIRST_RATING), filter=Q(seats__bot="")),
     )
-    in_order = ranked.order_by("-is_contest", "is_of_bots", "-is_live", "-strength", "-created_at", "id")
+    in_order = ranked.order_by(
+        "-is_contest", "is_of_bots", "-has_live_clock", "-strength", "-created_at", "id"
+    )
     return in_order.values_list("id", "round")[:SHOWN]
 
 

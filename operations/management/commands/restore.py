@@ -20,4 +20,10 @@ class Command(BaseCommand):
             raise CommandError(f"{file} cannot be read: {error.strerror}.") from None
         with startup.only_one_process():
             backups.restore(file, migrations)
+        if backups.are_guests_locked_out():
+            self.stderr.write(
+                "This site's secret key is not the one that the backup was made with, so its guests cannot "
+                "get back to their matches. Before you start the site, copy SECRET_KEY or the file "
+                "secret-key from the old one."
+            )
         return "Restored. Running clocks get back the time since the backup when the site starts."
