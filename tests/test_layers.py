@@ -8,7 +8,7 @@ import pytest
 from translations.extract import ROOT
 
 pytestmark = pytest.mark.once
-NOT_SHIPPED = {"benchmarks", "tests", "translations"}
+NOT_SHIPPED = {"art", "benchmarks", "tests", "translations"}
 
 
 def test_every_package_has_a_layer_and_layers_for_its_own_modules():

@@ -65,7 +65,7 @@ def test_a_note_typed_offline_in_a_closed_tab_is_sent_by_the_next_page(site, vis
 def test_an_allocation_says_whenever_it_is_not_saved(visit, table):
     match, ann, _ = table
     page = visit(link_of(match), ann)
-    deadline, warning = page.locator("#deadline"), page.locator("[data-saving]")
+    deadline, warning = page.locator("#deadline"), page.locator(".dock [data-saving]")
     soldiers(page).first.fill("30")
     expect(deadline).to_contain_text("(30 sent)", use_inner_text=True)
     for typed, cause in (("1x", "does not hold a whole number"), ("80", "more than your army")):

@@ -33,9 +33,10 @@ SAME_IN_EVERY_LANGUAGE = re.compile(
             r"\b[A-Z0-9]{6,8}\b",  # A room's code.
             r"\b\d{4}-Q[1-4]\b",  # A season's name.
             r"\b(recruit|captain|general)\b",  # What a program sends to choose a bot.
+            r"quick, steady, daily",  # What it sends to choose a pace.
             r"(Expecting|Unterminated|'utf-).*",  # What Python's own parser says of a broken file.
             r"\b(AN|BO|CA|DA|SC|R[E\d])\b",  # A player's initials, as charts show them.
-            r"\b[A-H]\b",  # A seat's letter.
+            r"\b[A-Z][a-z]+-[A-Z][a-z]+-\d+\b",  # A guest's made-up name.
         ]
     )
 )

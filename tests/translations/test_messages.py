@@ -8,12 +8,16 @@ from accounts.models import User
 from games.rules import GAMES
 from games.services import lobby, operator, play, talk
 from games.terms import DAY, Terms
+from matchmaking import tickets
+from matchmaking.notices import TICKET_EXPIRED
+from matchmaking.pools import Pool
 from moderation import notices
 from moderation.models import Report
 from notifications import dispatch
 from notifications.kinds import KINDS
 from notifications.models import Notice, Preferences
 from notifications.transports.push import BODY_LIMIT
+from people import friendships
 from tests.notifications.test_webhook_and_push import hook, phone, save
 from tests.support.accounts import new_mail
 from tests.support.mail import text
@@ -52,6 +56,10 @@ def cause_every_kind_of_notice(game, ann, bob, cat):
     report = Report.objects.create(reporter=ann, player=bob, text="жалоба")
     dispatch.notify(notices.REPORT, report)
     dispatch.notify(notices.ANSWER, report)
+    friendships.ask(user=ann, other=cat)
+    friendships.accept(user=cat, other=ann)
+    friendships.ask(user=bob, other=ann)
+    dispatch.notify(TICKET_EXPIRED, tickets.join(user=ann, pool=Pool(game, "daily", 2)))
     for transport in ("email", "push", "webhook", "calendar"):
         save(ann, do="test", transport=transport)
     for reserve in (0, DAY):
