@@ -3,11 +3,14 @@
 import io
 import re
 
+import pytest
 import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.helpers import button, link_of
+
+pytestmark = pytest.mark.once
 
 KEEP_WHAT_IS_SHARED = "navigator.share = async (what) => { window.shared = what; }"
 

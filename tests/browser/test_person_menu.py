@@ -5,6 +5,8 @@ from tests.browser.helpers import link_of
 from tests.browser.test_every_page import by_keyboard, faults
 from tests.support.servers import wait_for
 
+pytestmark = pytest.mark.once
+
 
 def test_a_rival_is_blocked_from_the_board_by_keyboard_with_no_script(site, visit):
     ann, bob = site.players(2)

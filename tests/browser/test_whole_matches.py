@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.helpers import button, link_of, on_to_round, play_a_duel, sign_up, soldiers
@@ -44,6 +45,7 @@ def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
         expect(page.locator("h1")).to_have_text("Round 1 of 3")
 
 
+@pytest.mark.once
 def test_two_browsers_finish_a_duel_while_a_third_watches(site, visit):
     players = site.players(2)
     match = site.start_match(players, game="outpost18")
