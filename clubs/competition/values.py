@@ -78,7 +78,7 @@ class Competition:
     tables: tuple[Table, ...] = ()  # In any order.
     withdrawn: frozenset[Player] = frozenset()
     # In a round robin, how many games each of those had finished when they left. More may have ended since.
-    games_at_leaving: Mapping[Player, int] = field(default_factory=dict)
+    games_at_leaving: Mapping[Player, int] = field(default_factory=dict, hash=False)
 
     @property
     def stage(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from uuid import UUID
 
 from accounts.models import User
@@ -57,7 +57,7 @@ class SeenTournament:
                 rivals=self._meetings(row.rivals),
                 between=self._meetings(row.between),
             )
-            for row in competition.standings(self.competition)
+            for row in _standings(self.competition)
         ]
 
     @property
@@ -125,6 +125,12 @@ class SeenTournament:
 def read(tournament_id: UUID, reader: User | None) -> SeenTournament:
     """Raises `NotFound` if there is none that this reader may see."""
     return SeenTournament(access.find(tournament_id, reader), reader)
+
+
+@lru_cache(maxsize=16)
+def _standings(field: competition.Competition) -> list[competition.Standing]:
+    """Each result redraws every open page of its tournament, and they all have the same standings."""
+    return competition.standings(field)
 
 
 def _see_entrant(entrant: Entrant, reader: User | None) -> SeenEntrant:
