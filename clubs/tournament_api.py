@@ -12,7 +12,7 @@ from accounts.api_auth import PUBLIC, PlayerRequest, ReaderRequest, reader
 from accounts.models import User
 from clubs import finding, spreadsheet
 from clubs.models import Tournament
-from clubs.reading import access, seen
+from clubs.reading import access, log, seen
 from clubs.tournament_schemas import (
     Admission,
     Announcement,
@@ -31,7 +31,7 @@ from clubs.tournament_schemas import (
 )
 from clubs.tournaments import creating, delays, entries, holding, invitations, organising
 from core.api import Page, Paging
-from core.refusals import Illegal, NotFound
+from core.refusals import Illegal, NotAllowed, NotFound
 from games.api.schemas import MatchPage
 from games.models import Status
 from games.reading import lists
@@ -118,9 +118,12 @@ def list_tables(
 def read_tournament_log(
     request: ReaderRequest, tournament_id: UUID, paging: Query[Paging]
 ) -> Page[LogEntryOut]:
-    """What has happened, with each act of an organiser, oldest first."""
-    log = access.find(tournament_id, reader(request)).log.select_related("actor", "player")
-    return paging.page(request, log, lambda found: [LogEntryOut.of(entry) for entry in found])
+    """What has happened, with each act of an organiser, oldest first. It is for entrants and organisers."""
+    tournament = seen.read(tournament_id, reader(request))
+    if not log.may_read(tournament):
+        raise NotAllowed("Only entrants and organisers can read the log.", code="entrants_only")
+    oldest_first = log.entries(tournament).reverse()
+    return paging.page(request, oldest_first, lambda found: [LogEntryOut.of(entry) for entry in found])
 
 
 @router.get(

@@ -183,6 +183,12 @@ def test_only_organisers_act_and_a_private_clubs_tournament_is_hidden_from_stran
     assert refusal(Api(dan).post("/tournaments", SWISS | {"club": str(club.pk)})) == (404, "no_such_club")
 
 
+def test_the_log_is_closed_to_onlookers_as_its_page_is(ann, bob, cat):
+    path = create(ann, bob)
+    assert [Api(user).get(f"{path}/log").status_code for user in (ann, bob)] == [200, 200]
+    assert {refusal(Api(user).get(f"{path}/log")) for user in (cat, None)} == {(403, "entrants_only")}
+
+
 def test_the_list_has_filters(clock, ann, bob, cat):
     club = new_club(ann)
     started(ann, ann, bob, name="Running")
@@ -324,4 +330,4 @@ def test_an_operator_renames_erases_and_cancels_in_the_admin(ann, bob, cat):
 
     after = ok(Api().get(path))
     assert (after["name"], after["status"]) == ("Renamed", "cancelled")
-    assert "Rude words" not in Api().get(f"{path}/log").text + Api(bob).get("/notifications").text
+    assert "Rude words" not in Api(bob).get(f"{path}/log").text + Api(bob).get("/notifications").text
