@@ -1,6 +1,9 @@
 """The changes to a held tournament that both the job and people make, each with the telling of it."""
 
 from datetime import timedelta
+from functools import partial
+
+from django.db import transaction
 
 from accounts.models import User
 from clubs import competition
@@ -8,6 +11,7 @@ from clubs.models import Entrant, LogEntry, Table, Tournament
 from clubs.tournaments import notices, outcomes, posts, timing
 from clubs.tournaments.holding import Held
 from clubs.tournaments.outcomes import Outcome
+from games.services import pauses
 from notifications import dispatch
 
 Leaving = Entrant.Leaving
@@ -79,6 +83,11 @@ def finish(held: Held) -> None:
 
 def cancel(held: Held, act: LogEntry.Act, *, actor: User | None = None, reason: str = "") -> None:
     """Running matches play on outside the tournament, and nobody gets a place."""
+    if held.stage and held.stage.paused_until:
+        # Nobody could end the pause afterwards. Matches are locked before a tournament, so this waits.
+        for table in held.tables:
+            if table.match_id and table.stage == held.stage.number:
+                transaction.on_commit(partial(pauses.resume, match_id=table.match_id))
     _end(held, Tournament.Status.CANCELLED, held.log(act, actor=actor, text=reason))
 
 

@@ -15,6 +15,7 @@ from accounts.models import User
 from clubs.models import Entrant, LogEntry, Table, Tournament, TournamentInvitation
 from clubs.tournaments import wording
 from core import times
+from core.direction import isolated
 from core.translation import some_of
 from games.reading.seen import SeenMatch
 from notifications.kinds import Kind, Wording, register
@@ -32,7 +33,7 @@ def _gone() -> Wording:
 
 
 def _about(tournament: Tournament, text: str) -> Wording:
-    return Wording(tournament.name, text, tournament.get_absolute_url())
+    return Wording(isolated(tournament.name), text, tournament.get_absolute_url())
 
 
 def _of_the_log(name: str, label: StrOrPromise, write: Writer, **options: Any) -> Kind:
@@ -52,12 +53,24 @@ def _entrants(entry: LogEntry, *, also: Iterable[str] = ()) -> list[User]:
 
 
 def _entrants_past_and_present(entry: LogEntry) -> list[User]:
-    """An organiser is told too if the tournament could not start."""
+    """An organiser is told too if it could not start. Nobody is told who has left its private club."""
     users = _entrants(entry, also=[Leaving.OWN_WISH, Leaving.NEVER_MOVED, Leaving.ABSENT])
     organiser = entry.tournament.organiser
     if entry.act == LogEntry.Act.TOO_FEW and organiser and organiser not in users:
         users.append(organiser)
+    club = entry.tournament.club
+    if club and club.is_private and entry.act != LogEntry.Act.CLUB_CLOSED:
+        members = set(club.memberships.values_list("user", flat=True))
+        return [user for user in users if user.pk in members]
     return users
+
+
+def _readers_of_news(entry: LogEntry) -> list[User]:
+    """As on the page, an announcement does not reach those who have blocked its author."""
+    if entry.act != LogEntry.Act.ANNOUNCED:
+        return _entrants(entry)
+    blockers = set(User.objects.filter(blocked=entry.actor))
+    return [user for user in _entrants(entry) if user not in blockers]
 
 
 def _seated(entry: LogEntry) -> list[User]:
@@ -174,7 +187,7 @@ NEWS = _of_the_log(
     "tournament_news",
     gettext_lazy("Tournament announcement"),
     lambda entry, notice: wording.describe(entry),
-    audience=_entrants,
+    audience=_readers_of_news,
 )
 RESULT = _of_the_log(
     "tournament_result", gettext_lazy("Tournament over"), _result, audience=_entrants_past_and_present

@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 
 from clubs import membership
+from clubs.tournaments import entries
 from games.models import Match
 from games.services import lobby, play, rematches
 from games.terms import Terms
@@ -13,7 +14,7 @@ from tests.support.clubs import club_match, club_room, new_club
 from tests.support.matches import Api, allocate, browser_of, fresh
 from tests.support.routes import paths
 from tests.support.series import go_on, win
-from tests.support.tournaments import begin, play_out, set_up
+from tests.support.tournaments import begin, play_out, set_up, told
 
 
 @pytest.fixture
@@ -101,6 +102,15 @@ def test_its_tournaments_and_trophies_go_out_of_sight_with_a_removal(clock, club
     assert [place for place, is_shown in shown().items() if not is_shown] == []
     remove(club, cat)
     assert [place for place, is_shown in shown().items() if is_shown] == []
+
+
+def test_a_player_who_withdrew_and_was_then_removed_is_not_told_the_result(clock, club, ann, bob, cat):
+    tournament = begin(ann, ann, bob, cat, club=club, stages=1)
+    for user in (bob, cat):
+        entries.withdraw(tournament_id=tournament.pk, user=user)
+    remove(club, cat)
+    play_out(tournament)
+    assert [len(told(user, "result")) for user in (bob, cat)] == [1, 0]
 
 
 def test_open_pages_get_nothing_more_after_a_removal(club, ann, bob, cat):

@@ -232,3 +232,21 @@ def test_every_act_and_every_way_of_leaving_has_its_sentence(org):
     entries_ = [LogEntry(act=act, values=values | {"because": "gone"}) for act in LogEntry.Act]
     entries_ += [LogEntry(act="withdrew", values=values | {"because": why}) for why in Entrant.Leaving]
     assert len({wording.describe(entry) for entry in entries_}) == len(entries_) - 1
+
+
+def test_cancelling_during_a_pause_lets_the_clocks_run_again(
+    org, ann, bob, django_capture_on_commit_callbacks
+):
+    tournament = begin(org, ann, bob)
+    due = seat(game_at(tournament, ann), ann).deadline_at
+    delays.pause(tournament_id=tournament.pk, user=org, length=timedelta(days=60))
+    with django_capture_on_commit_callbacks(execute=True):
+        organising.cancel(tournament_id=tournament.pk, user=org)
+    assert seat(game_at(tournament, ann), ann).deadline_at == due
+
+
+def test_an_announcement_passes_by_an_entrant_who_has_blocked_its_author(org, ann, bob):
+    tournament = begin(org, ann, bob)
+    bob.blocked.add(org)
+    organising.announce(tournament_id=tournament.pk, user=org, text="Hello")
+    assert [len(told(user, "news")) for user in (ann, bob)] == [1, 0]
