@@ -64,7 +64,7 @@ class Tournament(models.Model):
     set_times = models.BooleanField(default=False)
     stage_seconds = models.PositiveIntegerField()
 
-    # All the stages, with those of the final. At the start it falls to what the field needs.
+    # All the stages, with the final's. At the start and at the final, it falls to what the field needs.
     stage_count = models.PositiveSmallIntegerField()
     # How many of them come first as a Swiss or a round robin. A knockout has 0.
     league_stages = models.PositiveSmallIntegerField()

@@ -109,6 +109,9 @@ def _begin(held: Held, draw: Draw) -> None:
     end = timing.planned_end(tournament, min(held.now, tournament.next_stage_at) if is_on_time else held.now)
     if is_first:
         _start(held, draw.field.competition.entrants)
+    if tournament.stage == tournament.league_stages:
+        # A final may have fewer players than was planned. Each of its stages halves the tables, down to one.
+        tournament.stage_count = tournament.league_stages + len(draw.tables).bit_length()
     tournament.stage += 1
     tournament.next_stage_at = tournament.check_in_opened_at = None
     held.stage = Stage.objects.create(

@@ -1,7 +1,9 @@
 """What a club's channel is told of its tournaments. Each post is worded when it is sent."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 
+from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -12,6 +14,7 @@ from clubs.channel import Topic, Words
 from clubs.models import LogEntry, Stage, Tournament, competition_of
 from clubs.tournaments import wording
 from core import times
+from core.direction import isolated
 
 
 def _of_a_stage(name: str, label: StrOrPromise, write: Callable[[Stage], Sequence[str]]) -> Topic:
@@ -23,7 +26,14 @@ def _of_a_stage(name: str, label: StrOrPromise, write: Callable[[Stage], Sequenc
 
 
 def _words(tournament: Tournament, lines: Sequence[str]) -> Words:
-    return Words(tournament.name, lines, tournament.get_absolute_url())
+    return Words(isolated(tournament.name), lines, tournament.get_absolute_url())
+
+
+def _when(tournament: Tournament, at: datetime) -> str:
+    """A channel has no time zone of its own, so it gets that of the schedule if there is one."""
+    schedule = tournament.terms.schedule
+    with timezone.override(schedule.zone if schedule else None):
+        return times.instant(at)
 
 
 def _tables(stage: Stage) -> list[str]:
@@ -32,7 +42,7 @@ def _tables(stage: Stage) -> list[str]:
 
 
 def _pairings(stage: Stage) -> list[str]:
-    values = {"stage": stage.number, "when": times.instant(stage.ends_at)}
+    values = {"stage": stage.number, "when": _when(stage.tournament, stage.ends_at)}
     return [_("Stage %(stage)s has begun, and ends by %(when)s.") % values, *_tables(stage)]
 
 
@@ -59,7 +69,10 @@ def _news(subject: str) -> Words | None:
         return None
     tournament, lines = entry.tournament, [wording.describe(entry)]
     if entry.act == LogEntry.Act.CREATED:
-        values = {"start": times.instant(tournament.starts_at), "end": times.instant(tournament.ends_by)}
+        values = {
+            "start": _when(tournament, tournament.starts_at),
+            "end": _when(tournament, tournament.ends_by),
+        }
         lines.append(_("It starts on %(start)s, and ends by %(end)s.") % values)
     if entry.act == LogEntry.Act.FINISHED:
         lines.append(wording.winners(tournament))

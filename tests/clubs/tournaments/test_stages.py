@@ -261,3 +261,20 @@ def test_the_job_has_work_only_when_something_has_happened(org, ann, bob, cat, d
     assert any(job.waiting(timezone.now()))
     assert (run(tournament).stage, Nudge.objects.count(), entrant(tournament, ann).is_in) == (1, 0, True)
     assert not any(job.waiting(timezone.now()))
+
+
+@pytest.mark.parametrize(("seats", "players", "stages"), [(2, 2, 2), (2, 3, 3), (4, 4, 2), (4, 5, 4)])
+def test_a_final_with_fewer_players_than_planned_has_fewer_stages(org, seats, players, stages):
+    tournament = begin(org, *people(players), terms={"seats": seats}, stages=1, final=16)
+    assert tournament.stage_count == 5
+    tournament = play_stage(tournament)
+    assert tournament.stage_count == stages
+    tournament = play_out(tournament)
+    assert (tournament.status, tournament.stage) == ("finished", stages)
+
+
+def test_a_channel_is_told_times_in_the_zone_of_the_schedule(org, ann, bob):
+    schedule = {"time": "18:00", "zone": "Europe/Paris", "days": ["mon"]}
+    tournament = begin(org, ann, bob, terms={"schedule": schedule})
+    words = channel.TOPICS["pairings"].word(str(tournament.stages.get().pk))
+    assert words.lines[0].endswith("18:00 (Europe/Paris).")
