@@ -1,6 +1,5 @@
 """Starting a club, and changing its words, its code and its webhook."""
 
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID, uuid4
@@ -11,8 +10,8 @@ from accounts.models import User
 from clubs import channel, channel_delivery
 from clubs.models import Club
 from clubs.models.clubs import LONGEST_DESCRIPTION, LONGEST_NAME, new_code
+from clubs.names import clean_name
 from core import limits
-from core.direction import CONTROLS
 from core.refusals import Illegal, NotAllowed, NotNow
 from core.sentences import sentence
 from core.text import TextKind, clean_text
@@ -94,8 +93,7 @@ def test_webhook(*, club: Club, organiser: User) -> None:
 
 
 def _clean_words(name: str, description: str) -> dict[str, str]:
-    name = clean_text(" ".join(CONTROLS.sub("", name).split()), kind=NAME, limit=LONGEST_NAME)
-    # Letters, numbers, punctuation and symbols can be seen. A name of nothing else would be a blank link.
-    if not any(unicodedata.category(character)[0] in "LNPS" for character in name):
+    name = clean_name(name, kind=NAME, limit=LONGEST_NAME)
+    if not name:
         raise Illegal("A club needs a name.", code="no_club_name")
     return {"name": name, "description": clean_text(description, kind=DESCRIPTION, limit=LONGEST_DESCRIPTION)}

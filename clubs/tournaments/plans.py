@@ -8,10 +8,11 @@ from django.utils import timezone
 from clubs import competition
 from clubs.models import Tournament
 from clubs.models.tournaments import LONGEST_NAME
+from clubs.names import clean_name
 from clubs.tournaments import timing
 from core.refusals import Illegal
 from core.sentences import sentence
-from core.text import TextKind, clean_text
+from core.text import TextKind
 from core.times import duration_phrase
 from games.terms import Terms
 
@@ -103,7 +104,7 @@ def count_stages(tournament: Tournament, players: int) -> None:
 
 
 def _name(text: str) -> str:
-    if name := clean_text(" ".join(text.split()), kind=NAME, limit=LONGEST_NAME):
+    if name := clean_name(text, kind=NAME, limit=LONGEST_NAME):
         return name
     raise Illegal("A tournament needs a name.", code="tournament_needs_name")
 

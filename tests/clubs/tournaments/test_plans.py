@@ -131,3 +131,9 @@ def test_a_guest_runs_none_and_nobody_runs_too_many(org, settings):
         creating.create(organiser=org, settings=settings_for())
     with pytest.raises(TooMany, match="20 tournaments"):
         set_up(org)
+
+
+def test_a_name_cannot_be_invisible_or_turn_the_text_around_it(org):
+    assert set_up(org, name="\u202eWinter\u2028Cup").name == "Winter Cup"
+    with pytest.raises(Illegal, match="needs a name"):
+        set_up(org, name="\u200b\u200b")
