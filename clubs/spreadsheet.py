@@ -11,12 +11,12 @@ from clubs.reading.seen import SeenTournament
 from clubs.reading.values import SeenStanding
 
 DECIMALS = 4
-MONTHS = "jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july"
-MONTHS += " august september october november december"
-# A spreadsheet would read these as a formula, a number, a date or a truth value: =A1, 007, 1e5, 1-2, Mar-5.
-NOT_READ_AS_TEXT = re.compile(
-    rf"[^a-z].*|true|false|({'|'.join(MONTHS.split())})[-. ]*\d[-.\d]*", re.IGNORECASE | re.DOTALL
+MONTH = (
+    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
+    "|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?"
 )
+# A spreadsheet would read these as a formula, a number, a date or a truth value: =A1, 007, 1e5, 1-2, Mar-5.
+NOT_READ_AS_TEXT = re.compile(rf"[^a-z].*|true|false|({MONTH})[-. ]*\d[-.\d]*", re.IGNORECASE | re.DOTALL)
 
 
 def as_text(cell: str) -> str:

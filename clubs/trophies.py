@@ -11,7 +11,7 @@ from clubs.reading import access
 
 register = template.Library()
 
-SHOWN_AT_FIRST = 6  # The rest are folded away.
+SHOWN_AT_FIRST = 3  # The rest are folded away.
 MOST_LISTED = 100
 
 

@@ -469,6 +469,15 @@ def test_friends_limits_and_watching(walk, ann, bob, cat):
     assert walk.english == {}
 
 
+def test_trophies_and_past_winners(walk, ann, bob):
+    club = new_club(ann, bob, private=True, name="Стража")
+    for _ in range(4):  # The fourth is folded away.
+        cup = tournaments.play_out(tournaments.begin(ann, ann, bob, club=club, name="Кубок", stages=1))
+    cup.entrants.update(place=1)
+    walk.get(ann, "/players/Ann/", club.get_absolute_url())
+    assert walk.english == {}
+
+
 def test_tournaments(walk, ann, bob, cat):
     def look_around(tournament, *paths):
         for user in (ann, cat, None):
