@@ -92,10 +92,10 @@ def cancel(held: Held, act: LogEntry.Act, *, actor: User | None = None, reason: 
 
 
 def store_places(held: Held) -> None:
-    """Nobody is placed, so nobody wins a trophy, unless some match had a result."""
+    """Nobody is placed, so nobody wins a trophy, unless some match had a result and not all are struck."""
     was_played = any(table.places and table.match_id for table in held.tables)
     rows = competition.standings(held.competition) if was_played else []
-    places = {row.player: row.place for row in rows}
+    places = {} if all(row.struck for row in rows) else {row.player: row.place for row in rows}
     moved = [one for one in held.entrants.values() if one.place != places.get(one.number)]
     for entrant in moved:
         entrant.place = places.get(entrant.number)

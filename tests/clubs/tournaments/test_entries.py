@@ -220,3 +220,11 @@ def test_a_ban_and_a_deletion_at_the_start_leave_neither_in_a_running_match():
     assert run(tournament).status == "running"
     running = Match.objects.filter(status="running")
     assert {seat.user for match in running for seat in match.seats.all()} <= set(others)
+
+
+def test_nobody_wins_a_round_robin_from_which_all_are_struck(org, ann, bob, cat, dan):
+    tournament = play_stage(begin(org, ann, bob, cat, dan, format="round_robin"))
+    for user in (ann, bob, cat, dan):
+        entries.withdraw(tournament_id=tournament.pk, user=user)
+    tournament = play_stage(tournament)
+    assert (tournament.status, winners(tournament)) == ("finished", [])
