@@ -7,7 +7,7 @@ A `Competition` is the plan, the entrants and every `Table` so far. To run one, 
 
 from .knockout import Decided, Tie, bracket, replays
 from .pairing import finalists, is_complete, next_stage
-from .ranking import Part, Separated, Standing, cross_table, league_standings, standings
+from .ranking import Part, Separated, Standing, league_standings, standings
 from .stages import knockout_stages, late_entry_open, league_stages, stage_count
 from .swiss_tables import table_sizes
 from .values import Competition, Format, Plan, Player, Table
@@ -24,7 +24,6 @@ __all__ = [
     "Table",
     "Tie",
     "bracket",
-    "cross_table",
     "finalists",
     "is_complete",
     "knockout_stages",

@@ -96,19 +96,6 @@ def league_standings(competition: Competition) -> list[Standing]:
     return [replace(row, separated=separated(row)) for row in rows]
 
 
-def cross_table(competition: Competition) -> dict[tuple[Player, Player], list[Table]]:
-    """The tables at which a player met a rival before any final, under both orders of the two.
-
-    `Table.against` gives a cell's result.
-    """
-    cells: dict[tuple[Player, Player], list[Table]] = {}
-    for table in league_tables(competition):
-        for player in table.players:
-            for rival in table.rivals(player):
-                cells.setdefault((player, rival), []).append(table)
-    return cells
-
-
 def _scored(competition: Competition, tables: Iterable[Table]) -> list[Standing]:
     """A row for each entrant in the order of the seeds, with no place yet."""
     struck_out = struck(competition)

@@ -11,7 +11,7 @@ from core.translation import translate
 from games.models.match import Match
 from games.rules.base import Table
 from games.rules.dice import Dice
-from games.schedules import SHORTEST_TURN, first_moment
+from games.schedules import first_moment, next_due
 
 READY_FOR = timedelta(minutes=5)
 MISSES_TO_FORFEIT = 2
@@ -123,8 +123,9 @@ class Seat(models.Model):
         reserve = timedelta(seconds=self.reserve_seconds)
         schedule, started = self.match.fixed_schedule, self.clock_started_at
         if schedule and started:
-            at_least = reserve if self.is_on_reserve else SHORTEST_TURN
-            return first_moment(schedule, started + at_least) - started
+            if self.is_on_reserve:
+                return first_moment(schedule, started + reserve) - started
+            return next_due(schedule, started) - started
         return reserve if self.is_on_reserve else self.match.clock
 
     def note_move(self, in_round: int) -> None:

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from clubs.competition import Format, cross_table, late_entry_open, next_stage, stage_count, standings
+from clubs.competition import Format, late_entry_open, next_stage, stage_count, standings
 
 from .playing import field, play_out, play_stage, seated, withdraw
 
@@ -59,12 +59,6 @@ def test_a_leaver_who_comes_back_counts_again():
 def test_an_absent_player_loses_by_walkover_and_two_absent_score_nothing():
     tables = next_stage(field(4, Format.ROUND_ROBIN), absent={1, 2, 3})
     assert [(t.players, t.places, t.over) for t in tables] == [((1, 4), (2, 1), True), ((2, 3), None, True)]
-
-
-def test_the_cross_table_shows_each_result_from_both_sides():
-    cells = cross_table(play_out(field(3, Format.ROUND_ROBIN, final=2)))
-    results = {pair: [table.against(*pair) for table in tables] for pair, tables in cells.items()}
-    assert results == {(1, 2): [1], (2, 1): [0], (1, 3): [1], (3, 1): [0], (2, 3): [1], (3, 2): [0]}
 
 
 def test_only_a_swiss_takes_late_entries():
