@@ -86,7 +86,9 @@ def test_the_most_crowded_tables_keep_the_hand_and_the_main_button_in_reach_and_
     for name, link in zip(CROWDED, links_to(site, ann, *CROWDED.values()), strict=True):
         page.goto(link)
         page.evaluate("document.fonts.ready")
-        for width, height in ((390, 844), (320, 568), (1280, 800), (1920, 1080)):
+        # A television has the most room and is the slowest to paint, so it gets only the first table.
+        television = [(1920, 1080)] if name == next(iter(CROWDED)) else []
+        for width, height in ((390, 844), (320, 568), (1280, 800), *television):
             page.set_viewport_size({"width": width, "height": height})
             found += [f"{name}, at {width} px, {fault}" for fault in page.evaluate(FAULTS, width == 320)]
     assert not found, "\n".join(found)

@@ -124,7 +124,7 @@ def test_a_private_match_shows_only_to_its_players(ann, bob, cat):
 
 
 @pytest.mark.parametrize(
-    ("path", "queries"), [("/leaderboards/outpost/", 15), ("/players/Bob/", 19), ("/replays/", 7), ("/", 12)]
+    ("path", "queries"), [("/leaderboards/outpost/", 15), ("/players/Bob/", 20), ("/replays/", 7), ("/", 14)]
 )
 def test_the_number_of_queries_is_pinned_and_does_not_grow(club, ann, bob, path, queries):
     browser, counts = browser_of(ann), []

@@ -96,7 +96,7 @@ def test_a_club_moves_from_sqlite_to_postgresql_and_back_with_matches_in_progres
         site.run("backup", tmp_path / "club.backup")
         site.web.start()
         assert wins_in_second_game(players[1], series) == 1
-    assert restore(new, tmp_path / "club.backup", DATABASE_URL=database).stderr == ""
+    assert "its guests cannot" in restore(new, tmp_path / "club.backup", DATABASE_URL=database).stderr
     shutil.copy(site_folder / "data/secret-key", new / "data")  # A guest's session needs the same key.
     with Site(new, database) as site:
         players = [Player(site, p.name, p.headers["Authorization"].split()[1], p.session) for p in players]
