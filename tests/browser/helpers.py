@@ -34,8 +34,9 @@ def answered(page, act):
 
 
 def sign_up(page, name):
-    page.get_by_label("Name").fill(name)
+    """The password comes first, because the page before this one may also ask for a name."""
     page.get_by_label("Password").fill("plum-orchard-9")
+    page.get_by_label("Name").fill(name)
     button(page, "Sign up").click()
 
 
