@@ -111,7 +111,9 @@ def test_a_club_moves_from_sqlite_to_postgresql_and_back_with_matches_in_progres
         assert players[1].allocate(matches[0], 5)["round"] == 2
         site.start_match(players)
         assert wins_in_second_game(players[1], series) == 1
-        assert "All 9 matches agree" in site.run("refold")
+        [(started,)] = site.query("SELECT count(*) FROM games_match WHERE started_at IS NOT NULL")
+        assert started > len(matches)
+        assert f"All {started} matches agree" in site.run("refold")
         site.run("backup", tmp_path / "grown.backup")
     community = rows_in(tmp_path / "club.backup", COMMUNITY_TABLES)
     assert set(community) == COMMUNITY_TABLES
