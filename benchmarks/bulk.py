@@ -5,6 +5,8 @@ from typing import Any
 import psycopg
 
 Connection = psycopg.Connection[Any]
+# A game of a series cannot exist twice. This also works on the released code, which has no such column.
+IS_SINGLE = "to_jsonb(m) ->> 'series_id' IS NULL"
 
 
 def clone(db: Connection, table: str, source: str, **changes: str) -> None:
@@ -25,13 +27,12 @@ def clone_matches(db: Connection, count: int, where: str, **changes: str) -> Non
     (first,) = db.execute("SELECT count(*) FROM games_match").fetchone() or (0,)
     db.execute(f"""
         CREATE TABLE copies AS
-        WITH originals AS (SELECT array_agg(id) AS ids FROM games_match WHERE {where})
+        WITH originals AS (SELECT array_agg(id) AS ids FROM games_match m WHERE {where} AND {IS_SINGLE})
         SELECT n, gen_random_uuid() AS id, ids[1 + n % cardinality(ids)] AS original
         FROM originals, generate_series({first + 1}, {first + count}) AS n""")
     code = "'0' || upper(lpad(to_hex(n), 5, '0'))"  # Real codes have no 0.
-    clone(
-        db, "games_match", "copies c JOIN games_match t ON t.id = c.original", id="c.id", code=code, **changes
-    )
+    source = "copies c JOIN games_match t ON t.id = c.original"
+    clone(db, "games_match", source, id="c.id", code=code, **changes)
 
 
 def clone_rows(db: Connection, table: str, **changes: str) -> None:
