@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from core.sentences import Sentence
 
@@ -30,6 +30,10 @@ class Reason:
     values: dict[str, Any] = field(default_factory=dict)
 
 
+# A good decision is a sound one that is clearly better than an ordinary player's would be.
+Verdict = Literal["mistake", "sound", "good"]
+
+
 @dataclass(frozen=True, slots=True)
 class Assessment:
     """One decision, judged by what its seat could know. Both figures are that seat's chance to win."""
@@ -38,9 +42,14 @@ class Assessment:
     best: float
     # A whole decision that is worth `best`.
     better: Sequence[Any]
-    # Why that is better than the one played: in English, and as codes that can be stored and translated.
+    # Why a mistake is one, or what is right about any other decision: in English, and as codes that can be
+    # stored and translated.
     reason: str
     reasons: Sequence[Reason] = ()
+    # Only a mistake costs anything: for the other two, `played` equals `best`.
+    verdict: Verdict = "sound"
+    # How much more chance a good decision has than an ordinary one.
+    edge: float = 0.0
 
 
 # Returns one whole decision.

@@ -42,9 +42,8 @@ def assess(sight: Sight[Outpost, View], played: Sequence[Allocate], random: Rand
     guesses = np.concatenate([rng.choice(each.guesses, size=64, p=each.guess_odds) for each in opinions])
     reasons = find_reasons(view, plans[0], plans[1], guesses)
     # Guessed rivals play worse than real ones, so only the ratio of the two figures is trusted.
-    return Assessment(
-        standing * as_played / at_best, standing, as_decision(plans[1]), in_english(reasons), reasons
-    )
+    chance = standing * as_played / at_best
+    return Assessment(chance, standing, as_decision(plans[1]), in_english(reasons), reasons, "mistake")
 
 
 def _best_plan(sight: Sight[Outpost, View], rng: Generator) -> Array:

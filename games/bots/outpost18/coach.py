@@ -32,7 +32,7 @@ def assess(sight: Sight[Outpost18, View], played: Sequence[Action], random: Rand
     if best <= chance:
         return Assessment(chance, chance, tuple(played), NOTHING_BETTER, [Reason("nothing_better")])
     reasons = find_reasons(rules, actual, better)
-    return Assessment(chance, best, better.decision, in_english(reasons), reasons)
+    return Assessment(chance, best, better.decision, in_english(reasons), reasons, "mistake")
 
 
 def _follow(rules: Outpost18, plan: Plan, actions: Sequence[Action]) -> Plan:
