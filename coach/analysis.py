@@ -1,76 +1,21 @@
 """Reviewing a finished match: each decision is judged by what its seat could know then."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, pairwise
 from random import Random
-from typing import Any, Literal
+from typing import Any
 
+from coach.findings import Analysis, Finding, Mark, SeatAnalysis
 from games.bots import BRAINS
-from games.bots.base import Reason, Sight
+from games.bots.base import Sight
 from games.rules import log
 from games.rules.base import EVERYTHING, AnyRules, Viewer
 from games.rules.record import Record
 
 SHOWN = 3
-# Below this, the coach cannot tell two moves apart.
-NOISE = 0.005
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """A decision that could have been better. It is stored, so it holds no words: `reports.py` adds them."""
-
-    # The replay's step just before the decision.
-    step: int
-    round: int
-    seat: int
-    # What the seat saw, and the two decisions, as the rules write them in JSON.
-    view: dict[str, Any]
-    played_actions: list[Any]
-    played_chance: float
-    better_actions: list[Any]
-    better_chance: float
-    reasons: list[Reason]
-
-    @property
-    def cost(self) -> float:
-        return self.better_chance - self.played_chance
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Figures:
-    """How a seat got from its chance at the start to its result. The first five add up to `end`."""
-
-    start: float
-    own_decisions: float
-    rivals_decisions: float
-    leaving: float
-    luck: float
-    end: float
-    decisions: int = 0
-
-    @property
-    def skill(self) -> float:
-        return self.own_decisions + self.rivals_decisions
-
-    @property
-    def mean_cost(self) -> float | None:
-        return abs(self.own_decisions) / self.decisions if self.decisions else None
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class SeatAnalysis(Figures):
-    # The costliest first.
-    moments: list[Finding]
-
-
-@dataclass(frozen=True, slots=True)
-class Analysis:
-    # Each seat's chance to win at the start, and after each round.
-    chances: list[list[float]]
-    seats: list[SeatAnalysis]
-    format: Literal[2] = 2
+# A sound decision was unlucky if its seat had lost this much chance by the round of its next one.
+BAD_LUCK = 0.15
 
 
 def review(record: Record) -> Iterator[float | Analysis]:
@@ -80,8 +25,11 @@ def review(record: Record) -> Iterator[float | Analysis]:
     steps = log.fold(rules, rules.options.load(record.options), record.table, entries)
     opening = next(steps)
     seen: list[list[Any]] = [[] for _ in seats]
-    own, rivals, leaving = ([0.0] * len(seats) for _ in range(3))
-    chances, moments = [_chances(rules, opening.state)], []
+    findings: list[list[Finding]] = [[] for _ in seats]
+    rivals, leaving = [0.0] * len(seats), [0.0] * len(seats)
+    chances = [_chances(rules, opening.state)]
+    # The chances as each round began and at the end, without what resignations and forfeits did to them.
+    from_play = {rules.round(opening.state): chances[0]}
     for number, (step, next_step) in enumerate(pairwise(chain([opening], steps))):
         entry, before, after = entries[number], step.state, next_step.state
         for seat in seats:
@@ -91,32 +39,36 @@ def review(record: Record) -> Iterator[float | Analysis]:
                 zip(_chances(rules, before), _chances(rules, after), strict=True)
             ):
                 leaving[seat] += now - was
-        elif isinstance(entry, log.Decided):
-            moment = _judge(rules, before, number, entry, seen[entry.seat])
-            if moment:
-                moments.append(moment)
-                own[entry.seat] -= moment.cost
-                others = [seat for seat in rules.still_in(before) if seat != entry.seat]
-                for seat in others:
-                    rivals[seat] += moment.cost / len(others)
+        elif isinstance(entry, log.Decided) and (
+            finding := _judge(rules, before, number, entry, seen[entry.seat])
+        ):
+            findings[entry.seat].append(finding)
+            others = [seat for seat in rules.still_in(before) if seat != entry.seat]
+            for seat in others:
+                rivals[seat] += finding.cost / len(others)
         if log.closes_round(rules, before, after):
             chances.append(_chances(rules, after))
+            from_play[rules.round(before) + 1] = [chances[-1][seat] - leaving[seat] for seat in seats]
         yield (number + 1) / len(entries)
 
-    moments.sort(key=lambda moment: -moment.cost)
-    accounts = [
-        SeatAnalysis(
-            start=start,
-            own_decisions=own[seat],
-            rivals_decisions=rivals[seat],
-            leaving=leaving[seat],
-            luck=end - start - own[seat] - rivals[seat] - leaving[seat],
-            end=end,
-            moments=[moment for moment in moments if moment.seat == seat][:SHOWN],
-            decisions=sum(isinstance(entry, log.Decided) and entry.seat == seat for entry in entries),
+    accounts = []
+    for seat, start, end in zip(seats, chances[0], chances[-1], strict=True):
+        graded = _with_bad_luck(findings[seat], {number: row[seat] for number, row in from_play.items()})
+        own = -sum(finding.cost for finding in graded)
+        accounts.append(
+            SeatAnalysis(
+                start=start,
+                own_decisions=own,
+                rivals_decisions=rivals[seat],
+                leaving=leaving[seat],
+                luck=end - start - own - rivals[seat] - leaving[seat],
+                end=end,
+                decisions=sum(isinstance(entry, log.Decided) and entry.seat == seat for entry in entries),
+                marks=[Mark(finding.step, finding.round, finding.grade) for finding in graded],
+                moments=_costliest(graded),
+                highlights=_highlights(graded),
+            )
         )
-        for seat, start, end in zip(seats, chances[0], chances[-1], strict=True)
-    ]
     yield Analysis(chances, accounts)
 
 
@@ -130,7 +82,7 @@ def _chances(rules: AnyRules, state: Any) -> list[float]:
 def _judge(rules: AnyRules, state: Any, step: int, entry: log.Decided, seen: list[Any]) -> Finding | None:
     view, played = rules.view(state, Viewer(entry.seat)), rules.actions.load(entry.actions)
     found = BRAINS[rules.game].assess(Sight(rules, entry.seat, view, seen), played, Random(step))
-    if found is None or found.best - found.played < NOISE:
+    if found is None:
         return None
     return Finding(
         step=step,
@@ -142,4 +94,32 @@ def _judge(rules: AnyRules, state: Any, step: int, entry: log.Decided, seen: lis
         better_actions=rules.actions.dump(tuple(found.better)),
         better_chance=float(found.best),
         reasons=list(found.reasons),
+        grade=found.verdict,
+        swing=float(found.edge),
     )
+
+
+def _with_bad_luck(findings: Sequence[Finding], chance_at: Mapping[int, float]) -> list[Finding]:
+    """Regrades one seat's decisions. `chance_at` is its chance as each round began, and at the end.
+
+    A fall is put down to the seat's last decision of a round, and only if it made no mistake in that round.
+    """
+    graded = list(findings)
+    spoiled = {finding.round for finding in findings if finding.grade == "mistake"}
+    last_in_round = {finding.round: at for at, finding in enumerate(findings)}
+    for this_round, next_round in pairwise([*last_in_round, max(chance_at)]):
+        fall = chance_at[this_round] - chance_at[next_round]
+        if fall >= BAD_LUCK and this_round not in spoiled:
+            at = last_in_round[this_round]
+            graded[at] = replace(graded[at], grade="unlucky", swing=fall)
+    return graded
+
+
+def _costliest(findings: Sequence[Finding]) -> list[Finding]:
+    mistakes = [finding for finding in findings if finding.grade == "mistake"]
+    return sorted(mistakes, key=lambda finding: -finding.cost)[:SHOWN]
+
+
+def _highlights(findings: Sequence[Finding]) -> list[Finding]:
+    by_grade = ([each for each in findings if each.grade == grade] for grade in ("good", "unlucky"))
+    return [max(group, key=lambda finding: finding.swing) for group in by_grade if group]

@@ -1,9 +1,9 @@
 """A review in words, as its page shows it and the API gives it."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
-from coach.analysis import Analysis, Figures, Finding, SeatAnalysis
+from coach.findings import Analysis, Figures, Finding, Grade, SeatAnalysis
 from core.translation import translate
 from games.bots import BRAINS
 from games.narration import NARRATORS
@@ -13,7 +13,7 @@ from games.rules.codec import Codec
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    """A decision that could have been better. `step` is the replay's step just before it."""
+    """A decision that the coach has judged. `step` is the replay's step just before it."""
 
     step: int
     round: int
@@ -24,17 +24,28 @@ class Moment:
     better_actions: list[Any]
     better_chance: float
     reason: str
+    grade: Grade = "mistake"
+    # The chance that a good decision gained over an ordinary one, or that bad luck took after a sound one.
+    swing: float = 0.0
 
     @property
     def cost(self) -> float:
         return self.better_chance - self.played_chance
 
+    @property
+    def instead(self) -> list[Any] | None:
+        """The actions to show beside the played ones, if those were a mistake."""
+        return self.better_actions if self.grade == "mistake" else None
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Account(Figures):
-    """How a seat got from its chance at the start to its result, and its costliest decisions."""
+    """How a seat got from its chance at the start to its result, and the decisions worth a look."""
 
+    # The mistakes, costliest first.
     moments: list[Moment]
+    # The best decision and the unluckiest, where the seat has such.
+    highlights: list[Moment] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +69,11 @@ def from_stored(stored: dict[str, Any], rules: AnyRules) -> Report:
 
 
 def _account(seat: SeatAnalysis, rules: AnyRules) -> Account:
-    figures = {field.name: getattr(seat, field.name) for field in fields(Figures)}
-    return Account(**figures, moments=[_moment(finding, rules) for finding in seat.moments])
+    return Account(
+        **{figure.name: getattr(seat, figure.name) for figure in fields(Figures)},
+        moments=[_moment(finding, rules) for finding in seat.moments],
+        highlights=[_moment(finding, rules) for finding in seat.highlights],
+    )
 
 
 def _moment(finding: Finding, rules: AnyRules) -> Moment:
@@ -75,4 +89,6 @@ def _moment(finding: Finding, rules: AnyRules) -> Moment:
         better_actions=finding.better_actions,
         better_chance=finding.better_chance,
         reason=" ".join(translate(word(reason)) for reason in finding.reasons),
+        grade=finding.grade,
+        swing=finding.swing,
     )

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from coach import analysis, reports
-from coach.analysis import Analysis
+from coach.findings import Analysis
 from coach.models import Review
 from coach.reports import Report
 from core import limits, live

@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from heapq import nlargest
 from typing import Any
 from uuid import UUID
 
@@ -15,9 +16,10 @@ from accounts.http import SignedInRequest, client_address, reader
 from accounts.resume import resumes_after_sign_up
 from coach import reviews
 from coach.analysis import SHOWN
+from coach.findings import Grade
 from coach.lessons import LESSONS
 from coach.models import Review
-from coach.reports import Report
+from coach.reports import Moment, Report
 from core import regions
 from core.charts import Series, line_chart
 from core.http import number_in
@@ -118,6 +120,8 @@ def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
     moments = sorted(
         (moment for account in accounts for moment in account.moments), key=lambda moment: -moment.cost
     )
+    highlights = [moment for account in accounts for moment in account.highlights]
+    shown = [*_largest(highlights, "good"), *moments[:SHOWN], *_largest(highlights, "unlucky")]
     series = [
         Series(crest_of(s.name).initials, s.number, [100 * row[s.number] for row in report.chances])
         for s in match.seats
@@ -135,5 +139,14 @@ def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
             from_zero=True,
         ),
         "accounts": list(zip(match.seats, report.seats, strict=True)),
-        "moments": [(match.seats[moment.seat], moment) for moment in moments[:SHOWN]],
+        "marks": [(one, report.seats[one.number].marks) for one in ([seat] if seat else match.seats)],
+        "grades": ("good", "sound", "unlucky", "mistake"),
+        "is_graded": any(account.marks for account in accounts),
+        "found_mistakes": bool(moments),
+        "moments": [(match.seats[moment.seat], moment) for moment in shown],
     }
+
+
+def _largest(highlights: Sequence[Moment], grade: Grade) -> list[Moment]:
+    """The one of this grade with the largest swing, or none."""
+    return nlargest(1, (each for each in highlights if each.grade == grade), key=lambda each: each.swing)

@@ -13,9 +13,10 @@ register = template.Library()
 
 
 @register.simple_tag
-def decision_picture(replay: Replay, step: int, seat: int, better_actions: list[Any]) -> str:
-    """The position at `step` as the seat saw it, with the move that it made and a better one."""
+def decision_picture(replay: Replay, step: int, seat: int, better_actions: list[Any] | None) -> str:
+    """The position at `step` as the seat saw it, with the move that it made and perhaps a better one."""
     match = replay.at(step, Viewer(seat))
-    game, better = match.rules.game, match.rules.actions.load(better_actions)
+    game = match.rules.game
+    better = () if better_actions is None else match.rules.actions.load(better_actions)
     context = DECISION_PICTURES[game](match, seat, replay.actions_after(step), better)
     return render_to_string(BOARDS[game].template("_decision"), {"seat": match.seats[seat], **context})

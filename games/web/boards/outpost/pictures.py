@@ -40,6 +40,6 @@ def decision(
     view = cast(View, match.view)
     island = island_of(match.id, view.round, view.regions)
     return {
-        "plan": Plan(island, view.armies[seat], played[0].soldiers, better[0].soldiers),
+        "plan": Plan(island, view.armies[seat], played[0].soldiers, better[0].soldiers if better else ()),
         "armies": [(one, army) for one, army in zip(match.seats, view.armies, strict=True) if army],
     }
