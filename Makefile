@@ -34,9 +34,9 @@ BENCH ?= moves page_cpu rounds reveal capacity profiles pages deadlines queue to
 bench: .venv/for-testing
 	for name in $(BENCH); do $(BIN)/python -m benchmarks.$$name || exit; done
 
-# Every text that is marked for translation, as the template of a .po file.
+# Updates and compiles the translations. NEW=it also starts an Italian one.
 messages: .venv/for-testing
-	$(BIN)/python -m translations.extract build/django.pot
+	$(BIN)/python -m translations.catalogues $(NEW)
 
 # Draws Outpost's islands again. Nothing else needs shapely.
 islands: .venv/for-running

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from accounts import guests, verification
+from accounts import guests, languages, verification
 from accounts.models import SignupLink, User
 from accounts.providers import confirmation, links
 from accounts.zones import guessed_zone
@@ -60,7 +60,7 @@ class Adapter(DefaultAccountAdapter):
         return email
 
     def new_user(self, request: HttpRequest) -> User:
-        return User(time_zone=guessed_zone(request))
+        return User(time_zone=guessed_zone(request), **languages.of_newcomer(request))
 
     def set_password(self, user: AbstractBaseUser, password: str) -> None:
         """Allauth saves every field, which would undo a ban that came a moment ago."""

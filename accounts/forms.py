@@ -2,6 +2,7 @@ from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django import forms
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -24,10 +25,16 @@ REGIONS = (
 
 class ProfileForm(forms.ModelForm[User]):
     time_zone = forms.ChoiceField(label=_("Time zone"), help_text=_("Deadlines are shown in this zone."))
+    language = forms.ChoiceField(
+        label=_("Language"),
+        choices=lambda: [("", _("The same as my browser")), *settings.LANGUAGES],
+        required=False,
+        help_text=_("Pages and notices come in this language, on all your devices."),
+    )
 
     class Meta:
         model = User
-        fields = ["username", "time_zone"]
+        fields = ["username", "time_zone", "language"]
         labels = {"username": _("Name")}
         help_texts = {"username": _("Your seats and your history follow a new name.")}
 

@@ -15,11 +15,11 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.dispatch import Signal
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from accounts import names
+from accounts import languages, names
 from accounts.http import client_network, reader
 from accounts.models import FirstPress, User
 from accounts.resume import resumes_after_sign_up
@@ -117,7 +117,8 @@ def take_name_from_idle_guest(name: str) -> None:
     )
     for guest in idle:
         if not guest.seats.filter(match__ended_at=None).exists():
-            idle.filter(pk=guest.pk).update(username=_unused_name())
+            with translation.override(guest.language_of_notices):
+                idle.filter(pk=guest.pk).update(username=_unused_name())
 
 
 def _require_welcome(request: HttpRequest) -> None:
@@ -155,6 +156,7 @@ def _make(request: HttpRequest, key: str, typed: str | None) -> User:
                 kind=User.Kind.GUEST,
                 time_zone=guessed_zone(request),
                 last_login=timezone.now(),
+                **languages.of_newcomer(request),
             )
             guest.set_unusable_password()
             guest.save()

@@ -1,6 +1,7 @@
 import secrets
 from datetime import UTC, datetime, tzinfo
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import PermissionsMixin
 from django.contrib.auth.models import UserManager as BaseUserManager
@@ -14,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import names
 from accounts.sleep import Sleep
 from accounts.zones import find_zone
+from core.translation import offered
 
 # ASCII only: SQLite folds no other letters, and look-alike letters would let one player pose as another.
 NAME_RULE = RegexValidator(
@@ -66,6 +68,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     username = models.CharField("name", max_length=30, unique=True, validators=NAME_VALIDATORS)
     email = models.EmailField("e-mail", blank=True)
     time_zone = models.CharField(max_length=64, blank=True)
+    # The player's choice, and what their browser last asked for. `accounts.languages` keeps both.
+    language = models.CharField(max_length=10, blank=True, default="", db_default="")
+    browser_language = models.CharField(max_length=10, blank=True, default="", db_default="")
     sleep_start = models.TimeField(null=True, blank=True)
     sleep_end = models.TimeField(null=True, blank=True)
     # The end of the latest absence, kept here so that most clocks need not look for any.
@@ -126,6 +131,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     @property
     def zone(self) -> tzinfo:
         return find_zone(self.time_zone) or UTC
+
+    @property
+    def language_of_notices(self) -> str:
+        return offered(self.language) or offered(self.browser_language) or settings.LANGUAGE_CODE
 
     @property
     def sleep(self) -> Sleep | None:

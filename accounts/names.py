@@ -2,9 +2,14 @@
 
 import re
 import secrets
+import unicodedata
 
+from django.conf import settings
 from django.db.models import Func, Value
 from django.db.models.functions import Lower, Replace
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext, pgettext_lazy
 
 # What is easily misread, and what it is read as. Names ignore case, so an i may be shown as an I.
 # An index is built on these, so changing them needs a migration.
@@ -25,14 +30,35 @@ THE_SITE = (
 ITS_BOTS = "bot recruit captain general tutor coach"
 # Boards call the reader "You", and a deleted account "Former player".
 ITS_LABELS = "you formerplayer"
+# Other languages have their own words for some of these.
+TRANSLATED_LABELS = (_("You"), _("Former player"), _("Recruit"), _("Captain"), _("General"), _("Tutor"))
+
 # A guest who types no name gets one of each, and a number.
-COLOURS = "Amber Azure Coral Dusk Ember Frost Gold Hazel Indigo Jade Lilac Moss Navy Olive Ruby Teal"
-ANIMALS = "Badger Crane Elk Finch Fox Gecko Heron Ibex Lynx Marten Newt Otter Puffin Raven Seal Wren"
+# Translators: Give any words of up to 10 letters from A to Z. Each colour must suit each animal.
+COLOURS = pgettext_lazy(
+    "guests’ names",
+    "Amber Azure Coral Dusk Ember Frost Gold Hazel Indigo Jade Lilac Moss Navy Olive Ruby Teal",
+)
+ANIMALS = pgettext_lazy(
+    "guests’ names",
+    "Badger Crane Elk Finch Fox Gecko Heron Ibex Lynx Marten Newt Otter Puffin Raven Seal Wren",
+)
 
 
 def made_up() -> str:
-    colour, animal = secrets.choice(COLOURS.split()), secrets.choice(ANIMALS.split())
-    return f"{colour}-{animal}-{secrets.randbelow(10_000)}"
+    """In the current language."""
+    return guest_name(
+        secrets.choice(COLOURS.split()), secrets.choice(ANIMALS.split()), secrets.randbelow(10_000)
+    )
+
+
+def guest_name(colour: str, animal: str, number: int) -> str:
+    words = pgettext("guests’ names", "%(colour)s-%(animal)s") % {"colour": colour, "animal": animal}
+    return f"{_in_ascii(words)}-{number}"
+
+
+def _in_ascii(words: str) -> str:
+    return re.sub("[^A-Za-z-]", "", unicodedata.normalize("NFKD", words))
 
 
 def as_read(name: str) -> str:
@@ -57,4 +83,13 @@ _RESERVED = re.compile(f"(the)?({_RESERVED_WORDS})+(team)?")
 def is_reserved(name: str) -> bool:
     """Whether it has only reserved words, as `site-admin` and `General_2` do and `captain_hook` does not."""
     without_number = name.rstrip("0123456789._-")
-    return any(_RESERVED.fullmatch(as_read(form)) for form in (name, without_number))
+    readings = {as_read(name), as_read(without_number)}
+    return any(map(_RESERVED.fullmatch, readings)) or bool(readings & _labels_in_every_language())
+
+
+def _labels_in_every_language() -> set[str]:
+    labels: set[str] = set()
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            labels.update(as_read(_in_ascii(str(label))) for label in TRANSLATED_LABELS)
+    return labels - {""}

@@ -5,13 +5,21 @@ from typing import Any
 from allauth.account import signals
 from allauth.account.models import EmailAddress
 from django.contrib import messages
+from django.contrib.auth.signals import user_logged_in
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts import mail, security
+from accounts import languages, mail, security
 from accounts.models import User
 from accounts.providers import links
+
+
+@receiver(user_logged_in)
+def keep_the_visitors_language(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    """A choice that the account already has stands."""
+    if not user.language and (chosen := languages.in_cookie(request)):
+        languages.choose(user, chosen)
 
 
 @receiver(signals.password_reset)

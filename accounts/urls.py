@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from accounts import claiming, person_menu, security_views, token_views, verification, views
+from accounts import claiming, language_switch, person_menu, security_views, token_views, verification, views
 from accounts.providers import offered, signup
 from accounts.providers import views as provider_views
 
@@ -23,6 +23,7 @@ urlpatterns = [
         for key in offered.KEYS
     ),
     path("invitation/<slug:key>/", views.follow_signup_link, name="signup_link"),
+    path("language/", language_switch.switch, name="language"),
     path("settings/", views.profile_settings, name="settings"),
     path("settings/blocked/", views.blocked_players, name="blocked"),
     path("settings/blocked/<str:name>/", person_menu.person_page, name="person"),

@@ -2,10 +2,10 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from accounts import mail
+from accounts import languages, mail
 from accounts.forms import ProfileForm
 from accounts.http import SignedInRequest
 from accounts.models import User
@@ -21,6 +21,8 @@ def profile_settings(request: SignedInRequest) -> HttpResponse:
     )
     if form.is_valid():
         player.save(update_fields=["username", "time_zone"])
+        languages.choose(request.user, player.language)
+        translation.activate(languages.language_for(request, player))
         if player.username != request.user.username:
             mail.warn(player, "renamed", request.user.username)
         messages.success(request, _("Saved."))

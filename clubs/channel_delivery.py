@@ -9,7 +9,7 @@ from functools import partial
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
@@ -48,7 +48,8 @@ def due(now: datetime) -> QuerySet[ChannelPost]:
 def send_due() -> None:
     while post := _claim():
         try:
-            _send(post)
+            with translation.override(post.club.language_of_posts):
+                _send(post)
         except Undelivered as failure:
             _fail(post, failure)
         except Exception as error:

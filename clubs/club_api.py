@@ -23,6 +23,7 @@ class NewClub(Body):
     name: str
     private: bool = False
     description: str = ""
+    language: str = Field("", description="That of the channel's posts. It is yours if left out.")
 
 
 class ClubCode(Body):
@@ -37,6 +38,10 @@ class ChannelAddress(Body):
     url: str = Field(description="A Discord or Slack webhook. An empty text removes it.")
 
 
+class ChannelLanguage(Body):
+    language: str = Field(examples=["fr"])
+
+
 class ClubOut(BaseModel):
     id: UUID
     name: str
@@ -44,6 +49,7 @@ class ClubOut(BaseModel):
     description: str
     private: bool
     closed: bool
+    language: str = Field(description="That of the channel's posts.")
     role: str | None = Field(examples=["organiser", "member"])
     has_webhook: bool | None = Field(description="Only organisers are told.")
 
@@ -58,6 +64,7 @@ class ClubOut(BaseModel):
                 description=club.description,
                 private=club.is_private,
                 closed=club.closed_at is not None,
+                language=club.language_of_posts,
                 role=_role(organises[club.pk]) if club.pk in organises else None,
                 has_webhook=bool(club.webhook_url) if organises.get(club.pk) else None,
             )
@@ -91,7 +98,11 @@ class ClubRowOut(BaseModel):
 def create_club(request: PlayerRequest, body: NewClub) -> ClubOut:
     """Start a club, with you as its organiser."""
     club = organising.create(
-        user=request.auth, name=body.name, is_private=body.private, description=body.description
+        user=request.auth,
+        name=body.name,
+        is_private=body.private,
+        description=body.description,
+        language=body.language,
     )
     return _answer(request, club)
 
@@ -205,6 +216,14 @@ def change_club_code(request: PlayerRequest, club_id: UUID) -> ClubOut:
 def set_club_webhook(request: PlayerRequest, club_id: UUID, body: ChannelAddress) -> ClubOut:
     club = finding.by_id(club_id, request.auth)
     organising.set_webhook(club=club, organiser=request.auth, url=body.url)
+    return _answer(request, club)
+
+
+@router.put("/{uuid:club_id}/language", response=ClubOut)
+def set_club_language(request: PlayerRequest, club_id: UUID, body: ChannelLanguage) -> ClubOut:
+    """The language in which the club's channel is told things."""
+    club = finding.by_id(club_id, request.auth)
+    organising.set_language(club=club, organiser=request.auth, language=body.language)
     return _answer(request, club)
 
 

@@ -74,6 +74,11 @@ def _set_webhook(request: SignedInRequest, club: Club) -> str:
     return _("The webhook is saved. Send it a test.") if url else _("The webhook is removed.")
 
 
+def _set_language(request: SignedInRequest, club: Club) -> str:
+    organising.set_language(club=club, organiser=request.user, language=request.POST.get("language", ""))
+    return _("Saved.")
+
+
 def _test_webhook(request: SignedInRequest, club: Club) -> str:
     organising.test_webhook(club=club, organiser=request.user)
     return _("A test is on its way. The list of posts on this page shows how it went.")
@@ -88,6 +93,7 @@ SETTINGS: dict[str, Callable[[SignedInRequest, Club], str]] = {
     "describe": _describe,
     "code": _change_code,
     "webhook": _set_webhook,
+    "language": _set_language,
     "test": _test_webhook,
     "step_down": _step_down,
 }

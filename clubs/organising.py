@@ -1,4 +1,4 @@
-"""Starting a club, and changing its words, its code and its webhook."""
+"""Starting a club, and changing its words, its code and its channel."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +15,7 @@ from core import limits
 from core.refusals import Illegal, NotAllowed, NotNow
 from core.sentences import sentence
 from core.text import TextKind, clean_text
+from core.translation import require_offered
 from notifications.transports import webhook
 
 NAME = TextKind(
@@ -48,14 +49,24 @@ def require_organiser(club: Club, user: User) -> None:
 
 @transaction.atomic
 def create(
-    *, user: User, name: str, is_private: bool = False, description: str = "", club_id: UUID | None = None
+    *,
+    user: User,
+    name: str,
+    is_private: bool = False,
+    description: str = "",
+    language: str = "",
+    club_id: UUID | None = None,
 ) -> Club:
-    """A caller that chooses the `club_id` may ask twice, and gets the same club."""
+    """A caller that chooses the `club_id` may ask twice, and gets the same club.
+
+    The channel has the founder's language, unless another is given.
+    """
     if user.is_guest:
         raise NotAllowed("A guest cannot organise a club. Sign up first.", code="guest_cannot_organise")
     words = _clean_words(name, description)
+    language = require_offered(language) if language else user.language_of_notices
     club, is_new = Club.objects.get_or_create(
-        pk=club_id or uuid4(), defaults={**words, "is_private": is_private}
+        pk=club_id or uuid4(), defaults={**words, "is_private": is_private, "language": language}
     )
     if is_new:
         limits.CLUBS.allow(user.memberships.count())
@@ -81,6 +92,11 @@ def set_webhook(*, club: Club, organiser: User, url: str) -> None:
             webhook.check_address(url)
         Club.objects.filter(pk=club.pk).update(webhook_url=url)
         club.posts.exclude(due_at=None).delete()
+
+
+def set_language(*, club: Club, organiser: User, language: str) -> None:
+    with as_organiser(club, organiser):
+        Club.objects.filter(pk=club.pk).update(language=require_offered(language))
 
 
 def test_webhook(*, club: Club, organiser: User) -> None:

@@ -29,7 +29,10 @@ def standings_file(tournament: SeenTournament) -> HttpResponse:
     name = slugify(tournament.row.name) or "tournament"
     response = HttpResponse(
         content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": f'attachment; filename="{name}-standings.csv"'},
+        headers={
+            "Content-Disposition": f'attachment; filename="{name}-standings.csv"',
+            "Content-Language": "en",
+        },
     )
     writer = csv.writer(response)
     writer.writerow(["place", "name", "points", "tiebreak", "played", "status"])

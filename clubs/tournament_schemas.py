@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.utils import translation
 from pydantic import BaseModel, Field
 
 from clubs.competition import Separated
@@ -233,8 +232,7 @@ class LogEntryOut(BaseModel):
 
     @classmethod
     def of(cls, entry: LogEntry) -> "LogEntryOut":
-        with translation.override("en"):
-            return cls(at=entry.at, act=entry.act, text=wording.describe(entry))
+        return cls(at=entry.at, act=entry.act, text=wording.describe(entry))
 
 
 class InvitedOut(BaseModel):

@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.utils import translation
 from ninja import Router
 
 from accounts.api_auth import PUBLIC, PlayerRequest, ReaderRequest, reader
@@ -16,16 +15,14 @@ router = Router(tags=["reviews"])
 def ask_for_review(request: PlayerRequest, match_id: UUID, code: str = "") -> Progress:
     """Have a finished match reviewed in the background."""
     access.require_access(match_id, request.auth, code)
-    with translation.override("en"):
-        return reviews.ask(match=seen.read(match_id, request.auth), user=request.auth)
+    return reviews.ask(match=seen.read(match_id, request.auth), user=request.auth)
 
 
 @router.get("/{uuid:match_id}/review", response=Progress, **PUBLIC)
 def read_review(request: ReaderRequest, match_id: UUID, code: str = "") -> Progress:
     """The report is null until it is written."""
     access.require_access(match_id, reader(request), code)
-    with translation.override("en"):
-        progress = reviews.progress(seen.read(match_id, reader(request)))
+    progress = reviews.progress(seen.read(match_id, reader(request)))
     if progress is None:
         raise NotFound("Nobody has asked for a review of this match.", code="no_review")
     return progress

@@ -1,8 +1,28 @@
 """Small things that every app’s views ask of a request."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.utils import translation
 from django.utils.http import url_has_allowed_host_and_scheme
+
+from core.translation import ENGLISH
+
+
+def in_english(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a view that gives a file for programs to read. Its refusals still come in the reader's language."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        with translation.override(ENGLISH):
+            response = view(request, **kwargs)
+        response["Content-Language"] = ENGLISH
+        return response
+
+    return wrapper
 
 
 def number_in(form: QueryDict, name: str) -> int:

@@ -6,15 +6,29 @@ from functools import lru_cache
 from django import template
 from django.templatetags.static import static
 from django.utils import timezone
+from django.utils.formats import get_format
 from django.utils.html import format_html
 
-from core import times
+from core import times, translation
 from core.urls import url_of
 
 register = template.Library()
 register.filter("duration", times.duration)
 register.filter("span", times.span)
 register.filter("instant", times.instant)
+register.filter("month", times.month)
+register.filter("percentage", translation.percentage)
+
+
+@register.filter
+def ordinal(number: int | None) -> str:
+    return translation.ordinal(number) if number else ""
+
+
+@register.simple_tag
+def number_mark(name: str) -> str:
+    """One of Django's separators, for the scripts that write and read numbers as the server does."""
+    return str(get_format(name))
 
 
 @register.simple_tag

@@ -97,6 +97,11 @@ def instant(at: datetime) -> str:
     }
 
 
+def month(at: datetime) -> str:
+    """In the current time zone: "Jan 2027"."""
+    return format_date(timezone.localtime(at), pgettext("date format", "M Y"))
+
+
 def _date_and_time(local: datetime, *, with_year: bool) -> str:
     if with_year:
         return format_date(local, pgettext("date format", "D j M Y H:i"))

@@ -3,7 +3,7 @@
 import logging
 from datetime import timedelta
 
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from accounts import mail
 from accounts.models import AccountMail
@@ -40,8 +40,9 @@ def forget_old() -> None:
 def _send(row: AccountMail) -> Undelivered | None:
     """Returns the failure, if there was one."""
     try:
-        if message := mail.write(row, site=row.site or site_values.address()):
-            send_mail(message)
+        with translation.override(row.user.language_of_notices):
+            if message := mail.write(row, site=row.site or site_values.address()):
+                send_mail(message)
     except Undelivered as failure:
         return failure
     except Exception as error:

@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
-from django.utils import translation
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
@@ -46,8 +45,6 @@ def list_notifications(
 
     def present(notices: list[Notice]) -> list[NoticeOut]:
         fresh = set(inbox.unread(user).filter(pk__in=[n.pk for n in notices]).values_list("pk", flat=True))
-        with translation.override("en"):
-            in_english = telling.tell(notices, user)
         return [
             NoticeOut(
                 id=notice.pk,
@@ -60,7 +57,7 @@ def list_notifications(
                 created_at=notice.created_at,
                 read=notice.pk not in fresh,
             )
-            for notice, told in zip(notices, in_english, strict=True)
+            for notice, told in zip(notices, telling.tell(notices, user), strict=True)
         ]
 
     return paging.page(request, inbox.unread(user) if unread else inbox.notices(user), present)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import F, Q
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from core import live
 from notifications import dispatch, telling
@@ -76,8 +76,9 @@ def _send(sender: Sender, deliveries: Sequence[Delivery]) -> None:
     if not wanted:
         return
     try:
-        message = Message.of(telling.tell([current[delivery.notice_id] for delivery in wanted], user))
-        sender.send(preferences, wanted[0].address, message)
+        with translation.override(user.language_of_notices):
+            message = Message.of(telling.tell([current[delivery.notice_id] for delivery in wanted], user))
+            sender.send(preferences, wanted[0].address, message)
     except Undelivered as failure:
         _fail(wanted, failure)
     except Exception as error:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,7 +12,7 @@ from django_stubs_ext import StrOrPromise
 from accounts.models import User
 from core import times
 from core.direction import isolated
-from core.translation import some_of
+from core.translation import ordinal, some_of
 from games.models import Invitation, Seat
 from games.narration import schedules, series
 from games.reading.seen import SeenMatch

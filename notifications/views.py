@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.templatetags.static import static
+from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
@@ -58,7 +59,10 @@ def renew_push(request: HttpRequest) -> HttpResponse:
 @never_cache
 def calendar_feed(request: HttpRequest, key: str) -> HttpResponse:
     preferences = get_object_or_404(Preferences, calendar_key=key, user__is_active=True)
-    return HttpResponse(calendar.feed(preferences), content_type="text/calendar; charset=utf-8")
+    language = preferences.user.language_of_notices
+    with translation.override(language):
+        feed = calendar.feed(preferences)
+    return HttpResponse(feed, "text/calendar; charset=utf-8", headers={"Content-Language": language})
 
 
 def manifest(request: HttpRequest) -> JsonResponse:

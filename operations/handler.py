@@ -9,11 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from typing import Any
 
-from django.conf import settings
 from django.core import signals
 from django.core.handlers.asgi import ASGIRequest
 from django.core.handlers.base import BaseHandler
-from django.utils import timezone, translation
+from django.utils import timezone
 
 # More than the database's pool has connections, so that a few slow requests do not hold up the rest.
 THREADS = 32
@@ -36,9 +35,8 @@ class PooledHandler(BaseHandler):
         await send({"type": "http.response.body", "body": content})
 
     def _respond(self, scope: Any, body: BytesIO) -> tuple[int, Headers, bytes]:
-        # The thread still has the time zone and the language of the last request that it answered.
+        # The thread still has the time zone of the last request that it answered.
         timezone.deactivate()
-        translation.activate(settings.LANGUAGE_CODE)  # With no language active, every look-up is slower.
         signals.request_started.send(sender=type(self), scope=scope)
         response: Any = self.get_response(ASGIRequest(scope, body))
         try:

@@ -21,6 +21,7 @@ from accounts.providers import links
 from clubs import tournament_data
 from clubs.models import Club
 from clubs.tournaments import entries
+from core.http import in_english
 from games.api.schemas import DamagedOut, MatchOut
 from games.models import Move
 from games.reading import lists
@@ -63,6 +64,7 @@ def _delete_and_sign_out(request: SignedInRequest) -> HttpResponse:
 
 
 @login_required
+@in_english
 def download(request: SignedInRequest) -> JsonResponse:
     response = JsonResponse(all_data(request.user), json_dumps_params={"indent": 1, "ensure_ascii": False})
     response["Content-Disposition"] = f'attachment; filename="outpost-{request.user.username}.json"'
@@ -89,6 +91,8 @@ def all_data(user: User) -> dict[str, Any]:
         "kind",
         "email",
         "time_zone",
+        "language",
+        "browser_language",
         "sleep_start",
         "sleep_end",
         "date_joined",

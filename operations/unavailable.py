@@ -8,8 +8,8 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
-from django.views import defaults
 
+from accounts import language_switch
 from core import api, refusals
 
 logger = logging.getLogger(__name__)
@@ -39,17 +39,20 @@ def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     if isinstance(error, DATABASE_FAILURES):
         return database_down(request, error)
-    return defaults.server_error(request)
+    return _page(request, 500)
 
 
 def database_down(request: HttpRequest, error: Exception) -> HttpResponse:
     logger.error("A request could not use the database: %s", str(error).partition("\n")[0])
-    response = api.problem(refusals.database_down()) if request.path.startswith("/api/") else _page()
+    response = (
+        api.problem(refusals.database_down()) if request.path.startswith("/api/") else _page(request, 503)
+    )
     response["Retry-After"] = RETRY_SECONDS
     add_never_cache_headers(response)
     return response
 
 
-def _page() -> HttpResponse:
+def _page(request: HttpRequest, status: int) -> HttpResponse:
     """It is drawn without the request, whose user and messages are in the database."""
-    return HttpResponse(render_to_string("503.html"), status=503)
+    switch = language_switch.context_without_request(request)
+    return HttpResponse(render_to_string(f"{status}.html", switch), status=status)

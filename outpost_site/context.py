@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
-from accounts import guests
+from accounts import guests, language_switch
 from games.rules import GAMES
 from notifications import site_values
 
@@ -15,6 +15,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     # The header's links to sign in and up lead back, so that an invitation survives them.
     back = request.GET.get("next") if request.path.startswith("/accounts/") else request.path
     return {
+        **language_switch.context(request),
         "game_names": GAMES,
         "guests_allowed": settings.GUESTS,
         "guest_set_aside": guests.set_aside(request),

@@ -7,7 +7,7 @@ from typing import Any
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from operations.configuration import addresses, providers, variables
+from operations.configuration import addresses, languages, providers, variables
 from operations.configuration import environment as env
 
 django_stubs_ext.monkeypatch()
@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
+    "accounts.languages.speak_the_browsers_language",
     "operations.proxies.accept_probes",
     "operations.proxies.allow_fewer_proxies",
     "django.middleware.security.SecurityMiddleware",
@@ -61,6 +62,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "operations.unavailable.DatabaseDownMiddleware",
+    "accounts.languages.speak_the_accounts_language",
     "accounts.browser_memory.limit_what_is_remembered",
     "allauth.account.middleware.AccountMiddleware",
     "accounts.zones.ZoneMiddleware",
@@ -125,6 +127,8 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
 STORAGES = {"staticfiles": {"BACKEND": "operations.assets.Storage"}}
 LANGUAGE_CODE = "en"
+LANGUAGES = languages.found_in(PACKAGE_DIR / "locale")
+LANGUAGE_COOKIE_NAME = "language"
 USE_I18N = True
 TIME_ZONE = "UTC"
 

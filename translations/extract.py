@@ -1,13 +1,11 @@
-"""Collects every text that is marked for translation. `make messages` writes them to build/django.pot."""
+"""Collects every text that is marked for translation."""
 
 import io
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
 from babel.messages.extract import extract
-from babel.messages.pofile import write_po
 from django.utils.translation.template import templatize
 
 from core.refusals import Refusal
@@ -66,11 +64,3 @@ def _sources() -> Iterator[tuple[Path, str]]:
         # Django turns a template into calls of gettext. Python's tokenizer would refuse their indentation.
         calls = templatize(path.read_text(encoding="utf-8"), origin=str(path))
         yield path, "\n".join(line.lstrip() for line in calls.split("\n"))
-
-
-if __name__ == "__main__":
-    target, messages = Path(sys.argv[1]), catalogue()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with target.open("wb") as file:
-        write_po(file, messages)
-    print(f"Wrote {len(messages):,} messages to {target}.")

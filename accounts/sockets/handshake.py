@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest, parse_cookie
 
-from accounts import tokens
+from accounts import languages, tokens
 from accounts.http import client_network
 from accounts.models import User
 from accounts.sessions import SessionStore, user_of
@@ -19,6 +19,7 @@ from accounts.sessions import SessionStore, user_of
 class Handshake:
     is_from_this_site: bool
     host: str
+    accept_language: str
     cookies: dict[str, str] = field(repr=False)
     query: dict[str, list[str]]
     authorization: str = field(repr=False)
@@ -34,6 +35,7 @@ class Handshake:
             query=parse_qs(scope["query_string"].decode("latin1")),
             authorization=headers.get("authorization", ""),
             host=host or "",
+            accept_language=headers.get("accept-language", ""),
             cookies=parse_cookie(headers.get("cookie", "")),
         )
 
@@ -41,6 +43,9 @@ class Handshake:
         """Enough of a request to draw a page with."""
         request = HttpRequest()
         request.META["HTTP_HOST"], request.COOKIES = self.host, self.cookies
+        request.META["HTTP_ACCEPT_LANGUAGE"] = self.accept_language
+        # A script cannot give a socket headers, so it names its page's language in the address.
+        request.META[languages.OF_THE_PAGE] = self.query.get("language", [""])[0]
         return request
 
     def user(self) -> User | None:

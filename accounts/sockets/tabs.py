@@ -12,7 +12,7 @@ from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_POST
 
-from accounts import presence
+from accounts import languages, presence
 from accounts.http import client_address
 from accounts.presence import Visit
 from accounts.sockets.attendance import ATTENDANCE
@@ -103,8 +103,8 @@ class TabSocket(Socket):
         request = self.handshake.as_request()
         request.user = self.user or AnonymousUser()
         report.apply_to(request)
-        translation.activate(settings.LANGUAGE_CODE)  # With no language active, every look-up is slower.
-        with timezone.override(self.user.zone if self.user else guessed_zone(request) or "UTC"):
+        zone = self.user.zone if self.user else guessed_zone(request) or "UTC"
+        with timezone.override(zone), translation.override(languages.language_for(request, self.user)):
             return regions.draw_changes(request, shown)
 
 

@@ -1,12 +1,14 @@
 import secrets
 import uuid
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
+from core.translation import offered
 from games.models.match import CODE_ALPHABET, InClub
 from notifications.reasons import Reason
 
@@ -44,6 +46,8 @@ class Club(models.Model):
 
     # The address is a secret: it appears in no page and no log.
     webhook_url = models.CharField(max_length=500, blank=True)
+    # The language of the channel's posts. A blank is the site's default.
+    language = models.CharField(max_length=10, blank=True, default="", db_default="")
     # The channel has been told who is still to move for every deadline up to this time.
     reminded_until = models.DateTimeField(default=timezone.now)
 
@@ -59,6 +63,10 @@ class Club(models.Model):
     def for_matches(self) -> InClub:
         """What the starter and the lobby take as `club`."""
         return InClub(self.pk, members_only=self.is_private)
+
+    @property
+    def language_of_posts(self) -> str:
+        return offered(self.language) or settings.LANGUAGE_CODE
 
     def has_member(self, user: User | None) -> bool:
         return user is not None and self.memberships.filter(user=user).exists()

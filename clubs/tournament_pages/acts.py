@@ -19,7 +19,7 @@ from clubs.tournaments import creating, delays, invitations, organising
 from core.direction import isolated
 from core.refusals import NotNow
 from core.translation import listing
-from games.web.forms import LengthOfTimeField
+from core.typed_times import LengthOfTimeField
 
 # What to tell the organiser afterwards: a level of `django.contrib.messages`, and a sentence.
 Report = list[tuple[int, str]]

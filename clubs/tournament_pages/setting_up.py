@@ -25,8 +25,10 @@ from clubs.tournaments.plans import Settings
 from core.http import is_from_script
 from core.refusals import Refusal
 from core.translation import translate
+from core.typed import WholeNumberField
+from core.typed_times import LengthOfTimeField
 from games.terms import Terms
-from games.web.forms import LengthOfTimeField, RoomForm
+from games.web.forms import RoomForm
 
 Format = Tournament.Format
 FINALS = (2, 3, 4, 8, 16)
@@ -51,7 +53,7 @@ class StartField(forms.DateTimeField):
 
 def _count(label: StrOrPromise) -> forms.IntegerField:
     widget = forms.TextInput({"inputmode": "numeric", "placeholder": _("The usual")})
-    return forms.IntegerField(label=label, required=False, widget=widget)
+    return WholeNumberField(label=label, required=False, widget=widget)
 
 
 class TournamentForm(RoomForm):

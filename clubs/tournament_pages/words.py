@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
@@ -11,7 +10,7 @@ from clubs.competition import Separated
 from clubs.models import Tournament
 from clubs.reading.seen import SeenTournament
 from clubs.reading.values import Result, SeenStanding
-from core.translation import some_of
+from core.translation import ordinal, some_of
 
 WHY_PLACED = {
     Separated.POINTS: gettext_lazy("Nobody else has these points, so no tie-break is needed."),
@@ -49,7 +48,7 @@ def outcome_label(result: Result) -> str:
         return "–" if result.is_over else ""
     if result.table_size == 2:
         return "½" if result.points.denominator == 2 else str(result.points)
-    return str(ordinal(result.place))
+    return ordinal(result.place)
 
 
 def why_placed(standing: SeenStanding) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import CharField, Exists, F, OuterRef, Q
 from django.db.models.functions import Cast
 from django.urls import reverse
@@ -16,7 +15,7 @@ from clubs.models import Entrant, LogEntry, Table, Tournament, TournamentInvitat
 from clubs.tournaments import wording
 from core import times
 from core.direction import isolated
-from core.translation import some_of
+from core.translation import ordinal, some_of
 from games.reading.seen import SeenMatch
 from notifications.kinds import Kind, Wording, register
 from notifications.models import Notice

@@ -13,6 +13,8 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from core import times
+from core.typed import WholeNumberField
+from core.typed_times import LengthOfTimeField, seconds_by_word
 from games.models.match import LONG_CLOCK, is_live
 from games.rules import GAMES
 from games.rules.series import MOST_WINS
@@ -25,25 +27,9 @@ PRESETS = (30, 60, 120, 300, 8 * 3600, DAY, 3 * DAY, 7 * DAY, 14 * DAY)
 MOST_SEATS = max(board.rules.seat_counts[-1] for board in BOARDS.values())
 # The wins that the form proposes on a live clock, by game and seats, where one match says little.
 PROPOSED_WINS = {"outpost 2": 3}
-SECONDS = {"s": 1, "m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
-AMOUNT = re.compile(
-    r"(\d{1,7}(?:[.,]\d{1,2})?)\s*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)\s*"
-)
 
 
-class LengthOfTimeField(forms.CharField):
-    """Cleans "90 s", "1h 30m" or "2 days" to seconds, and a blank to None."""
-
-    def clean(self, value: Any) -> int | None:
-        text = super().clean(value).lower()
-        if not text:
-            return None
-        if text != "0" and AMOUNT.sub("", text):
-            raise forms.ValidationError(_("Give a number and a unit, such as 90 seconds, 45 min or 2 days."))
-        return round(sum(float(n.replace(",", ".")) * SECONDS[unit[0]] for n, unit in AMOUNT.findall(text)))
-
-
-class LimitField(forms.IntegerField):
+class LimitField(WholeNumberField):
     """Takes a whole number as people type it, such as "1,500" or "90 %". A blank or 0 is no limit."""
 
     def __init__(self, label: StrOrPromise) -> None:
@@ -51,6 +37,7 @@ class LimitField(forms.IntegerField):
         super().__init__(label=label, required=False, widget=widget)
 
     def to_python(self, value: Any) -> int | None:
+        # No limit has a fraction, so here 1.500 and 1,500 are the same in every language.
         digits = re.sub(r"[\s%]|[.,](?=\d{3}$)", "", str(value or "").strip())
         return super().to_python(digits) or None
 
@@ -153,7 +140,7 @@ class RoomForm(ScheduleForm):
 
     def proposals(self) -> str:
         """What js/room-form.js needs to propose the wins as the choices change, and to read a typed clock."""
-        clocks = {"longClock": LONG_CLOCK.total_seconds(), "amount": AMOUNT.pattern, "units": SECONDS}
+        clocks = {"longClock": LONG_CLOCK.total_seconds(), "units": seconds_by_word()}
         return json.dumps({"wins": PROPOSED_WINS, **clocks})
 
     def _proposed_wins(self) -> int:
@@ -248,5 +235,5 @@ class AwayForm(forms.Form):
 
 
 def _typed(seconds: int | None) -> str:
-    """A length as `LengthOfTimeField` reads it back, whose units are English."""
-    return str(times.duration_phrase(seconds)) if seconds else "0"
+    """A length as `LengthOfTimeField` reads it back."""
+    return times.duration(seconds) if seconds else "0"

@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from accounts.http import SignedInRequest, client_address, reader
 from core import limits
 from core.direction import isolated
-from core.http import is_from_script, number_in
+from core.http import in_english, is_from_script, number_in
 from core.paging import paginate
 from core.refusals import Illegal, Refusal
 from core.translation import listing, translate
@@ -54,6 +54,7 @@ def watch_upload(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     return _draw(request, replace(replay, match=replace(replay.match, seats=seats)), is_upload=True)
 
 
+@in_english
 def download(request: HttpRequest, code: str) -> HttpResponse:
     match_id = access.by_code(request, code)
     limits.spend_on_reading(_asker(request), moves=seen.read(match_id, None).steps)

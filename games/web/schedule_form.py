@@ -1,7 +1,6 @@
 """The controls for fixed deadlines, which read a time, days and a zone as people type them."""
 
 import re
-import unicodedata
 from datetime import UTC, datetime
 from difflib import get_close_matches
 from functools import cache
@@ -11,28 +10,31 @@ from zoneinfo import ZoneInfo
 from django import forms
 from django.utils import timezone
 from django.utils.dates import WEEKDAYS as DAY_NAMES
+from django.utils.dates import WEEKDAYS_ABBR as SHORT_DAY_NAMES
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import override
+from django.utils.translation import override, pgettext_lazy
 
 from accounts.zones import zone_names
-from games.schedules import DAYS, NOT_ZONES, WEEKDAYS, WEEKEND, Schedule
+from core.typed import any_of, phrases, plain
+from core.typed_times import TimeOfDayField
+from games.schedules import DAYS, NOT_ZONES, WEEKDAYS, Schedule
 
-TIME = re.compile(
-    r"(?P<hour>[0-9]{1,2}?)(?:[:.,h ]?(?P<minute>[0-9]{2})(?::00)?)? ?(?:h|(?P<half>[ap])\.? ?m?\.?)?"
-)
-NAMED_TIMES = {"noon": "12:00", "midday": "12:00", "midnight": "00:00"}
-
+# Each group's range, which replaces the words for it.
 GROUPS_OF_DAYS = {
-    "daily": DAYS,
-    "everyday": DAYS,
-    "day": DAYS,
-    "all": DAYS,
-    "weekday": WEEKDAYS,
-    "workday": WEEKDAYS,
-    "weekend": WEEKEND,
+    "mon-fri": pgettext_lazy(
+        "typed",
+        "weekday, weekdays, week day, week days, workday, workdays, work days, working days",
+    ),
+    "sat-sun": pgettext_lazy("typed", "weekend, weekends, week end, week-end, week-ends"),
+    "mon-sun": pgettext_lazy("typed", "daily, everyday, day, days, all"),
 }
-FILLER_WORDS = ("and", "on", "every", "each", "from", "only")
+# Translators: These stand between two days of the week, as in "Monday to Friday".
+UNTIL = pgettext_lazy("typed", "to, through, thru, until")
+# Translators: These are ignored among days of the week, as in "on Tuesday and Thursday".
+FILLER_WORDS = pgettext_lazy("typed", "and, on, every, each, from, only")
 
+# Translators: Each pair is a name that people may type for a time zone, and its city's name in English.
+OTHER_NAMES = pgettext_lazy("typed", "Washington=New York, Beijing=Shanghai, Delhi=Kolkata")
 OFFSET = re.compile(r"(?:utc|gmt)? ?(?P<sign>[+\-−]) ?(?P<hours>[0-9]{1,2})(?::?00)?")
 # People who type these mean the clocks of a place, summer time included. The zone called EST has none.
 SHORT_NAMES = {
@@ -47,32 +49,12 @@ SHORT_NAMES = {
 }
 
 
-class TimeOfDayField(forms.CharField):
-    """Cleans "18:00", "18h", "1800", "6 pm" or "6.00 p.m." to "18:00"."""
-
-    def clean(self, value: Any) -> str:
-        text = _plain(super().clean(value)).removeprefix("at ")
-        if not text:
-            return ""
-        text = re.sub(r" ?([:h]) ?", r"\1", NAMED_TIMES.get(text, text))
-        if found := TIME.fullmatch(text):
-            hour, minute = int(found["hour"]), int(found["minute"] or 0)
-            is_an_hour = 1 <= hour <= 12 if found["half"] else hour < 24
-            if is_an_hour and minute < 60:
-                if found["half"]:
-                    hour = hour % 12 + (12 if found["half"] == "p" else 0)
-                return f"{hour:02}:{minute:02}"
-        raise forms.ValidationError(_("Give a time of day from 00:00 to 23:59, such as 18:00 or 6 pm."))
-
-
 class DaysField(forms.CharField):
     """Cleans "weekdays", "Mon-Fri" or "Tuesdays & thu" to the days' codes. A blank gives none."""
 
     def clean(self, value: Any) -> tuple[str, ...]:
-        text = _plain(super().clean(value))
-        text = re.sub(r" ?(?:[-–—]|\.\.+|\b(?:to|through|thru|until)\b) ?", "-", text.replace(". ", " "))
-        text = re.sub(r"\b(week|work)(?:ing)?[ -](day|end)", r"\1\2", text)
-        words = [word for word in re.split(r"[ ,;/&+.]+", text) if word and word not in FILLER_WORDS]
+        text = plain(super().clean(value))
+        words = _words_for_days(text)
         if text and not words:
             raise _not_a_day(text)
         chosen = {day for word in words for day in _days_meant_by(word)}
@@ -87,10 +69,11 @@ class ZoneField(forms.CharField):
         if not typed or ("/" in typed and typed in zone_names()):
             return typed
         text, zones = _zone_key(typed), _zones_by_key()
-        if offset := OFFSET.fullmatch(_plain(typed)):
+        if offset := OFFSET.fullmatch(plain(typed)):
             # In these zones' names, the sign is the opposite of the usual one.
             sign = "-" if offset["sign"] == "+" else "+"
             text = _zone_key(f"Etc/GMT{sign}{int(offset['hours'])}")
+        text = _other_names().get(text, text)
         if text in zones:
             return zones[text]
         if not offset and (close := get_close_matches(text, zones, n=1, cutoff=0.8)):
@@ -153,16 +136,17 @@ class ScheduleForm(forms.Form):
         return data
 
 
-def _plain(text: str) -> str:
-    """In lower case, with single spaces and no accents."""
-    letters = (letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    return " ".join("".join(letters).casefold().split())
+def _words_for_days(text: str) -> list[str]:
+    """Each word is one day, or has dashes between days. The text is `plain`."""
+    text = re.sub(r"(?<!\.)\.(?!\.)", " ", text)  # A single dot only ends an abbreviation.
+    ranges = {name: days for days, names in GROUPS_OF_DAYS.items() for name in phrases(names)}
+    text = re.sub(any_of(*GROUPS_OF_DAYS.values()), lambda group: ranges[group[0]], text)
+    text = re.sub(rf" *(?:[-–—]|\.\.+|{any_of(UNTIL)}) *", "-", re.sub(any_of(FILLER_WORDS), " ", text))
+    return [word for word in re.split(r"[ ,;/&+]+", text) if word]
 
 
 def _days_meant_by(word: str) -> tuple[str, ...]:
-    """A word is a group such as "weekends", one day, or a range, which may run through Sunday."""
-    if group := GROUPS_OF_DAYS.get(word.removesuffix("s")):
-        return group
+    """A word is one day or a range, which may run through Sunday."""
     ends = [_day_number(part) for part in word.split("-")]
     if len(ends) != 2:  # Three or more days with dashes between them are a list.
         return tuple(DAYS[number] for number in ends)
@@ -172,15 +156,17 @@ def _days_meant_by(word: str) -> tuple[str, ...]:
 
 def _day_number(word: str) -> int:
     """Any start of a day's name that fits only one day, in the reader's language or else in English."""
-    own = [_plain(str(name)) for name in DAY_NAMES.values()]
+    own = [plain(str(name)) for name in DAY_NAMES.values()]
     with override(None):
-        english = [_plain(str(name)) for name in DAY_NAMES.values()]
+        english = [plain(str(name)) for name in DAY_NAMES.values()]
     if word in DAYS:
         return DAYS.index(word)
     for names in (own, english):
         fitting = [number for number, name in enumerate(names) if name.startswith(word.removesuffix("s"))]
         if len(fitting) == 1:
             return fitting[0]
+        if fitting:  # A French "m" is Tuesday or Wednesday, and must not be taken for Monday.
+            break
     raise _not_a_day(word)
 
 
@@ -191,13 +177,18 @@ def _not_a_day(word: str) -> forms.ValidationError:
 
 
 def _typed(days: tuple[str, ...]) -> str:
-    """The days as `DaysField` reads them back in any language."""
-    groups = {DAYS: "", WEEKDAYS: "Mon-Fri"}
-    return groups.get(days, ", ".join(day.capitalize() for day in days))
+    """The days as `DaysField` reads them back."""
+    names = [str(SHORT_DAY_NAMES[DAYS.index(day)]) for day in days]
+    return {DAYS: "", WEEKDAYS: f"{names[0]}-{names[-1]}"}.get(days, ", ".join(names))
+
+
+def _other_names() -> dict[str, str]:
+    pairs = (pair.partition("=") for pair in phrases(OTHER_NAMES))
+    return {_zone_key(name): _zone_key(city) for name, _equals, city in pairs}
 
 
 def _zone_key(name: str) -> str:
-    return re.sub(r"[ _.'’]|-(?![0-9])", "", _plain(name).removesuffix(" time"))
+    return re.sub(r"[ _.'’]|-(?![0-9])", "", plain(name).removesuffix(" time"))
 
 
 @cache

@@ -14,7 +14,7 @@ from moderation.admin.base import Guarded, asks_first, site
 @admin.register(Club, site=site)
 class ClubAdmin(Guarded):
     list_display = ("name", "is_private", "created_at", "closed_at")
-    readonly_fields = ("is_private", "organisers", "members", "created_at", "closed_at")
+    readonly_fields = ("is_private", "language", "organisers", "members", "created_at", "closed_at")
     fields = ("name", "description", *readonly_fields)
     list_filter = ("is_private",)
     search_fields = ("name", "=memberships__user__username")

@@ -23,7 +23,7 @@ class PlayerAdmin(Guarded):
         "last_login",
         "is_active",
     )
-    fields = readonly_fields = (*list_display, "linked_accounts")
+    fields = readonly_fields = (*list_display, "language", "browser_language", "linked_accounts")
     list_filter = ("is_active", "kind")
     search_fields = ("username", "email")
     actions = ("ban", "unban", "mark_as_bots")

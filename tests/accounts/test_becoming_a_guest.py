@@ -1,10 +1,13 @@
 from dataclasses import replace
+from itertools import product
 
 import pytest
+from django.conf import settings
 from django.contrib.auth import get_user
 from django.core import mail
 from django.db import transaction
 from django.test import Client
+from django.utils import translation
 
 from accounts import names, tokens
 from accounts.models import AccountMail, User
@@ -105,11 +108,15 @@ def test_a_link_seats_a_guest_who_is_marked_as_one(ann):
     assert "Keep your matches" in browser.get("/").text.partition("<main")[2]
 
 
-def test_made_up_names_obey_the_rules():
-    for colour in names.COLOURS.split():
-        for animal in names.ANIMALS.split():
-            User.username.field.run_validators(f"{colour}-{animal}-9999")
-            assert not names.is_reserved(f"{colour}-{animal}-1")
+@pytest.mark.parametrize("language", dict(settings.LANGUAGES))
+def test_made_up_names_obey_the_rules(language):
+    with translation.override(language):
+        for colour, animal in product(names.COLOURS.split(), names.ANIMALS.split()):
+            name = names.guest_name(colour, animal, 9999)
+            User.username.field.run_validators(name)
+            assert colour in name
+            assert animal in name
+            assert not names.is_reserved(name)
 
 
 def test_an_idle_guest_gives_up_a_name_unless_still_playing(clock, ann):

@@ -10,6 +10,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from django.apps import apps
+from django.conf import settings
 
 from accounts.zones import zone_names
 from games.rules import GAMES
@@ -22,7 +23,8 @@ FULL_WIDTH = {ord(letter): ord(letter) + 0xFEE0 for letter in string.ascii_lette
 PLACEHOLDER_OR_MARKUP = re.compile(r"(%(?:\(\w+\))?[\d.]*[a-z%]|\{\w*\}|<[^>]+>|&\w+;)")
 
 PLAYERS = ["Ann", "Bob", "Cat", "Dan", "Scout"]
-NAMES = [*PLAYERS, *landing.PLAYERS, *GAMES.values(), *CARDS]
+LANGUAGE_NAMES = [name for _, name in settings.LANGUAGES]
+NAMES = [*LANGUAGE_NAMES, *PLAYERS, *landing.PLAYERS, *GAMES.values(), *CARDS]
 SAME_IN_EVERY_LANGUAGE = re.compile(
     "|".join(
         [
@@ -33,6 +35,7 @@ SAME_IN_EVERY_LANGUAGE = re.compile(
             r"\b[A-Z0-9]{6,8}\b",  # A room's code.
             r"\b\d{4}-Q[1-4]\b",  # A season's name.
             r"\b(recruit|captain|general)\b",  # What a program sends to choose a bot.
+            ", ".join(sorted(dict(settings.LANGUAGES))),  # The codes of the languages.
             r"quick, steady, daily",  # What it sends to choose a pace.
             r"(Expecting|Unterminated|'utf-).*",  # What Python's own parser says of a broken file.
             r"\b(AN|BO|CA|DA|SC|R[E\d])\b",  # A player's initials, as charts show them.

@@ -62,7 +62,7 @@ def _drawable_character(character: str) -> str:
     if unicodedata.category(character)[0] in "CM":  # These are controls and loose accents.
         return ""
     for candidate in (character, unicodedata.normalize("NFKD", character)[0]):
-        if candidate <= "ÿ" or candidate in "’–…":
+        if candidate <= "ÿ" or candidate in "Œœ’„“”–…":
             return candidate
     return "·"
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.http import client_address
 from core import limits
+from core.translation import ENGLISH, offered
 from games.models import Status
 from games.reading import access, seen
 from games.reading.seen import SeenMatch
@@ -23,11 +24,20 @@ def show_picture(request: HttpRequest, code: str) -> HttpResponse:
     match = seen.read(access.by_code(request, code), None)
     if not words.is_shown(match):
         return redirect(words.site_picture())
-    with translation.override("en"):  # The typeface lacks the letters of many languages.
+    language = _language_of_picture(request)
+    with translation.override(language):
         card = _card(match)
-    response = HttpResponse(picture.draw(card), content_type="image/png")
+    response = HttpResponse(picture.draw(card), "image/png", headers={"Content-Language": language})
     patch_cache_control(response, public=True, max_age=KEPT_SECONDS)
     return response
+
+
+def _language_of_picture(request: HttpRequest) -> str:
+    """Only the address says, because a picture is kept for everyone. The typeface lacks many alphabets."""
+    language = offered(request.GET.get("language")) or ENGLISH
+    with translation.override(language):
+        sample = _("Follow the link to watch.")
+    return language if picture.drawable(sample) == " ".join(sample.split()) else ENGLISH
 
 
 def _card(match: SeenMatch) -> Card:

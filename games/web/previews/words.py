@@ -1,13 +1,13 @@
-"""The words of a link's preview. They are the same whoever asks."""
+"""The words of a link's preview. They are the same whoever asks, but for their language."""
 
 from dataclasses import dataclass, replace
 
 from django.templatetags.static import static
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from core.regions import digest
-from core.translation import some_of
+from core.translation import ENGLISH, some_of
 from core.urls import url_of
 from games.models import Status
 from games.narration import series
@@ -56,7 +56,9 @@ def of_match(match: SeenMatch, *, is_replay: bool = False, summary: str = "") ->
         title, description = _("%(game)s with %(names)s") % values, str(tagline)
     # Chat programs keep a picture by its address, so the address changes whenever the picture would.
     drawn_from = [match.status, match.rules.game, match.terms.seats, title, [s.name for s in match.seats]]
-    return Preview(title, description, f"{url_of('preview', match.code)}?v={digest(drawn_from)}")
+    picture = f"{url_of('preview', match.code)}?v={digest(drawn_from)}"
+    language = get_language()
+    return Preview(title, description, picture if language == ENGLISH else f"{picture}&language={language}")
 
 
 def headline(match: SeenMatch) -> str:

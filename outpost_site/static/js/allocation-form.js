@@ -5,7 +5,9 @@ import { fill, grouped } from "./words.js";
 
 export const fields = (form) => [...form.querySelectorAll("[name=soldiers]")];
 const typed = (field) => field.value.normalize("NFKC").replace(/\s/g, "");
-export const isNumber = (field) => /^\+?(\d*|\d{1,3}(,\d{3})+)$/.test(typed(field));
+// This is `core.typed.whole_number`. Thousands may be set apart by any mark but the one that begins a fraction.
+const WHOLE_NUMBER = /^(\+?(\d{1,15}|[1-9]\d{0,2}([.,'’])\d{3}(\3\d{3}){0,3}))?$/;
+export const isNumber = (field) => WHOLE_NUMBER.test(typed(field)) && !typed(field).includes(field.form.dataset.decimalMark);
 export const amount = (field) => (isNumber(field) ? Number(typed(field).replace(/\D/g, "")) : 0);
 export const army = (form) => Number(form.dataset.army);
 export const sent = (form) => fields(form).reduce((sum, field) => sum + amount(field), 0);

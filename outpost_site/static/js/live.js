@@ -6,6 +6,7 @@ import { morph } from "./morph.js";
 import { ask } from "./requests.js";
 import { keepConnected, reloadExpiredPage } from "./socket.js";
 import { showTrouble } from "./trouble.js";
+import { LANGUAGE } from "./words.js";
 
 const POLL_MS = 3000;
 const RECHECK_MS = 1000;
@@ -75,7 +76,7 @@ export async function holding(id, work) {
 }
 
 if (regions().length) {
-  socket = keepConnected("/ws/site/", {
+  socket = keepConnected(`/ws/site/?language=${LANGUAGE}`, {
     // A proxy may keep cookies from a socket, so only a request can confirm that the page has expired.
     onMessage: (message) => (message.code === "page_expired" ? setTimeout(poll, RECHECK_MS) : receive(message)),
     onOpen() {

@@ -1,6 +1,7 @@
 // Asking the server for something without leaving the page.
 
 import { showTrouble } from "./trouble.js";
+import { LANGUAGE } from "./words.js";
 
 const TIMEOUT_MS = 15_000;
 // A request that outlives its tab may carry at most 64 kB.
@@ -17,7 +18,7 @@ export function fieldsOf(form, button) {
 
 // Gives { status, ok, text, headers, redirect }, or null if it is not known whether the server acted.
 export async function ask(url, fields, headers = {}) {
-  const options = { headers: { "HX-Request": "true", ...headers }, signal: AbortSignal.timeout(TIMEOUT_MS) };
+  const options = { headers: { "HX-Request": "true", "Outpost-Language": LANGUAGE, ...headers }, signal: AbortSignal.timeout(TIMEOUT_MS) };
   if (fields) {
     const body = new URLSearchParams(fields);
     body.set("csrfmiddlewaretoken", cookie("csrftoken"));

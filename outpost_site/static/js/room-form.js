@@ -7,10 +7,11 @@ const hasSchedule = () => schedule.some((control) => control.value.trim());
 // A form that was filled in before has none, and neither has one in which the host has chosen the wins.
 let proposals = JSON.parse(document.getElementById("wins-needed").dataset.proposals ?? "null");
 
-// The clock that is chosen or typed, in seconds. It is 0 while there is none.
-function clock({ amount, units }) {
-  const typed = [...other.value.toLowerCase().matchAll(new RegExp(amount, "g"))];
-  return typed.reduce((sum, [, number, unit]) => sum + number.replace(",", ".") * units[unit[0]], Number(presets.value));
+// The clock that is chosen or typed, in seconds and near enough to tell a live one. It is 0 while there is none.
+function clock({ units }) {
+  const plain = other.value.normalize("NFKD").replace(/\p{M}|\s(?=\d{3})/gu, "").toLowerCase();
+  const typed = [...plain.matchAll(/(\d+(?:[.,]\d+)?)?\s*(\p{L}+)/gu)];
+  return typed.reduce((sum, [, number = "1", unit]) => sum + number.replace(",", ".") * (units[unit] ?? 0), Number(presets.value));
 }
 
 function propose() {

@@ -1,5 +1,6 @@
 // What every page does: guess the time zone, salt the deal, stay live, and never come back stale.
 
+import "./language.js";
 import "./live.js";
 import "./notes.js";
 import { syncPush } from "./push.js";

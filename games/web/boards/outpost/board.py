@@ -15,6 +15,7 @@ from core.charts import Chart, Series, line_chart
 from core.sentences import sentence
 from core.templating import intcomma
 from core.translation import translate
+from core.typed import WholeNumberField
 from games.narration.outpost import round_summary
 from games.narration.outpost_regions import region_name
 from games.reading.history import SeenMove, SeenRound
@@ -33,7 +34,7 @@ def _within(allowed: range, **options: Any) -> forms.IntegerField:
     hint = sentence("Give a whole number from %(least)s to %(most)s.", least=allowed[0], most=allowed[-1])
     problem = lazy(translate, str)(hint)
     messages = dict.fromkeys(("required", "invalid", "min_value", "max_value"), problem)
-    return forms.IntegerField(min_value=allowed[0], max_value=allowed[-1], error_messages=messages, **options)
+    return WholeNumberField(min_value=allowed[0], max_value=allowed[-1], error_messages=messages, **options)
 
 
 class OptionsForm(forms.Form):

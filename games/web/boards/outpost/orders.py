@@ -1,16 +1,13 @@
 """A player's orders on the board: reading the fields, and the plans that one press fills in."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from core.refusals import Illegal
 from core.sentences import Sentence
+from core.typed import may_be_a_fraction, unspaced, whole_number
 from games.rules.outpost.battle import Orders, spread
 from games.rules.outpost.values import Fought
-
-# 1200, or 1,200 as the page itself writes it. "1,2" and "1.200" may be fractions, so they are refused.
-WHOLE_NUMBER = re.compile(r"\+?(\d{1,15}|\d{1,3}(,\d{3}){1,4})", re.ASCII)
 
 
 def as_last_round(fought: Fought, seat: int, *, army: int, regions: int, all_in: bool) -> Orders | None:
@@ -31,10 +28,17 @@ def _scaled(sent: Sequence[int], total: int) -> Orders:
 
 
 def read_number(typed: str, region: Sentence) -> int:
-    """js/allocation-form.js reads a field alike. Normalising accepts East Asian keyboards' wide digits."""
-    text = "".join(unicodedata.normalize("NFKC", typed).split()) or "0"
-    if WHOLE_NUMBER.fullmatch(text):
-        return int(text.replace(",", ""))
+    """A blank is no soldiers."""
+    text = unspaced(typed) or "0"
+    if (number := whole_number(text)) is not None:
+        return number
+    if may_be_a_fraction(text):
+        raise Illegal(
+            "%(region)s: “%(typed)s” could be thousands or a fraction. Type it with no comma or point.",
+            code="malformed",
+            region=region,
+            typed=text,
+        )
     if re.fullmatch(r"[-−–][\d.,]+", text):
         raise Illegal(
             "%(region)s: you cannot send a negative number of soldiers.",
