@@ -29,12 +29,12 @@ class Visibility(Body):
     shown: bool
 
 
-class Standing(BaseModel):
+class FriendshipOut(BaseModel):
     name: str
     status: str = Field(examples=["friend", "incoming", "outgoing", "none"])
 
 
-class PersonOut(Standing):
+class PersonOut(FriendshipOut):
     kind: str
     online: bool
     match: UUID | None
@@ -55,21 +55,21 @@ def list_friends(request: PlayerRequest, paging: Query[Paging]) -> Page[PersonOu
     return paging.page(request, listed, list)
 
 
-@router.post("/friends", response=Standing)
-def add_friend(request: PlayerRequest, body: Named) -> Standing:
+@router.post("/friends", response=FriendshipOut)
+def add_friend(request: PlayerRequest, body: Named) -> FriendshipOut:
     """Ask a player to be your friend, or accept their request."""
     other = player_called(body.name)
     friendships.ask(user=request.auth, other=other)
-    return Standing(name=other.username, status=circles.standing_with(request.auth, other))
+    return FriendshipOut(name=other.username, status=circles.standing_with(request.auth, other))
 
 
-@router.delete("/friends/{name}", response=Standing)
-def drop_friend(request: PlayerRequest, name: str) -> Standing:
+@router.delete("/friends/{name}", response=FriendshipOut)
+def drop_friend(request: PlayerRequest, name: str) -> FriendshipOut:
     """Decline a request, withdraw your own, or remove a friend."""
     other = player_called(name)
     for end in (friendships.decline, friendships.withdraw, friendships.remove):
         end(user=request.auth, other=other)
-    return Standing(name=other.username, status="none")
+    return FriendshipOut(name=other.username, status="none")
 
 
 @router.get("/rivals", response=Page[PersonOut])

@@ -1,10 +1,13 @@
 import re
+from collections import Counter
 from dataclasses import replace
 
 from django.test import Client
+from ninja.openapi.schema import OpenAPISchema
 
 from accounts.models import Token
 from core import limits
+from outpost_site.api import api as site_api
 from tests.support.matches import Api, allocate, browser_of, start
 
 
@@ -40,6 +43,21 @@ def test_the_docs_page_has_every_route_of_the_openapi_document(db, client):
     page, paths = client.get("/api/v1/docs").text, client.get("/api/v1/openapi.json").json()["paths"]
     assert "/api/v1/matches/{match_id}/moves" in paths
     assert [path for path in paths if path not in page] == []
+
+
+def test_no_two_schemas_share_a_name(monkeypatch):
+    """Ninja would keep only the later one, and so describe the other's routes wrongly."""
+    shapes, add = set(), OpenAPISchema.add_schema_definitions
+
+    def note(self, definitions):
+        shapes.update((name, frozenset(one.get("properties", ()))) for name, one in definitions.items())
+        add(self, definitions)
+
+    monkeypatch.setattr(OpenAPISchema, "add_schema_definitions", note)
+    schemas = OpenAPISchema(site_api, "/api/v1/")["components"]["schemas"]
+    assert "rating" in schemas["Standing"]["properties"]
+    names = Counter(name for name, _ in shapes)
+    assert set(names.values()) == {1}, names.most_common(3)
 
 
 def test_a_wrong_method_is_explained_like_any_other_error(ann):
