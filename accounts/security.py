@@ -26,6 +26,9 @@ def sign_out_other_browsers(request: HttpRequest, *, user: User) -> None:
 @transaction.atomic
 def end_all_access(*, user: User) -> None:
     """Ends every session and token, and everything else that an intruder may have left behind."""
+    # The count is read afresh, because an intruder's session may already hold the one after the caller's.
+    locked = User.objects.select_for_update(no_key=True)
+    user.refresh_from_db(fields=["times_signed_out_everywhere"], from_queryset=locked)
     user.times_signed_out_everywhere += 1
     user.save(update_fields=["times_signed_out_everywhere"])
     user.tokens.all().delete()

@@ -7,6 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
+from accounts import security
 from accounts.models import User
 from notifications.models import Device, Preferences
 from tests.support.accounts import (
@@ -20,7 +21,7 @@ from tests.support.accounts import (
     verified_player,
 )
 from tests.support.mail import text
-from tests.support.matches import Api
+from tests.support.matches import Api, browser_of
 from tests.support.receiver import Phone
 
 pytestmark = pytest.mark.django_db
@@ -169,3 +170,12 @@ def test_nobody_renews_another_players_subscription(scout):
         404,
     ]
     assert devices() == ["old"]
+
+
+def test_signing_out_everywhere_ends_a_session_that_has_just_ended_all_the_others(ann):
+    as_the_owners_request_read_it = User.objects.get(pk=ann.pk)
+    security.end_all_access(user=ann)
+    intruder = browser_of(ann)
+    assert intruder.get("/settings/").status_code == 200
+    security.end_all_access(user=as_the_owners_request_read_it)
+    assert intruder.get("/settings/").status_code == 302
