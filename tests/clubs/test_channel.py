@@ -123,3 +123,13 @@ def test_a_reminder_is_dropped_if_everyone_moves_before_it_is_sent(clock, club, 
     allocate(match, ann, 1), allocate(match, bob, 1)
     channel_delivery.send_due()
     assert (receiver.requests, ChannelPost.objects.count()) == ([], 0)
+
+
+def test_a_post_does_not_wait_for_a_clock_that_was_put_back(clock, club, receiver, lines):
+    clock.step(hours=1)
+    clock.recover()
+    channel.post(club, lines, "1")
+    clock.step(hours=-1)
+    clock.recover()
+    channel_delivery.send_due()
+    assert len(receiver.requests) == 1
