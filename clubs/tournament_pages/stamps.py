@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from uuid import UUID
 
 from clubs.models import Membership, Table, Tournament
@@ -9,6 +10,17 @@ from clubs.tournament_pages.view import TABLES_A_PAGE, View
 from core.regions import Stamp, Watch, digest
 from games.models import Match, Seat, Status
 from games.reading.stamps import viewers
+
+Versions = list[tuple[UUID, int]]
+
+
+class RunningTable(NamedTuple):
+    """A table with no result yet, and the game that is being played there."""
+
+    number: int
+    players: list[int]
+    match_id: UUID
+    version: int
 
 
 def page_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
@@ -22,32 +34,36 @@ def page_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
     clubs = {row.club for row in tournaments.values()}
     members = Membership.objects.filter(user__in=user_ids, club__in=clubs)
     roles = {(user, club): role for user, club, role in members.values_list("user", "club", "is_organiser")}
-    moves, own_moves = _moves_by_page(ids), _own_moves(ids, user_ids)
+    tables, own_moves = _running_tables(ids), _own_moves(ids, user_ids)
     for watch, view in zip(watches, views, strict=True):
         if (row := tournaments.get(view.tournament_id)) is None:
             yield ("gone",)
             continue
-        in_sight = moves[row.pk, view.tables] if view.name in ("overview", "screen", "record") else []
+        in_sight = [(one.match_id, one.version) for one in tables[row.pk] if _is_in_sight(one, view)]
         own = own_moves[row.pk, watch.user_id]
         yield row.version, roles.get((watch.user_id or 0, row.club)), digest([sorted(in_sight), sorted(own)])
 
 
-Versions = list[tuple[UUID, int]]
+def _is_in_sight(table: RunningTable, view: View) -> bool:
+    if view.name == "record":
+        return view.entrant in table.players
+    page = (table.number - 1) // TABLES_A_PAGE + 1
+    return view.name in ("overview", "screen") and page == view.tables
 
 
-def _moves_by_page(ids: set[UUID]) -> defaultdict[tuple[UUID, int], Versions]:
-    """The versions of the running matches, by tournament and by the page that shows their tables."""
+def _running_tables(ids: set[UUID]) -> defaultdict[UUID, list[RunningTable]]:
+    """By tournament."""
     undecided = Table.objects.filter(tournament__in=ids, rule="")
-    pages = {
-        match_id: (tournament_id, (number - 1) // TABLES_A_PAGE + 1)
-        for match_id, tournament_id, number in undecided.values_list("match", "tournament", "number")
+    by_first_game = {
+        row.match: row
+        for row in undecided.values_list("match", "tournament", "number", "players", named=True)
     }
-    moves: defaultdict[tuple[UUID, int], Versions] = defaultdict(list)
+    tables = defaultdict(list)
     running = Match.objects.filter(tournament_id__in=ids, status=Status.RUNNING)
     for match_id, series_id, version in running.values_list("pk", "series_id", "version"):
-        if page := pages.get(series_id or match_id):
-            moves[page].append((match_id, version))
-    return moves
+        if row := by_first_game.get(series_id or match_id):
+            tables[row.tournament].append(RunningTable(row.number, row.players, match_id, version))
+    return tables
 
 
 def _own_moves(ids: set[UUID], user_ids: set[int]) -> defaultdict[tuple[UUID | None, int | None], Versions]:

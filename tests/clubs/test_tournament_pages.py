@@ -234,3 +234,16 @@ def test_a_field_of_200_costs_the_queries_of_a_field_of_4_and_its_page_stays_lig
         True,
         True,
     ]
+
+
+def test_a_players_record_follows_the_moves_at_their_own_table_and_at_no_other(ann):
+    players = people(4)
+    tournament = begin(ann, *players)
+    first, second = (tournament.entrants.get(number=table.players[0]) for table in tournament.tables.all())
+
+    def stamps():
+        return [stamp(None, tournament, name="record", entrant=one.number) for one in (first, second)]
+
+    before = stamps()
+    allocate(game_at(tournament, second.user), second.user, 1)
+    assert [old == new for old, new in zip(before, stamps(), strict=True)] == [True, False]
