@@ -6,15 +6,14 @@ from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from clubs.models import Club
-from core import live
 from core.direction import isolated
+from notifications import dispatch
 from notifications.kinds import Kind, Wording, register
 from notifications.models import Notice
 
 
 def tell(user: User, kind: Kind, club: Club) -> None:
-    Notice.objects.create(user=user, kind=kind.name, subject=str(club.pk))
-    live.hint(user.pk)
+    dispatch.notify_each(kind, [(user, club)])
 
 
 def _word(notice: Notice, text: str, path: str) -> Wording:

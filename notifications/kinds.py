@@ -44,6 +44,7 @@ class Kind:
     transports: Collection[str] = EVERY_TRANSPORT
     # A condition on the notice's row. One that fails it has been acted on or overtaken, and is dropped.
     still_current: Q | None = None
+    is_about_a_match: bool = False
     # Whether a match can cause one in every round.
     per_move: bool = False
 
@@ -57,9 +58,9 @@ def register(kind: Kind) -> Kind:
 
 
 def offered_to(user: User) -> list[Kind]:
-    """The kinds about matches come first. They are those with no audience of their own."""
+    """The kinds about matches come first."""
     offered = (kind for kind in KINDS.values() if kind.is_offered_to(user))
-    return sorted(offered, key=lambda kind: kind.audience is not None)
+    return sorted(offered, key=lambda kind: not kind.is_about_a_match)
 
 
 def is_current() -> Q:

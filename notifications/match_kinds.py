@@ -65,7 +65,7 @@ def _kind(name: str, label: StrOrPromise, **options: Any) -> Callable[[Writer], 
                 describe(match), write(notice, match), match.url, deadline_at, _person(notice, match)
             )
 
-        kinds.register(Kind(name=name, label=label, word=word, **options))
+        kinds.register(Kind(name=name, label=label, word=word, is_about_a_match=True, **options))
         return write
 
     return register

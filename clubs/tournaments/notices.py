@@ -168,8 +168,6 @@ CHECK_IN = register(
         name="tournament_check_in",
         label=gettext_lazy("Tournament check-in"),
         word=_check_in,
-        # Only `check_in` knows whom the next stage needs, so it names the readers.
-        audience=lambda tournament: [],
         transports=NOT_THE_CALENDAR,
         still_current=Q(Exists(_has_yet_to_check_in)),
     )

@@ -67,3 +67,9 @@ def test_ticking_a_box_subscribes_again_and_overrides_a_default(ann):
         False,
         True,
     )
+
+
+def test_the_settings_list_the_kinds_about_matches_before_all_others(ann):
+    names = [kind.name for kind, _ in browser_of(ann).get("/settings/notices/").context["rows"]]
+    assert names[0] == "invitation"
+    assert names.index("mention") < min(map(names.index, ("club_organiser", "tournament_check_in", "answer")))
