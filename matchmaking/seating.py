@@ -13,7 +13,7 @@ from itertools import combinations
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import Max
+from django.db.models import F, Max
 from django.utils import timezone
 
 from accounts.models import User
@@ -44,7 +44,7 @@ def pair_pool(pool: Pool, *, only_for: Ticket | None = None) -> None:
 
 def choose_tables(pool: Pool) -> list[Table]:
     now = timezone.now()
-    found = waiting.available(now).filter(**pool._asdict()).select_related("user")
+    found = waiting.available(now).filter(**pool._asdict()).annotate(kind=F("user__kind"))
     tickets = {ticket.user_id: ticket for ticket in found}
     if len(tickets) < pool.seats:
         return []
@@ -56,7 +56,7 @@ def choose_tables(pool: Pool) -> list[Table]:
         seeker = _seeker(
             ticket, now, rating=rating, blocked=blocks[user_id], last_rivals=last_rivals[user_id]
         )
-        bots_and_people[ticket.user.is_bot_account].append(seeker)
+        bots_and_people[ticket.kind == User.Kind.BOT].append(seeker)
     return [
         [tickets[seeker.player] for seeker in table]
         for seekers in bots_and_people.values()
