@@ -16,11 +16,11 @@ from django.shortcuts import render
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
+from accounts.finding import player_in_address
 from accounts.http import SignedInRequest, reader
 from accounts.models import User
 from core.compiled import compiled
 from core.http import number_in
-from core.refusals import NotFound
 from core.urls import url_of
 
 LINK = '<a class="button person-button quiet" href="{href}" aria-label="{label}"></a>'
@@ -41,9 +41,7 @@ BUTTON_AND_SHEET = (
 @login_required
 def person_page(request: SignedInRequest, name: str) -> HttpResponse:
     """With `?message=`, the report quotes that chat message."""
-    person = User.objects.named(name)
-    if person is None:
-        raise NotFound("No player has that name. They may have changed it.", code="unknown_player")
+    person = player_in_address(name)
     words = _words(is_blocked=request.user.has_blocked(person))
     message_id = number_in(request.GET, "message")
     context = {

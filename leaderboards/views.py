@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
+from accounts.finding import player_in_address
 from accounts.http import reader
 from accounts.models import User
 from core.compiled import compiled
 from core.paging import paginate
-from core.refusals import NotFound
 from games.reading import lists, seen
 from games.reading.reliability import reliability
 from games.rules import GAMES
@@ -58,9 +58,7 @@ def _first_result_time() -> QuerySet[Entry, Any]:
 
 
 def profile(request: HttpRequest, name: str) -> HttpResponse:
-    user, player = reader(request), User.objects.named(name)
-    if player is None:
-        raise NotFound("No player has that name. They may have changed it.", code="unknown_player")
+    user, player = reader(request), player_in_address(name)
     page = paginate(request, lists.finished_ids(user, player=player), size=10)
     other = user if user != player else None
     context = {

@@ -6,12 +6,12 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from accounts.api_auth import PlayerRequest
+from accounts.finding import player_called
 from core.api import Body, Page, Paging
 from games.api.schemas import MatchOut
 from games.reading import seen
 from people import challenges, circles, friendships
 from people.circles import Person
-from people.pairs import player_called
 
 router = Router(tags=["people"])
 

@@ -1,20 +1,12 @@
-"""What friend requests and challenges both need: finding the other player, and locking the two."""
+"""Locking two players, for a friend request or a challenge between them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
 
+from accounts.finding import no_player_called
 from accounts.models import User
-from core.json_text import quote
-from core.refusals import NotFound
-
-
-def player_called(name: str) -> User:
-    player = User.objects.named(name)
-    if player is None or not player.is_active:
-        raise _unknown(name)
-    return player
 
 
 @contextmanager
@@ -23,9 +15,5 @@ def holding_both(user: User, other: User) -> Iterator[None]:
     with transaction.atomic():
         both = User.objects.filter(pk__in=[user.pk, other.pk]).order_by("pk")
         if len(both.select_for_update(no_key=True)) < len({user, other}):  # One has just been deleted.
-            raise _unknown(other.username)
+            raise no_player_called(other.username)
         yield
-
-
-def _unknown(name: str) -> NotFound:
-    return NotFound("No player is called %(name)s.", code="unknown_player", name=quote(name.strip()))

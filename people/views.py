@@ -6,13 +6,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from accounts.finding import player_called
 from accounts.http import SignedInRequest
 from accounts.resume import resumes_after_sign_up
 from core.refusals import Refusal
 from core.translation import translate
 from games.reading import access, seen
 from people import challenges, circles, friendships
-from people.pairs import player_called
 
 ACTIONS: dict[str, Callable[..., object]] = {
     "ask": friendships.ask,

@@ -8,13 +8,13 @@ from uuid import UUID
 from django.db.models import Q
 from django.db.models.functions import Lower
 
+from accounts.finding import player_called
 from accounts.models import User
 from clubs.models import LogEntry, TournamentInvitation
 from clubs.tournaments import entries, notices
 from clubs.tournaments.holding import Held, as_organiser
 from core import limits
-from core.json_text import quote
-from core.refusals import Illegal, NotAllowed, NotFound, NotNow
+from core.refusals import Illegal, NotAllowed, NotNow
 from core.sentences import sentence
 from core.text import TextKind, clean_text
 from notifications import dispatch
@@ -59,9 +59,7 @@ def admit(*, tournament_id: UUID, user: User, name: str) -> None:
     """Let a player join after late entry has closed, or after an organiser withdrew them. They are told."""
     with as_organiser(tournament_id, user) as held:
         held.require_unended()
-        player = User.objects.named(name)
-        if player is None or not player.is_active:
-            raise NotFound("No player is called %(name)s.", code="unknown_player", name=quote(name.strip()))
+        player = player_called(name)
         entrant = held.entrant_of(player)
         if entrant and entrant.is_in:
             raise NotNow("%(name)s is already taking part.", code="already_entered", name=player.username)

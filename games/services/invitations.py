@@ -5,10 +5,10 @@ from uuid import UUID
 
 from django.db.models import Q
 
+from accounts.finding import player_called
 from accounts.models import User
 from core import limits, live
-from core.json_text import quote
-from core.refusals import Illegal, NotAllowed, NotFound, NotNow
+from core.refusals import Illegal, NotAllowed, NotNow
 from games.models import Invitation, Match
 from games.reading import members
 from games.services import guest_rules, room_checks
@@ -25,9 +25,7 @@ def invite_by_name(*, match_id: UUID, host: User, name: str) -> None:
     """As `invite`, but a guest may do this too, which is how they offer a rematch."""
     limits.INVITATIONS.spend(host.pk)
     with room_checks.as_host(match_id, host) as locked:
-        invitee = User.objects.named(name)
-        if invitee is None or not invitee.is_active:
-            raise NotFound("No player is called %(name)s.", code="unknown_player", name=quote(name.strip()))
+        invitee = player_called(name)
         if locked.find_seat(invitee) or locked.match.invitations.filter(user=invitee).exists():
             raise NotNow("%(name)s already has a seat here.", code="already_seated", name=invitee.username)
         if invitee == host:
