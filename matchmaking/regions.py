@@ -20,7 +20,7 @@ from games.web.boards import BOARDS
 from matchmaking import hints, tickets, waiting
 from matchmaking.models import Ticket
 from matchmaking.pools import PACES, Pool
-from matchmaking.waiting import Crowd
+from matchmaking.waiting import Wishes
 
 NO_BANNER: Stamp = ("none", "")
 
@@ -29,17 +29,17 @@ def _own_groups(watch: Watch) -> list[str]:
     return [hints.own_group(watch.user_id)] if watch.user_id else []
 
 
-def _others_waiting(user: User | None) -> dict[Crowd, int]:
+def _others_waiting(user: User | None) -> dict[Wishes, int]:
     """Bot accounts are shown how many bots are waiting, and everyone else how many people."""
     is_bot = user is not None and user.is_bot_account
-    crowds = waiting.crowds(without=[user.pk] if user else [])
-    return {crowd: count for crowd, count in crowds.items() if crowd.of_bots == is_bot}
+    counts = waiting.counts(without=[user.pk] if user else [])
+    return {wishes: count for wishes, count in counts.items() if wishes.of_bots == is_bot}
 
 
 def _chooser_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
-    crowds = sorted(waiting.crowds().items())
+    counts = sorted(waiting.counts().items())
     people, bots = (
-        regions.digest([(crowd, count) for crowd, count in crowds if crowd.of_bots == of_bots])
+        regions.digest([(wishes, count) for wishes, count in counts if wishes.of_bots == of_bots])
         for of_bots in (False, True)
     )
     bot_ids = set(
@@ -55,8 +55,8 @@ def _chooser_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
 def _read_chooser(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
     user = reader(request)
     counts: Counter[Pool] = Counter()
-    for crowd, count in _others_waiting(user).items():
-        counts[crowd.pool] += count
+    for wishes, count in _others_waiting(user).items():
+        counts[wishes.pool] += count
     games = [
         {
             "name": game,
@@ -76,10 +76,10 @@ def _ticket_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
     now, keys = timezone.now(), [watch.key for watch in watches]
     found = {str(ticket.pk): ticket for ticket in Ticket.objects.filter(pk__in=keys)}
     available = set(waiting.available(now).filter(pk__in=keys).values_list("pk", flat=True))
-    crowds = sorted(waiting.crowds().items())
+    counts = sorted(waiting.counts().items())
     for watch in watches:
         if ticket := found.get(watch.key):
-            others = [(crowd, count) for crowd, count in crowds if crowd.pool == ticket.pool]
+            others = [(wishes, count) for wishes, count in counts if wishes.pool == ticket.pool]
             state = (ticket.rated, ticket.accepts_unrated, ticket.ready_at > now, ticket.pk in available)
             yield ticket.status, regions.digest([state, others])
         else:
@@ -90,7 +90,7 @@ def _read_ticket(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]
     user, now = player(request), timezone.now()
     ticket = tickets.own(user=user, ticket_id=UUID(key))
     pool = ticket.pool
-    others = [(crowd, count) for crowd, count in _others_waiting(user).items() if crowd.pool == pool]
+    others = [(wishes, count) for wishes, count in _others_waiting(user).items() if wishes.pool == pool]
     insists_on_rated = ticket.rated and not ticket.accepts_unrated
     busy_seats = waiting.seats_in_live_play().filter(user=user).select_related("match")
     return {
@@ -99,8 +99,8 @@ def _read_ticket(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]
         "board": BOARDS[ticket.game],
         "others": sum(count for _, count in others),
         "insists_on_rated": insists_on_rated,
-        "unrated_others": sum(count for crowd, count in others if not crowd.rated),
-        "insisting_others": sum(count for crowd, count in others if crowd.only_rated),
+        "unrated_others": sum(count for wishes, count in others if not wishes.rated),
+        "insisting_others": sum(count for wishes, count in others if wishes.only_rated),
         "is_delayed": ticket.ready_at > now,
         "busy_seat": busy_seats.first() if pool.is_live else None,
         "is_away": not pool.is_live and user.is_away(now),

@@ -20,8 +20,8 @@ ABSORBING_CLOCK_SECONDS = 15 * 60
 IS_LIVE = Q(pace__in=LIVE_PACES)
 
 
-class Crowd(NamedTuple):
-    """The tickets that are counted together."""
+class Wishes(NamedTuple):
+    """What a ticket asks for. Tickets with the same wishes are counted together."""
 
     pool: Pool
     of_bots: bool
@@ -55,14 +55,13 @@ def available(now: datetime) -> QuerySet[Ticket]:
     )
 
 
-def crowds(*, without: Collection[int] = ()) -> Counter[Crowd]:
+def counts(*, without: Collection[int] = ()) -> Counter[Wishes]:
     """How many tickets could be paired now, leaving out those of some players."""
     rows = available(timezone.now()).exclude(user__in=without)
     columns = ("game", "pace", "seats", "user__kind", "rated", "accepts_unrated")
-    counted: Counter[Crowd] = Counter()
-    for game, pace, seats, kind, rated, accepts_unrated, count in rows.values_list(*columns).annotate(
-        Count("id")
-    ):
+    counted: Counter[Wishes] = Counter()
+    totals = rows.values_list(*columns).annotate(Count("id"))
+    for game, pace, seats, kind, rated, accepts_unrated, count in totals:
         only_rated = rated and not accepts_unrated
-        counted[Crowd(Pool(game, pace, seats), kind == User.Kind.BOT, only_rated, rated)] += count
+        counted[Wishes(Pool(game, pace, seats), kind == User.Kind.BOT, only_rated, rated)] += count
     return counted

@@ -57,7 +57,7 @@ class OwnMatch:
 
 
 def at_tables(tables: Sequence[SeenTable]) -> list[TableInPlay]:
-    latest = latest_games([table.match_id for table in tables if table.match_id])
+    latest = latest_game_ids([table.match_id for table in tables if table.match_id])
     rows = {match.id: (match, seats) for match, seats in sql.read_with_seats(latest.values())}
     games = {first: rows[game] for first, game in latest.items() if game in rows}
     return [_in_play(table, games.get(table.match_id) if table.match_id else None) for table in tables]
@@ -70,12 +70,12 @@ def own_matches(tournament: SeenTournament) -> list[OwnMatch]:
         for table in tournament.tables
         if table.match_id and not table.rule and table.own_result
     }
-    matches = seen.read_many(latest_games(tables).values(), tournament.reader)
+    matches = seen.read_many(latest_game_ids(tables).values(), tournament.reader)
     own = [OwnMatch(tables[match.talk_id], match) for match in matches if match.you]
     return sorted(own, key=lambda one: (one.match.you and one.match.you.deadline_at) or NEVER)
 
 
-def latest_games(first_ids: Collection[UUID]) -> dict[UUID, UUID]:
+def latest_game_ids(first_ids: Collection[UUID]) -> dict[UUID, UUID]:
     """The latest game of each series, under the id of its first. A single match is its own latest game."""
     ids = list(first_ids)
     games = Match.objects.filter(Q(pk__in=ids) | Q(series_id__in=ids), next_game=None)

@@ -59,7 +59,7 @@ def go_to_table(request: HttpRequest, tournament_id: UUID, table_id: int) -> Htt
     first_id = lists.match_at(access.find(tournament_id, user), table_id)
     if first_id is None:
         raise NotFound("There is no such table.", code="no_such_table")
-    match_id = play.latest_games([first_id])[first_id]
+    match_id = play.latest_game_ids([first_id])[first_id]
     require_access(match_id, user)
     return redirect(Match.objects.get(pk=match_id))
 
