@@ -74,7 +74,7 @@ class Adapter(DefaultAccountAdapter):
         return can_be_asked and not confirmation.is_recent(self.request)
 
     def get_reauthentication_methods(self, user: Any) -> list[dict[str, Any]]:
-        """Allauth leads to the first of these."""
+        """Allauth sends the player to the first of these, so a provider is first if there is no password."""
         methods = super().get_reauthentication_methods(user)
         if user.is_authenticated and links.are_the_only_way_in(user):
             description, url = _("Use a linked account"), reverse("provider_confirm")

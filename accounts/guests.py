@@ -1,4 +1,4 @@
-"""Guests: accounts that one press makes. A guest has no password, so only their browser's session is them."""
+"""Guests: accounts that one press makes. A guest has no password, so their session is their only way in."""
 
 import secrets
 from collections.abc import Callable, Iterator

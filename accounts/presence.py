@@ -1,7 +1,7 @@
 """Who has a tab or a socket open, in any web process.
 
-Each process renews the rows of its own visitors, and nobody takes a row back. So a player stays online from
-one page to the next, and those of a process that has died go offline by themselves.
+Each process renews the rows of its own visitors, and deletes none when they leave. So a player stays online
+from one page to the next, and those of a process that has died go offline by themselves.
 """
 
 from collections.abc import Collection

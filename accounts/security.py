@@ -17,7 +17,7 @@ other_browsers_signed_out = Signal()
 
 def sign_out_other_browsers(request: HttpRequest, *, user: User) -> None:
     User.objects.filter(pk=user.pk).update(times_signed_out_everywhere=F("times_signed_out_everywhere") + 1)
-    # Reading the count back would save this session from a sign-out that came at the same moment.
+    # The count is not read back, or this session would survive a sign-out that came at the same moment.
     user.times_signed_out_everywhere += 1
     auth.update_session_auth_hash(request, user)
     other_browsers_signed_out.send(User, request=request, user=user)

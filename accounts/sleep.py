@@ -16,9 +16,8 @@ class Sleep:
 
     @property
     def length(self) -> timedelta:
-        return (datetime.combine(date.min, self.end) - datetime.combine(date.min, self.start)) % timedelta(
-            days=1
-        )
+        start, end = (datetime.combine(date.min, at) for at in (self.start, self.end))
+        return (end - start) % timedelta(days=1)
 
     def night_around(self, at: datetime) -> tuple[datetime, datetime] | None:
         """The start and end, in UTC, of the sleep that this instant falls in."""

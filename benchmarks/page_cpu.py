@@ -44,9 +44,8 @@ def main() -> None:
             for _ in range(1 + TURNS):  # The sites take turns, so that a slow spell falls on both alike.
                 for code, (reader, paths) in prepared.items():
                     times[code].append(milliseconds_each(sites[code], reader, paths[page]))
-            released, now = (
-                median(times[code][1:]) for code in ("released", "current")
-            )  # The first warms up.
+            # The first turn is left out, because it also loads the templates.
+            released, now = (median(times[code][1:]) for code in ("released", "current"))
             print(f"| {page} | {released:.1f} | {now:.1f} | {now / released:.2f} | {target} |", flush=True)
 
 

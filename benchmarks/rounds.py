@@ -78,9 +78,8 @@ def main() -> None:
         rounds: dict[str, list[tuple[float, int]]] = {code: [] for code in sites}
         for _ in range(MATCHES):
             tables = {code: Table(site, browser) for code, site in sites.items()}
-            for number in range(
-                1, ROUNDS + 1
-            ):  # The sites take turns, so that a slow spell falls on both alike.
+            for number in range(1, ROUNDS + 1):
+                # The sites take turns, so that a slow spell falls on both alike.
                 for code, table in tables.items():
                     rounds[code].append(table.play_round(number))
             for table in tables.values():

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from core import live
 
-# For the counts of who is waiting.
+# The group of every page that shows how many players are waiting.
 EVERYONE = "queue"
 
 

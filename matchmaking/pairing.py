@@ -21,7 +21,7 @@ MOST_TRIES = 200
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Seeker:
-    """A waiting player. Other players are named by their `player` too."""
+    """A waiting player. `player` is their id, and `blocked` and `last_rivals` hold the ids of others."""
 
     player: int
     rating: int
@@ -41,7 +41,7 @@ def reach(waited: float) -> float:
 
 
 def may_meet(one: Seeker, other: Seeker) -> bool:
-    """What no length of waiting changes: blocks either way, and the wish for a rated match."""
+    """Blocks either way and the wish for a rated match keep two players apart, however long they wait."""
     if one.player in other.blocked or other.player in one.blocked:
         return False
     if one.rated == other.rated:

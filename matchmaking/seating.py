@@ -119,7 +119,7 @@ def _start_what_can_be(pool: Pool, tables: Sequence[Table]) -> None:
 
 
 def _hold(user_ids: Collection[int]) -> list[Ticket]:
-    """Lock these players and their waiting tickets. A player is left out unless all of that is won."""
+    """Lock these players and their waiting tickets. A player is left out if any of those locks is taken."""
     accounts = User.objects.filter(pk__in=user_ids).select_for_update(skip_locked=True, no_key=True)
     users = {user.pk: user for user in accounts}
     theirs = waiting.tickets().filter(user__in=users)

@@ -120,7 +120,7 @@ def forget_old_notices() -> None:
 
 
 def _check_all(notices: Sequence[Notice], now: datetime) -> None:
-    """A batch takes the same few queries as one notice."""
+    """The readers, their preferences and their matches are read once for the whole batch."""
     users = {notice.user_id: notice.user for notice in notices}
     prefetch_related_objects(list(users.values()), "devices", "emailaddress_set")
     preferences = Preferences.of_each(users.values())

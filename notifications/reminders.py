@@ -51,7 +51,7 @@ def schedule(seat: Seat, preferences: Preferences) -> dict[str, datetime]:
 
 
 def _when_free(seat: Seat, preferences: Preferences, at: datetime) -> datetime:
-    """Not during time away or a pause, and ahead of their sleep if the clock was running by then."""
+    """Moves a reminder out of time away, a pause and sleep: to before bed if the clock ran by then."""
     assert seat.clock_started_at
     user, earliest = preferences.user, seat.clock_started_at
     if seat.match.stops_when_away and user.away_until:

@@ -39,7 +39,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 
 class Backlog(Collector):
-    """The same from every process."""
+    """These figures come from the database, so every process gives the same ones."""
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         now = timezone.now()

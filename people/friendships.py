@@ -16,7 +16,8 @@ from people.pairs import holding_both
 
 Status = Friendship.Status
 
-# For this long after a no, the same player cannot ask again. After a withdrawal, asking again is silent.
+# A player whose request was declined cannot ask again for this long. One who withdrew a request can, but
+# within this time the other player gets no second notice.
 REMEMBERED_FOR = timedelta(days=30)
 
 
@@ -56,7 +57,7 @@ def withdraw(*, user: User, other: User) -> None:
 
 
 def remove(*, user: User, other: User) -> None:
-    """It counts as a no, so the removed player cannot ask again at once."""
+    """It is stored as a declined request, so the removed player cannot ask again at once."""
     with holding_both(user, other):
         if friendship := Friendship.objects.between(user, other).filter(status=Status.FRIENDS).first():
             friendship.asker, friendship.asked = other, user
@@ -64,7 +65,7 @@ def remove(*, user: User, other: User) -> None:
 
 
 def end_for_a_block(*, user: User, other: User) -> None:
-    """An earlier no stays on record, or blocking and unblocking would be a way around it."""
+    """A declined request stays on record, or its asker could block, unblock and then ask again at once."""
     with holding_both(user, other):
         standing = Friendship.objects.between(user, other).filter(status__in=[Status.ASKED, Status.FRIENDS])
         if friendship := standing.first():
@@ -115,7 +116,7 @@ def _change(friendship: Friendship, status: Friendship.Status) -> None:
 
 
 def _tell(kind: Kind, friendship: Friendship) -> None:
-    """An older notice of the same kind would become current again, and show twice."""
+    """Any older notice of this kind is deleted first, because it would become current and show too."""
     pair = [friendship.asker_id, friendship.asked_id]
     Notice.objects.filter(user__in=pair, kind=kind.name, subject=str(friendship.pk)).delete()
     dispatch.notify(kind, friendship)

@@ -1,4 +1,4 @@
-"""Links between an account here and an identity at a provider. An address never makes one."""
+"""Links between an account here and an identity at a provider. A matching address links nothing."""
 
 from dataclasses import dataclass
 from datetime import datetime

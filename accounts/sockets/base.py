@@ -43,7 +43,7 @@ class Socket(AsyncWebsocketConsumer):
     counted_under: tuple[str, ...] = ()
 
     async def dispatch(self, message: dict[str, Any]) -> None:
-        """Without Channels' trip to a thread to close connections, which `in_thread` sees to."""
+        """Channels would first go to a thread to close database connections. `in_thread` does that here."""
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:

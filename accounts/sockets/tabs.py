@@ -60,12 +60,12 @@ class TabSocket(Socket):
         self.report, self.shown = report, report.shown(self.user.pk if self.user else None)
         self.listen_to(group for watch in self.shown for group in REGIONS[watch.region].groups(watch))
         ATTENDANCE.follow(self.visits)
-        is_news = [
+        changed = [
             watch
             for watch in self.shown
             if watch not in before or before[watch].stamp != self.shown[watch].stamp
         ]
-        return self.check(is_news)
+        return self.check(changed)
 
     async def follow(self, hint: Hint) -> None:
         for watch in self.shown:
@@ -85,9 +85,8 @@ class TabSocket(Socket):
             while asked := {watch: self.shown[watch] for watch in self.in_doubt if watch in self.shown}:
                 self.in_doubt, report = set(), self.report
                 changes = await in_thread(self._draw, report, asked)
-                if (
-                    self.report is not report
-                ):  # The page has changed meanwhile, so this drawing does not fit it.
+                if self.report is not report:
+                    # The page has changed meanwhile, so this drawing does not fit it.
                     self.in_doubt.update(changes)
                 elif changes and await self.still_signed_in():
                     self.shown.update({watch: shown for watch, (shown, _) in changes.items()})

@@ -1,4 +1,4 @@
-"""The changes to a held tournament that both the job and people make, each with the telling of it."""
+"""The changes to a held tournament that both the job and people make. Each tells whom it concerns."""
 
 from datetime import timedelta
 from functools import partial
