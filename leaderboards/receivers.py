@@ -28,7 +28,10 @@ def enter_competitors(tables: Sequence[MatchWithSeats], **kwargs: Any) -> None:
     wanted = [Competitor(user_id=user_id, game=game, ladder=ladder) for user_id, game, ladder in players]
     Competitor.objects.bulk_create(wanted, ignore_conflicts=True)
     found = Competitor.objects.filter(user__in=[user_id for user_id, _, _ in players])
-    ids = {row[:3]: row[3] for row in found.values_list("user", "game", "ladder", "pk")}
+    ids: dict[tuple[int | None, str, str], int] = {
+        (user_id, game, ladder): pk
+        for user_id, game, ladder, pk in found.values_list("user", "game", "ladder", "pk")
+    }
     Change.objects.bulk_create(
         Change(match_id=seat.match_id, seat=seat.index, competitor_id=ids[_competitor_in(seat)])
         for seat in seats
