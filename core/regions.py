@@ -64,7 +64,7 @@ class Region:
     def context(self, request: HttpRequest, key: str = "", stamp: Stamp | None = None) -> dict[str, Any]:
         if stamp is None:
             [stamp] = self.stamps([Watch(self.name, key, request.user.pk)])
-        get_token(request)  # The page's scripts take their CSRF token from the cookie that this sets.
+        _set_csrf_cookie(request)
         return {**self.read(request, key, stamp), "live": self.attributes(key, stamp)}
 
 
@@ -180,6 +180,12 @@ def draw_changes(request: HttpRequest, shown: Mapping[Watch, Shown]) -> dict[Wat
             html = render_to_string(region.template, {**context, "parts": parts}, request)
             changes[watch] = Shown(as_text(stamp), frozenset(parts.drawn)), html
     return changes
+
+
+def _set_csrf_cookie(request: HttpRequest) -> None:
+    """The page's scripts take their token from it. A token is slow to make, so Django is asked once."""
+    if not request.META.get("CSRF_COOKIE_NEEDS_UPDATE"):
+        get_token(request)
 
 
 def _expired() -> NotNow:
