@@ -18,13 +18,14 @@ from core.http import go_to, is_from_script
 from core.refusals import NotFound, Refusal
 from core.regions import UNWATCHED, Parts, Region, Stamp, Watch
 from core.translation import translate
-from games.models import Match, Status
-from games.reading import access, history, lists, records, screen, seen, series, stamps, talk
+from games.models import Match
+from games.reading import access, history, lists, screen, seen, series, stamps, talk
 from games.reading.seen import DamagedMatch, SeenMatch
 from games.reading.stamps import MatchStamp
 from games.refusals import Damaged
 from games.services import audit
 from games.services.announcements import looked
+from games.web import room
 from games.web.boards import BOARDS
 from games.web.boards.base import Board, Scene
 
@@ -119,57 +120,11 @@ def _read(
         context |= _rematch(match, user)
         if not request.META.get(UNWATCHED):
             looked.send(SeenMatch, match_id=match.id, user=user)
-    return context | (_room(request, match) if match.view is None else _board(match, board, typed))
+    return context | (room.context(match, user) if match.view is None else _board(match, board, typed))
 
 
 def _read_talk(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
     return {"talk": talk.read(UUID(key), player(request))}
-
-
-def _room(request: HttpRequest, match: SeenMatch) -> dict[str, Any]:
-    invited = lists.invited(match) if match.status == Status.OPEN else []
-    is_invited = request.user in invited
-    may_start = match.is_hosted_by_you or bool(match.leader and match.leader.is_you)
-    user = reader(request)
-    kept_out = "" if is_invited else _why_kept_out(match, user)
-    invited_records = records.records(match.rules.game, [one.pk for one in invited])
-    return {
-        "invited": invited,
-        "invited_with_records": [(one, invited_records[one.pk]) for one in invited],
-        "kept_out": kept_out,
-        "must_sign_up": user and user.is_guest and (match.terms.rated or kept_out),
-        "is_invited": is_invited,
-        "may_start": may_start,
-        # Someone alone in a room of their own cancels it instead.
-        "may_leave": is_invited or bool(match.you and (match.rivals or match.is_games_night)),
-        "main_button": _main_button(match, may_start=may_start),
-        "free_seats": range(match.terms.seats - len(match.seats) - len(invited)),
-        "bot_levels": BOARDS[match.rules.game].levels,
-    }
-
-
-def _why_kept_out(match: SeenMatch, user: User | None) -> str:
-    """The refusal that the room's limits would give this reader, if any."""
-    if user and not match.you and not match.is_hosted_by_you:
-        try:
-            records.require_within_limits(match.terms, user)
-        except Refusal as refusal:
-            return translate(refusal)
-    return ""
-
-
-def _main_button(match: SeenMatch, *, may_start: bool) -> str:
-    """The one thing that the reader should do next in a room."""
-    you = match.you
-    if not you and not match.is_hosted_by_you:
-        return "join"
-    if you and not you.is_ready and not you.is_host:
-        return "ready"
-    if may_start and match.has_enough_to_start:
-        return "start"
-    if match.is_games_night:
-        return "screen" if match.is_hosted_by_you else ""
-    return "share" if match.is_hosted_by_you else ""
 
 
 def _board(match: SeenMatch, board: Board, typed: QueryDict | None) -> dict[str, Any]:
@@ -184,13 +139,15 @@ def _board(match: SeenMatch, board: Board, typed: QueryDict | None) -> dict[str,
 
 
 def _rematch(match: SeenMatch, user: User) -> dict[str, Any]:
-    rooms = seen.read_many([match.rematch_id], user) if match.rematch_id else []
-    if not (rooms and access.is_open_by_its_club(rooms[0].id, rooms[0].club, user)):
+    """The rematch that this player may see, if one has been offered."""
+    found = seen.read_many([match.rematch_id], user) if match.rematch_id else []
+    rematch = found[0] if found else None
+    if not (rematch and access.is_open_by_its_club(rematch.id, rematch.club, user)):
         return {}
     return {
-        "rematch": rooms[0],
-        "is_offered_rematch": lists.has_seat_for(rooms[0].id, user),
-        "is_same_rematch": rooms[0].terms == match.terms.for_a_rematch(match.night_seats),
+        "rematch": rematch,
+        "is_offered_rematch": lists.has_seat_for(rematch.id, user),
+        "is_same_rematch": rematch.terms == match.terms.for_a_rematch(match.night_seats),
     }
 
 

@@ -15,10 +15,10 @@ from core.refusals import Refusal
 from core.regions import Region, Stamp, Watch
 from core.translation import translate
 from games.narration import NARRATORS
-from games.reading import access, history, lists, screen, stamps
+from games.reading import access, history, screen, stamps
 from games.reading.screen import Broadcast
-from games.reading.seen import SeenMatch
 from games.services import lobby, rematches
+from games.web import room
 from games.web.boards import BOARDS
 from games.web.boards.base import Board, Scene
 
@@ -30,8 +30,8 @@ def show(request: HttpRequest, code: str) -> HttpResponse:
         return _draw(request, match_id)
     try:
         if "again" in request.POST:
-            room = rematches.ask(match_id=match_id, user=player(request))
-            match_id, code = room.id, room.code
+            rematch = rematches.ask(match_id=match_id, user=player(request))
+            match_id, code = rematch.id, rematch.code
         elif "start" in request.POST:
             lobby.start(match_id=match_id, host=player(request))
     except Refusal as refusal:
@@ -57,12 +57,7 @@ def _read(request: HttpRequest, key: str, stamp: Stamp) -> dict[str, Any]:
         "is_host": bool(user and match.host and match.host.user_id == user.pk),
         "following": screen.following(match, user) if match.ended_at else None,
     }
-    return context | (_room(match) if match.view is None else _play(broadcast, board))
-
-
-def _room(match: SeenMatch) -> dict[str, Any]:
-    invited = lists.invited(match)
-    return {"invited": invited, "free_seats": range(match.terms.seats - len(match.seats) - len(invited))}
+    return context | (room.seats_to_fill(match) if match.view is None else _play(broadcast, board))
 
 
 def _play(broadcast: Broadcast, board: Board) -> dict[str, Any]:
