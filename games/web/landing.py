@@ -8,8 +8,9 @@ from games.rules import rules_for
 from games.rules.base import Table
 from games.rules.dice import Dice
 from games.rules.outpost.values import Fought, Options, allocate
-from games.web.boards import RULES_PAGES
+from games.rules.outpost18.cards import CARDS
 from games.web.boards.outpost.reveal import reveal
+from games.web.boards.outpost18.faces import Face
 
 PLAYERS = ("wren", "koda", "bex")
 # With this seed's rewards, these orders change the lead in every round. Each row is a round.
@@ -19,7 +20,7 @@ ORDERS = (
     ((8, 30, 25, 4, 20), (0, 33, 0, 0, 22), (15, 0, 10, 20, 12)),
     ((0, 16, 18, 18, 0), (45, 10, 10, 12, 40), (3, 0, 0, 0, 44)),
 )
-CARDS = ("falcon", "helix", "centurion")
+HAND = ("falcon", "helix", "centurion")
 
 
 @cache
@@ -37,8 +38,7 @@ def fought_rounds() -> tuple[Fought, ...]:
 
 def context() -> dict[str, Any]:
     seats = [SeenSeat(number, name, is_you=False) for number, name in enumerate(PLAYERS)]
-    faces = RULES_PAGES["outpost18"]()["faces"]
     return {
         "reveals": [reveal(fought, seats) for fought in fought_rounds()],
-        "hand": [faces[card] for card in CARDS],
+        "hand": [Face(CARDS[card]) for card in HAND],
     }

@@ -34,10 +34,13 @@ def show(request: HttpRequest, code: str) -> HttpResponse:
     try:
         match_id = access.by_code(request, code)
     except NotFound as refusal:
-        return render(
-            request, "games/wrong_code.html", {"typed": code, "problem": translate(refusal)}, status=404
-        )
+        return wrong_code(request, code, refusal)
     return draw(request, match_id)
+
+
+def wrong_code(request: HttpRequest, typed: str, refusal: NotFound) -> HttpResponse:
+    context = {"typed": typed, "problem": translate(refusal)}
+    return render(request, "games/wrong_code.html", context, status=refusal.status)
 
 
 def game_of_series(request: HttpRequest, code: str, number: int | None = None) -> HttpResponse:

@@ -11,10 +11,9 @@ from accounts.http import SignedInRequest, player, reader
 from core import live, regions
 from core.refusals import NotFound
 from core.regions import Region, Stamp
-from core.translation import translate
 from games.reading import access, lists, stamps
 from games.services import practice
-from games.web import landing
+from games.web import landing, match_page
 from games.web.boards import BOARDS, RULES_PAGES
 
 
@@ -63,9 +62,7 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     try:
         access.by_code(request, typed)
     except NotFound as refusal:
-        return render(
-            request, "games/wrong_code.html", {"typed": typed, "problem": translate(refusal)}, status=404
-        )
+        return match_page.wrong_code(request, typed, refusal)
     return redirect("match", access.normal_code(typed))
 
 

@@ -17,6 +17,8 @@ from games.rules.outpost.rewards import REWARDS, Reward, RewardId
 
 # art/islands.py draws this many islands for each number of regions.
 VARIANTS = 3
+# Examples and the cover show this round, because its scenery is the most colourful.
+EXAMPLE_ROUND = 3
 # With more regions than this, a battle shows only its two largest forces until it is chosen.
 MOST_UNCROWDED = 6
 MOST_PIECES = 9

@@ -10,13 +10,11 @@ from games.reading.seen import SeenSeat
 from games.rules.outpost.battle import Orders, Tally, fight
 from games.rules.outpost.rewards import REWARDS, WEIGHTS, Reward, RewardId
 from games.rules.outpost.values import Fought, Options
-from games.web.boards.outpost.island import island_of
+from games.web.boards.outpost.island import EXAMPLE_ROUND, island_of
 from games.web.boards.outpost.pictures import Plan
 from games.web.boards.outpost.reveal import reveal
 
 ARMY = Options().soldiers
-# A round's number chooses its scenery, and this one's is the most colourful.
-ROUND = 3
 REGIONS: tuple[RewardId, ...] = ("plus50", "plus20", "refund", "times1_5")
 YOUR_ORDERS, RIVALS_ORDERS = (60, 10, 0, 0), (40, 10, 1, 49)
 
@@ -31,8 +29,8 @@ class Example:
 
 
 def context() -> dict[str, Any]:
-    island = island_of(None, ROUND, REGIONS)
-    worked = _fought(ROUND, REGIONS, [YOUR_ORDERS, RIVALS_ORDERS])
+    island = island_of(None, EXAMPLE_ROUND, REGIONS)
+    worked = _fought(EXAMPLE_ROUND, REGIONS, [YOUR_ORDERS, RIVALS_ORDERS])
     return {
         "unplanned": Plan(island, ARMY, (0,) * len(REGIONS)),
         "planned": Plan(island, ARMY, YOUR_ORDERS),

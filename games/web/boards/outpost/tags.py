@@ -4,20 +4,18 @@ from django import template
 
 from games.reading.seen import SeenMatch
 from games.rules.outpost.rewards import RewardId
-from games.web.boards.outpost.island import Island, island_of, squad
+from games.web.boards.outpost.island import EXAMPLE_ROUND, Island, island_of, squad
 
 register = template.Library()
 register.simple_tag(squad)
 
 # Shown before the first round has its own regions.
 COVER: tuple[RewardId, ...] = ("plus50", "plus20", "times1_5", "refund")
-# This round's scenery is the most colourful.
-COVER_ROUND = 3
 
 
 @register.simple_tag
 def island_for(match: SeenMatch | None = None) -> Island:
     """The island of the match's present round. With no match, or in a room, it is the game's cover."""
     if match is None or match.view is None:
-        return island_of(None, COVER_ROUND, COVER)
+        return island_of(None, EXAMPLE_ROUND, COVER)
     return island_of(match.id, match.view.round, match.view.regions)
