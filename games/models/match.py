@@ -1,3 +1,5 @@
+"""A match's row, with its code, its seeds and the words for its status, source and company."""
+
 import secrets
 import uuid
 from collections.abc import Iterable

@@ -1,5 +1,8 @@
+"""Seats and invitations, and what the rules need to know of a match's seats."""
+
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -9,7 +12,8 @@ from accounts.models import User
 from core.sentences import Sentence, sentence
 from core.translation import translate
 from games.models.match import Match
-from games.rules.base import Table
+from games.rules import log
+from games.rules.base import Step, Table
 from games.rules.dice import Dice
 from games.schedules import first_moment, next_due
 
@@ -155,6 +159,11 @@ def table_of(match: Match, seats: Sequence[Seat]) -> Table:
     """What the rules need to know of a started match."""
     bots = frozenset(seat.index for seat in seats if seat.bot)
     return Table(len(seats), dice_of(match, seats), bots, match.origin)
+
+
+def opening_of(match: Match, seats: Sequence[Seat]) -> Step[Any, Any]:
+    """The deal of a started match, with its secrets."""
+    return log.opening(match.rules, match.rules.options.load(match.options), table_of(match, seats))
 
 
 def seating_of(match: Match, seats: Sequence[Seat]) -> list[int] | None:

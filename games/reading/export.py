@@ -1,8 +1,10 @@
+"""A match that is over, as the record that its file holds."""
+
 from uuid import UUID
 
 from core.refusals import NotNow
 from games.models import Match, Status
-from games.models.seat import table_of
+from games.models.seat import opening_of
 from games.reading import seen, soundness
 from games.refusals import Damaged
 from games.rules import log
@@ -31,7 +33,7 @@ def _record(match: Match, shown: seen.SeenMatch) -> Record:
         raise Damaged("its log is incomplete")
     rules, seats = match.rules, list(match.seats.all())
     order = sorted(seat.joined for seat in seats)
-    opening = log.opening(rules, rules.options.load(match.options), table_of(match, seats))
+    opening = opening_of(match, seats)
     assert match.started_at
     # Format 1 already says that the seats of a match with an origin were chosen, so it needs no `seating`.
     seating = tuple(match.seating) if match.seating and match.origin is None else None

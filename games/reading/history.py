@@ -59,6 +59,7 @@ def _rounds(match_id: UUID, last_step: int, events_from_round: int) -> QuerySet[
 
 
 def one_round(match: SeenMatch, number: int) -> SeenRound:
+    # The number comes from an address, so it is capped before the database sees it.
     if row := Round.objects.filter(match=match.id, number=min(number, match.round + 1)).first():
         return _see(match, row)
     raise NotFound("The match has not got that far yet.", code="round_not_over")

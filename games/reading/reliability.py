@@ -1,3 +1,5 @@
+"""Each player's share of moves made on time."""
+
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta

@@ -38,7 +38,7 @@ class Replay:
             raise NotNow(
                 "This match has no replay: it has not started, or it was cancelled.", code="no_replay"
             )
-        timeline = _MATCHES.get(match_id) or _opening_of(match_id)
+        timeline = _MATCHES.get(match_id) or _new_timeline(match_id)
         if timeline.length < shown.steps:
             limits.spend_on_reading(asker, moves=shown.steps - timeline.length)
             new = Move.objects.filter(match=match_id, number__range=(timeline.length + 1, shown.steps))
@@ -175,7 +175,7 @@ _MATCHES: timelines.Recent[Timeline] = timelines.Recent(most_moves=60_000)
 _UPLOADS: timelines.Recent[Replay] = timelines.Recent(most_moves=40_000)
 
 
-def _opening_of(match_id: UUID) -> Timeline:
+def _new_timeline(match_id: UUID) -> Timeline:
     match = Match.objects.get(pk=match_id)
     return Timeline.opening(match.rules, match.options, table_of(match, list(match.seats.all())))
 

@@ -1,22 +1,22 @@
 """A match as a big screen shows it: always through a spectator's eyes, whoever is signed in."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
 from accounts.models import User
 from core.refusals import NotFound
-from games.models import Match, Seat, Status, sql
-from games.models.seat import table_of
+from games.models import Match, Status, sql
+from games.models.seat import opening_of
 from games.reading import access, history, seen, soundness
 from games.reading.history import SeenRound
 from games.reading.seen import SeenMatch, SeenSeat
 from games.refusals import no_such_match
-from games.rules import log
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class SeatStanding:
+    """One row of the standings beside the board."""
+
     seat: SeenSeat
     place: int
     score: int
@@ -39,7 +39,7 @@ class Broadcast:
     match: SeenMatch
     rounds: list[SeenRound]
     # Best first. A room has none.
-    standings: list[Standing]
+    standings: list[SeatStanding]
 
 
 def read(match_id: UUID) -> Broadcast:
@@ -51,20 +51,15 @@ def read(match_id: UUID) -> Broadcast:
     if state is None:
         return Broadcast(match, [], [])
     rounds = history.rounds(match)
-    before = rounds[-2].scores if len(rounds) > 1 else _opening_scores(row, seats)
+    before = rounds[-2].scores if len(rounds) > 1 else row.rules.scores(opening_of(row, seats).state)
     return Broadcast(match, rounds, _standings(match, match.rules.scores(state), before))
 
 
-def _opening_scores(row: Match, seats: Sequence[Seat]) -> tuple[int, ...]:
-    opening = log.opening(row.rules, row.rules.options.load(row.options), table_of(row, seats))
-    return row.rules.scores(opening.state)
-
-
-def _standings(match: SeenMatch, scores: tuple[int, ...], before: tuple[int, ...]) -> list[Standing]:
+def _standings(match: SeenMatch, scores: tuple[int, ...], before: tuple[int, ...]) -> list[SeatStanding]:
     places = [seat.place or _place(scores, seat.number) for seat in match.seats]
     order_before = sorted(match.seats, key=lambda seat: -before[seat.number])
     return [
-        Standing(
+        SeatStanding(
             seat=seat,
             place=places[seat.number],
             score=scores[seat.number],

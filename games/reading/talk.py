@@ -1,3 +1,5 @@
+"""A table's chat and a player's own notes. Only the players can read them."""
+
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any

@@ -1,3 +1,5 @@
+"""The tables of figures that each game must be able to make."""
+
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
