@@ -104,6 +104,7 @@ class Replay:
                 salt=seat.salt,
                 user_id=seat.user_id,
                 bot=seat.bot,
+                kind=seat.kind,
                 is_waited_for=not is_over and seat.number in rules.waiting(state),
                 is_out=seat.number not in rules.still_in(state),
                 place=result.places[seat.number] if result else None,

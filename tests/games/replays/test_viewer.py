@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from accounts.models import User
 from games.rules import GAMES
 from games.services import uploads
 from tests.support.matches import allocate, browser_of, duel, finish, fresh, play, play_on, start
@@ -31,6 +32,15 @@ def test_the_switch_shows_what_a_seat_knew_or_everything(ann, bob):
     play.resign(match_id=match.id, user=bob)
     eyes = {"all": True, "public": False} | {seat.number: seat.user == ann for seat in match.seats.all()}
     assert {key: "Ann locked in: 37, 21, 42" in replay(match, step=1, eyes=key) for key in eyes} == eyes
+
+
+def test_a_replay_marks_bot_accounts_and_guests_as_the_board_does(ann, bob, cat):
+    match = start(ann, bob, cat)
+    User.objects.filter(pk=bob.pk).update(kind=User.Kind.BOT)
+    User.objects.filter(pk=cat.pk).update(kind=User.Kind.GUEST)
+    for page in (browser_of(None).get(match.get_absolute_url()).text, replay(match)):
+        marks = re.findall(r'>(\w+)</a> <small class="kind">(\w+)<', page)
+        assert sorted(marks) == [("Bob", "Bot"), ("Cat", "Guest")]
 
 
 @pytest.mark.parametrize("game", GAMES)
