@@ -28,7 +28,7 @@ function drawRegion(field) {
   field.setAttribute("aria-describedby", "chosen-region");
   region.classList.toggle("sent", amount(field) > 0);
   region.classList.toggle("chosen", field === chosenField(form));
-  const gained = drawSquad(region.querySelector(".squad"), amount(field), army(form));
+  const gained = drawSquad(region.querySelector(".squad"), amount(field));
   const camp = form.querySelector(".camp .tally");
   if (gained > 0) march(gained, camp, field, form);
   if (gained < 0) march(-gained, field, camp, form);
@@ -63,7 +63,7 @@ function unopposed(region, soldiers) {
 
 function drawHome(form, left) {
   form.classList.toggle("over", left < 0);
-  drawSquad(form.querySelector(".camp .squad"), left, army(form));
+  drawSquad(form.querySelector(".camp .squad"), left);
   const tally = form.querySelector(".camp .tally");
   // Screen readers announce the camp whenever its text is set.
   if (tally.textContent !== grouped(left)) tally.textContent = grouped(left);

@@ -1,18 +1,19 @@
 // The pieces that stand for soldiers, and their marching between the camp and a region.
 
-const MOST_PIECES = 9;
-const SHARES_OF_AN_ARMY = 20;
 const MARCH_MS = 250;
 const STAGGER_MS = 35;
 
-// The server counts pieces in the same way, in island.py.
-const piecesFor = (soldiers, army) => Math.min(MOST_PIECES, Math.ceil((Math.max(0, soldiers) * SHARES_OF_AN_ARMY) / army));
+// The camp lists the fewest soldiers that each number of pieces stands for.
+function piecesFor(soldiers, form) {
+  const thresholds = form.querySelector(".camp").dataset.pieceThresholds.split(" ");
+  return thresholds.filter((fewest) => soldiers >= Number(fewest)).length;
+}
 
 // Draws the squad for these soldiers, and gives how many pieces it gained.
-export function drawSquad(squad, soldiers, army) {
+export function drawSquad(squad, soldiers) {
   const drawing = squad.firstElementChild;
   const [file, before] = drawing.getAttribute("href").split("#squad");
-  const pieces = piecesFor(soldiers, army);
+  const pieces = piecesFor(soldiers, squad.closest("form"));
   if (pieces !== Number(before)) drawing.setAttribute("href", `${file}#squad${pieces}`);
   return pieces - before;
 }

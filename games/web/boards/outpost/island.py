@@ -1,5 +1,6 @@
 """A round's island. It follows from the match's id and the round, and from nothing secret."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -95,10 +96,15 @@ def _island(variant: int, round_number: int, rewards: tuple[RewardId, ...], lang
     )
 
 
+def piece_thresholds(army: int) -> list[int]:
+    """The fewest soldiers that one piece stands for, then two, and so on. js/squads.js is given these."""
+    return [shares * army // SHARES_OF_AN_ARMY + 1 for shares in range(MOST_PIECES)]
+
+
 def squad(soldiers: int, army: int) -> str:
-    """The pieces that stand for these soldiers. js/squads.js counts them in the same way."""
-    shares = -(-soldiers * SHARES_OF_AN_ARMY // max(1, army))
-    return art("scenery", f"squad{min(MOST_PIECES, shares)}", "squad")
+    """The pieces that stand for these soldiers."""
+    pieces = bisect_right(piece_thresholds(army), soldiers)
+    return art("scenery", f"squad{pieces}", "squad")
 
 
 @lru_cache(maxsize=1024)

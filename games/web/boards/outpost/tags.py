@@ -4,10 +4,11 @@ from django import template
 
 from games.reading.seen import SeenMatch
 from games.rules.outpost.rewards import RewardId
-from games.web.boards.outpost.island import EXAMPLE_ROUND, Island, island_of, squad
+from games.web.boards.outpost.island import EXAMPLE_ROUND, Island, island_of, piece_thresholds, squad
 
 register = template.Library()
 register.simple_tag(squad)
+register.filter(piece_thresholds)
 
 # Shown before the first round has its own regions.
 COVER: tuple[RewardId, ...] = ("plus50", "plus20", "times1_5", "refund")
