@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from accounts import tokens
-from accounts.http import client_address
+from accounts.http import asker
 from accounts.models import User
 from core import limits
 
@@ -23,13 +23,13 @@ class Bearer(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
         user = tokens.owner(request.headers["Authorization"])
         # Here rather than in ninja's throttles, which skip requests whose token is wrong.
-        limits.API_CALLS.spend(user.pk if user else client_address(request))
+        limits.API_CALLS.spend(asker(request, user))
         return user
 
 
 def _no_token(request: HttpRequest) -> bool:
     """A wrong token is an error even where none is needed, or its owner would silently be a spectator."""
-    limits.API_CALLS.spend(client_address(request))
+    limits.API_CALLS.spend(asker(request, None))
     return "Authorization" not in request.headers
 
 

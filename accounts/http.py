@@ -41,3 +41,8 @@ def client_network(request: HttpRequest) -> str:
     if isinstance(address, IPv6Address):
         return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
     return str(address)
+
+
+def asker(request: HttpRequest, user: User | None) -> int | str:
+    """Whom a limit counts the request against: the account, or else the client's network."""
+    return user.pk if user else client_network(request)

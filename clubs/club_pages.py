@@ -16,7 +16,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts.http import SignedInRequest, client_address, reader
+from accounts.http import SignedInRequest, asker, reader
 from accounts.resume import resumes_after_sign_up
 from clubs import finding, leaderboard, membership, organising
 from clubs.models import Club, Membership
@@ -133,7 +133,7 @@ def _invitation(request: HttpRequest, typed: str) -> HttpResponse:
     """Opening a link joins nobody. It shows the club's name and size, and a button."""
     user = reader(request)
     try:
-        club = finding.by_code(typed, guesser=user.pk if user else client_address(request))
+        club = finding.by_code(typed, guesser=asker(request, user))
     except NotFound as refusal:
         context = {"typed": typed, "problem": translate(refusal)}
         return render(request, "clubs/wrong_code.html", context, status=404)

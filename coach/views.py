@@ -12,7 +12,7 @@ from django.utils.translation import pgettext
 
 from accounts import guests
 from accounts.crests import crest_of
-from accounts.http import SignedInRequest, client_address, reader
+from accounts.http import SignedInRequest, asker, reader
 from accounts.resume import resumes_after_sign_up
 from coach import reviews
 from coach.analysis import SHOWN
@@ -33,7 +33,7 @@ from games.services import practice
 
 def show_review(request: HttpRequest, code: str) -> HttpResponse:
     key = f"{access.by_code(request, code)} {request.GET.get('seat', '')[:3]}"
-    region = replace(REVIEW, read=partial(_read_review, asker=request.user.pk or client_address(request)))
+    region = replace(REVIEW, read=partial(_read_review, asker=asker(request, reader(request))))
     return render(request, "coach/review.html", region.context(request, key))
 
 

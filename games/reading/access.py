@@ -12,7 +12,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from accounts.http import client_address
+from accounts.http import asker
 from accounts.models import User
 from core import limits
 from core.compiled import compiled
@@ -38,7 +38,7 @@ def by_code(request: HttpRequest, typed: str) -> UUID:
     # Guesses count by account where there is one, so a guesser cannot lock out a club at the same address.
     user = getattr(request, "auth", request.user)
     reader = user if isinstance(user, User) else None
-    guesser = reader.pk if reader else client_address(request)
+    guesser = asker(request, reader)
     limits.WRONG_CODES.check(guesser)
     try:
         match_id, club = _find_with_club(typed)

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from accounts.http import SignedInRequest, client_address, reader
+from accounts.http import SignedInRequest, asker, reader
 from core import limits
 from core.direction import isolated
 from core.http import in_english, is_from_script, number_in
@@ -78,7 +78,7 @@ def upload(request: SignedInRequest) -> HttpResponse:
 
 
 def _asker(request: HttpRequest) -> object:
-    return request.user.pk or client_address(request)
+    return asker(request, reader(request))
 
 
 def _draw(request: HttpRequest, replay: Replay, **extra: Any) -> HttpResponse:

@@ -96,6 +96,15 @@ def test_guessing_codes_is_stopped_even_for_a_right_one(clock, ann, bob):
     assert browser_of(ann).get(match.get_absolute_url()).status_code == 200
 
 
+def test_a_visitor_gets_no_more_guesses_from_other_addresses_of_one_ipv6_network(clock, ann, monkeypatch):
+    monkeypatch.setattr(limits, "WRONG_CODES", replace(limits.WRONG_CODES, most=2))
+    visitor, page = browser_of(None), open_room(ann, private=True).get_absolute_url()
+    for address in ("2001:db8::1", "2001:db8::2"):
+        assert visitor.get("/m/ZZZZZZ/", REMOTE_ADDR=address).status_code == 404
+    assert visitor.get(page, REMOTE_ADDR="2001:db8::3").status_code == 429
+    assert visitor.get(page, REMOTE_ADDR="2001:db8:1::3").status_code == 200
+
+
 def test_moves_are_rate_limited(clock, ann, bob, monkeypatch):
     monkeypatch.setattr(limits, "MOVES", replace(limits.MOVES, most=1))
     match = start(ann, bob)

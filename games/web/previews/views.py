@@ -6,7 +6,7 @@ from django.utils import translation
 from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
 
-from accounts.http import client_address
+from accounts.http import asker
 from core import limits
 from core.translation import ENGLISH, offered
 from games.models import Status
@@ -20,7 +20,7 @@ KEPT_SECONDS = 600
 
 
 def show_picture(request: HttpRequest, code: str) -> HttpResponse:
-    limits.PICTURES.spend(client_address(request))
+    limits.PICTURES.spend(asker(request, None))
     match = seen.read(access.by_code(request, code), None)
     if not words.is_shown(match):
         return redirect(words.site_picture())
