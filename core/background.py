@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 from django.conf import settings
 from django.db import Error, connection
 
+from core.errors import first_line
+
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
@@ -40,7 +42,7 @@ def in_background(work: Coroutine[Any, Any, None]) -> None:
         try:
             await work
         except Error as error:
-            logger.warning("A socket is behind until the database answers: %s", str(error).partition("\n")[0])
+            logger.warning("A socket is behind until the database answers: %s", first_line(error))
 
     _tasks.add(task := asyncio.create_task(run()))
     task.add_done_callback(_tasks.discard)

@@ -10,6 +10,8 @@ from typing import Any
 from django.db import InterfaceError, OperationalError, close_old_connections
 from django.db.models import QuerySet
 
+from core.errors import first_line
+
 logger = logging.getLogger(__name__)
 
 
@@ -32,9 +34,7 @@ class Job:
         try:
             self.work()
         except (InterfaceError, OperationalError) as error:
-            logger.error(
-                "The job %s could not use the database: %s", self.name, str(error).partition("\n")[0]
-            )
+            logger.error("The job %s could not use the database: %s", self.name, first_line(error))
         except Exception:
             logger.exception("The job %s failed", self.name)
         finally:

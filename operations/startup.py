@@ -10,6 +10,7 @@ from django.core.files import locks
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 
+from core.errors import first_line
 from notifications import site_values
 from operations import sql
 from operations.configuration import environment
@@ -66,5 +67,5 @@ def _connect() -> None:
 
 
 def _unreachable(error: Exception) -> CommandError:
-    cause = str(error).partition("\n")[0]
+    cause = first_line(error)
     return CommandError(f"The database cannot be opened: {cause}")

@@ -11,6 +11,7 @@ from django.utils.cache import add_never_cache_headers
 
 from accounts import language_switch
 from core import api, refusals
+from core.errors import first_line
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def database_down(request: HttpRequest, error: Exception) -> HttpResponse:
-    logger.error("A request could not use the database: %s", str(error).partition("\n")[0])
+    logger.error("A request could not use the database: %s", first_line(error))
     response = (
         api.problem(refusals.database_down()) if request.path.startswith("/api/") else _page(request, 503)
     )

@@ -15,6 +15,7 @@ from redis import Redis
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
 django.setup()
 
+from core.errors import first_line  # noqa: E402
 from core.jobs import Job, Timetable  # noqa: E402
 from outpost_site.jobs import JOBS, idle_jobs  # noqa: E402
 
@@ -51,7 +52,7 @@ class Scheduler(beat.Scheduler):
             idle = idle_jobs()
         except Error as error:
             if self.has_database:
-                cause = str(error).partition("\n")[0]
+                cause = first_line(error)
                 logger.warning("The scheduler sends every tick until it can read the database: %s", cause)
             self.has_database = False
             connection.close()

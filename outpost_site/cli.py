@@ -12,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError, ProgrammingError
 
+from core.errors import first_line
 from games.rules import referee
 from operations import verify
 
@@ -64,7 +65,7 @@ def _manage(arguments: list[str]) -> None:
     except (OperationalError, ProgrammingError) as error:
         if "--traceback" in arguments:
             raise
-        cause = str(error).partition("\n")[0]
+        cause = first_line(error)
         sys.exit(
             f"outpost: The database cannot be used: {cause}. Set DATABASE_URL and OUTPOST_DATA_DIR "
             "as for the site, and if it is new, run `outpost migrate` first."

@@ -15,6 +15,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from core import rows
+from core.errors import first_line
 from games.models import Heartbeat, Match, Move, Round
 
 logger = logging.getLogger(__name__)
@@ -58,7 +59,7 @@ def is_to_blame(error: Error) -> bool:
 
 def _note_refusal(error: Error, *, at_least: timedelta) -> None:
     """Record an outage. It counts from the last heartbeat, which is the last time that a trial succeeded."""
-    logger.error("Moves cannot be stored, so clocks are stopped: %s", str(error).partition("\n")[0])
+    logger.error("Moves cannot be stored, so clocks are stopped: %s", first_line(error))
     with transaction.atomic():
         Heartbeat.objects.filter(part="web").update(
             refused_since=Coalesce(F("refused_since"), F("at")), refused_until=timezone.now() + at_least
