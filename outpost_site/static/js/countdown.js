@@ -18,7 +18,7 @@ function timeLeft(seconds) {
   return hours ? fill(document.body.dataset.hoursLeft, { hours, minutes }) : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-export function tick() {
+function tick() {
   for (const time of document.querySelectorAll("[data-countdown]")) {
     const seconds = Math.max(0, Math.floor(millisecondsUntil(time.dateTime) / 1000));
     const text = timeLeft(seconds);

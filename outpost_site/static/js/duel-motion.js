@@ -4,6 +4,7 @@
 // above the table, so the table itself is always as the server drew it.
 
 import { playSound } from "./sounds.js";
+import { stillness } from "./stillness.js";
 
 const SLIDE_MS = 260;
 const FLIGHT_MS = 420;
@@ -15,7 +16,6 @@ const BOLTS = 3;
 const BOLT_GAP_MS = 50;
 
 const layer = () => document.getElementById("flights");
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 let running = [];
 
 // An element's middle and size, measured from the corner of the layer. A big screen zooms the whole table.
@@ -146,7 +146,7 @@ function hasHappened(table, before, after, { card }) {
 export function showChange(table, before, cue) {
   stopMotion();
   const after = snapshot(table);
-  if (prefersStillness() || !hasHappened(table, before, after, cue)) return Promise.resolve();
+  if (stillness.matches || !hasHappened(table, before, after, cue)) return Promise.resolve();
   const spot = (name) => boxOf(table.querySelector(`[data-spot="${name}"]`));
   const victim = ["attack", "destroy"].includes(cue.type) ? fight(table, before, cue, spot) : undefined;
   const delayOf = (card) => (card === victim ? AFTERMATH_MS : 0);

@@ -2,8 +2,9 @@
 //
 // The real table stays in the page, unseen, so live updates and screen readers carry on as usual.
 
-import { prefersStillness, showChange, snapshot, stopMotion } from "./duel-motion.js";
+import { showChange, snapshot, stopMotion } from "./duel-motion.js";
 import { isMeantToSkip } from "./skipping.js";
+import { stillness } from "./stillness.js";
 
 const OPENING_MS = 350;
 const BEAT_MS = 1200;
@@ -53,7 +54,7 @@ export function playWhatIsNew() {
     return;
   }
   const first = script.beats.findIndex((beat) => beat.move > seen);
-  if (first >= 0 && !prefersStillness()) play(script, first);
+  if (first >= 0 && !stillness.matches) play(script, first);
 }
 
 function play({ beats, frames }, first) {

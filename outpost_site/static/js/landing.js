@@ -1,6 +1,7 @@
 // Plays the landing page's rounds one after another, until the visitor pauses them or picks something to look at.
 
 import { play, skip } from "./reveal.js";
+import { stillness } from "./stillness.js";
 
 const REST_MS = 2000;
 
@@ -8,7 +9,6 @@ const showcase = document.getElementById("showcase");
 const rounds = [...showcase.querySelectorAll(".round")];
 const choices = [...showcase.querySelectorAll("[data-chooses]")];
 const pauseButton = showcase.querySelector("[data-pause]");
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 let shown = 0;
 // Each showing has a number, so that one which has been overtaken does not lead on to its next round.

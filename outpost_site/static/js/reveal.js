@@ -2,6 +2,7 @@
 
 import { isMeantToSkip } from "./skipping.js";
 import { playSound } from "./sounds.js";
+import { stillness } from "./stillness.js";
 import { grouped } from "./words.js";
 
 const REGION_MS = 1500;
@@ -65,7 +66,7 @@ function* perform(reveal, beat, isSilent) {
 // Plays the reveal from its start. The promise settles when it ends or is skipped.
 export function play(reveal, { isHurried = false, isSilent = false } = {}) {
   playing.get(reveal)?.();
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return Promise.resolve();
+  if (stillness.matches) return Promise.resolve();
   const stage = reveal.closest(".stage");
   const { keep } = reveal.dataset;
   const regionMs = isHurried ? Math.max(QUICKEST_REGION_MS, HURRIED_MS / regionsOf(reveal).length) : REGION_MS;

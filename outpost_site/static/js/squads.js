@@ -1,5 +1,7 @@
 // The pieces that stand for soldiers, and their marching between the camp and a region.
 
+import { stillness } from "./stillness.js";
+
 const MARCH_MS = 250;
 const STAGGER_MS = 35;
 
@@ -20,7 +22,7 @@ export function drawSquad(squad, soldiers) {
 
 // Sends pieces from one element to another. They belong to `ground`, which gives them their colour.
 export function march(pieces, from, to, ground) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  if (stillness.matches) return;
   const origin = ground.getBoundingClientRect();
   const [start, end] = [from, to].map((place) => {
     const { left, top, height } = place.getBoundingClientRect();
