@@ -4,7 +4,7 @@ from games.models import Match
 from games.reading.series import game_of
 from games.services import play
 from games.services.series_score import LOOK_AT_THE_RESULT
-from tests.support.matches import allocate, fresh, look
+from tests.support.matches import HOUR, allocate, fresh, look, seat
 
 
 def latest(match):
@@ -17,8 +17,8 @@ def games_of(match):
 
 def win(game, winner):
     """Every other person resigns this game only."""
-    for seat in game.seats.exclude(user=winner).filter(user__isnull=False, is_out=False):
-        play.resign(match_id=game.id, user=seat.user)
+    for rival in game.seats.exclude(user=winner).filter(user__isnull=False, is_out=False):
+        play.resign(match_id=game.id, user=rival.user)
     return fresh(game)
 
 
@@ -26,6 +26,21 @@ def draw(game):
     """In Outpost, everyone stays at home up to the round limit."""
     while waiting := game.seats.exclude(decision="").first():
         allocate(game, waiting.user, 0)
+    return fresh(game)
+
+
+def give_up(game, user):
+    play.resign(match_id=game.id, user=user, series=True)
+
+
+def let_time_run_out(clock, game, *present):
+    """Those who are present stay at home every round, and the others never move."""
+    while not fresh(game).has_ended:
+        for user in present:
+            if seat(game, user).decision:
+                allocate(game, user, 0)
+        if not fresh(game).has_ended:
+            clock.sweep_after(seconds=HOUR)
     return fresh(game)
 
 
@@ -44,8 +59,8 @@ def play_games(clock, game, *winners):
 
 def wins(game):
     seen = look(game)
-    return {seat.name: seen.series.wins[seat.number] for seat in seen.seats}
+    return {player.name: seen.series.wins[player.number] for player in seen.seats}
 
 
 def champions(game):
-    return sorted(seat.name for seat in look(game).series_winners)
+    return sorted(winner.name for winner in look(game).series_winners)
