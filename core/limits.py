@@ -265,6 +265,13 @@ REVIEWS = Rate(
     most=30,
     seconds=3600,
 )
+# Answers, hints and giving up. Planning counts as `MOVES`.
+PUZZLE_TRIES = Rate(
+    sentence("Too many tries at puzzles: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    code="too_many_puzzle_tries",
+    most=120,
+    seconds=60,
+)
 PICTURES = Rate(
     sentence("Too many preview pictures: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
     code="too_many_pictures",

@@ -17,6 +17,7 @@ from games.services import departure, handover
 from leaderboards import ledger
 from matchmaking import tickets
 from moderation.models import Report
+from puzzles import attempts
 
 logger = logging.getLogger(__name__)
 
@@ -49,6 +50,7 @@ def _merge(guest: User, account: User) -> None:
         transaction.set_rollback(True)  # Another request has dealt with this guest meanwhile.
         return
     ledger.move_habits(source=guest, target=account)
+    attempts.hand_over(guest=guest, account=account)
     guest.devices.update(user=account)
     guest.tickets.exclude(closed_at=None).update(user=account)
     Report.objects.filter(reporter=guest).update(reporter=account)

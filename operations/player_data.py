@@ -30,6 +30,7 @@ from leaderboards.models import Rating
 from matchmaking import tickets
 from notifications.models import Delivery, Preferences
 from people.models import Friendship
+from puzzles import progress
 
 
 class DeleteForm(forms.Form):
@@ -143,6 +144,7 @@ def all_data(user: User) -> dict[str, Any]:
                 "game", "pace", "seats", "rated", "status", "match", "is_no_show", "created_at"
             )
         ),
+        "puzzles": progress.for_download(user),
         "chat": list(user.chat_messages.values("match", "sent_at", "text")),
         "reports": list(user.reports.values("made_at", "text", "answer")),
         "notes": list(user.notes.values("match", "text")),

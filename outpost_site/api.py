@@ -29,6 +29,7 @@ from leaderboards import api as leaderboards
 from matchmaking import api as matchmaking
 from notifications import api as notifications
 from people import api as people
+from puzzles import api as puzzles
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -81,6 +82,7 @@ api.add_router("/queue", matchmaking.router)
 api.add_router("/notifications", notifications.router)
 api.add_router("/clubs", club_api.router)
 api.add_router("/tournaments", tournament_api.router)
+api.add_router("/puzzles", puzzles.router)
 api.add_router("", people.router)
 
 

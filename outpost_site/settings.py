@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "moderation",
     "matchmaking",
     "coach",
+    "puzzles",
     "leaderboards",
     "clubs",  # It follows the leaderboards, because a ban must lock the ledger before it locks clubs.
     "notifications",
@@ -118,6 +119,7 @@ TEMPLATES = [
                 "leaderboards.tags",
                 "notifications.offer",
                 "people.tags",
+                "puzzles.web.tags",
                 "clubs.club_tags",
             ],
         },

@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("coach.urls")),
     path("", include("matchmaking.urls")),
     path("", include("people.urls")),
+    path("", include("puzzles.urls")),
     path("api/v1/docs", api_docs, name="api_docs"),
     path("api/v1/", api.urls),
     re_path("^api/", no_such_route),

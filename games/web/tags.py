@@ -61,9 +61,16 @@ def names(seats: Iterable[SeenSeat]) -> str:
 
 
 @register.simple_tag(takes_context=True)
+def action_url(context: template.Context, action: str) -> str:
+    """Where a board's form goes. A board that is not on a match's page brings its own `action_urls`."""
+    own: dict[str, str] | None = context.get("action_urls")
+    return own[action] if own else url_of(action, context["match"].code)
+
+
+@register.simple_tag(takes_context=True)
 def posts_to(context: template.Context, action: str) -> str:
     """The attributes of a form on a match's page. With scripts, buttons.js sends it in place."""
-    return format_html('method="post" action="{}" data-in-place', url_of(action, context["match"].code))
+    return format_html('method="post" action="{}" data-in-place', action_url(context, action))
 
 
 @register.simple_tag

@@ -20,6 +20,7 @@ from matchmaking.pools import Pool
 from moderation.models import Report
 from notifications.models import Preferences
 from people import friendships
+from puzzles import attempts, serving
 from tests.support.clubs import club_room, new_club
 from tests.support import tournaments
 from tests.support.matches import *
@@ -72,6 +73,11 @@ tournament_pages = {{
     **{{f"cup-{{path}}": cup.get_absolute_url() + path for path in ("", "cross-table/", "bracket/")}},
 }}
 
+solved, missed, hinted = (serving.find(game, which, me) for game, which in (("outpost18", "today"), ("outpost", "today"), ("outpost", "hard")))
+attempts.answer(user=me, puzzle=solved, actions=solved.data["solution"])
+attempts.answer(user=me, puzzle=missed, actions=[{{"type": "allocate", "soldiers": [0, 0, 0, 0]}}])
+attempts.take_hint(user=me, puzzle=hinted)
+
 boards = {{
     "series-result": series,
     "series": fresh(series).next_game,
@@ -89,6 +95,9 @@ boards = {{
 }}
 pages = {{name: match.get_absolute_url() for name, match in boards.items()}}
 print(json.dumps(pages | tournament_pages | {{
+    "puzzle-solved": solved.get_absolute_url(),
+    "puzzle-missed": missed.get_absolute_url() + "?show=try",
+    "puzzle-hinted": hinted.get_absolute_url(),
     "room-settings": pages["room"] + "settings/",
     "screen-room": pages["room"] + "screen/",
     "screen": pages["billion"] + "screen/",
@@ -119,6 +128,7 @@ SIGNED_IN = [
     "/play/new/",
     "/tournaments/",
     "/tournaments/new/",
+    "/puzzles/",
     "/inbox/",
     "/friends/",
     "/clubs/",
@@ -153,6 +163,7 @@ SIGNED_IN = [
 SIGNED_OUT = [
     "/",
     "/learn/",
+    "/puzzles/outpost18/today/",
     "/learn/outpost/",
     "/learn/outpost18/",
     "/leaderboards/outpost18/",

@@ -3,6 +3,7 @@
 import re
 
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
 
 def routes(patterns, prefix=""):
@@ -22,6 +23,7 @@ def paths(match, player):
         "upload_id": match.id,
         "ticket_id": match.id,
         "game": "outpost18",
+        "which": timezone.now().date(),
         "name": player.username,
     }
     for route in routes(get_resolver().url_patterns):

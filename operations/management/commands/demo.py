@@ -16,7 +16,7 @@ from games.rules.series import most_games
 from games.services import bots, lobby
 from games.terms import Terms
 from leaderboards import ledger
-from operations import demo_club, startup
+from operations import demo_club, demo_puzzles, startup
 from people import friendships
 
 NAMES = (
@@ -74,9 +74,10 @@ class Command(BaseCommand):
                 _play_to_the_end(levels, random)
             ledger.count_new_results()
         demo_club.add_club(players, levels, random)
+        demo_puzzles.add_puzzles(players)
         return (
-            f"Added {len(players)} sample players, {len(programs)} bot accounts, {size} matches, and a club "
-            "with two tournaments. `outpost serve` shows them."
+            f"Added {len(players)} sample players, {len(programs)} bot accounts, {size} matches, a week of "
+            "puzzles, and a club with two tournaments. `outpost serve` shows them."
         )
 
 

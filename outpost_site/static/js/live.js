@@ -50,7 +50,7 @@ function tellSocket() {
 // Catches up without the socket. Gives whether the page is now up to date.
 export async function poll() {
   const answer = await ask("/live/", { report: JSON.stringify(describePage()) });
-  if (!socket.isOpen()) showTrouble("connection", answer ? null : "connectionLost");
+  if (!socket?.isOpen()) showTrouble("connection", answer ? null : "connectionLost");
   if (answer && !answer.ok) reloadExpiredPage();
   const isUpToDate = Boolean(answer?.ok) && receive(JSON.parse(answer.text));
   tellSocket();

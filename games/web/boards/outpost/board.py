@@ -57,20 +57,21 @@ class Posting:
     soldiers: int
     typed: str
     squad: str
-    # In a replay, everyone's orders that the viewer may see.
+    # In a replay or a puzzle, everyone's orders that the viewer may see.
     forces: list[tuple[SeenSeat, int]]
 
     @property
     def field_name(self) -> str:
         """What a screen reader calls its field. A template would word this far more slowly."""
-        return _("Soldiers to %(region)s, %(reward)s") % {
-            "region": self.region.name,
-            "reward": self.region.label,
-        }
+        values = {"region": self.region.name, "reward": self.region.label}
+        if not self.forces:
+            return _("Soldiers to %(region)s, %(reward)s") % values
+        values["soldiers"] = intcomma(max(force for _seat, force in self.forces))
+        return _("Soldiers to %(region)s, %(reward)s, against %(soldiers)s") % values
 
     @property
     def unopposed(self) -> str:
-        if not self.soldiers or self.region.reward.refund:
+        if not self.soldiers or self.region.reward.refund or self.forces:
             return ""
         back = self.region.reward.applied_to(self.soldiers)
         return _("Unopposed: %(soldiers)s back") % {"soldiers": intcomma(back)}

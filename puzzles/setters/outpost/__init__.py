@@ -1,0 +1,1 @@
+"""Outpost’s puzzles: the rival’s orders are face up."""

@@ -1,0 +1,1 @@
+"""Outpost 18’s puzzles: win this turn."""

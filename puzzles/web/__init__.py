@@ -1,0 +1,1 @@
+"""The puzzles’ pages. They borrow each game’s real board."""
