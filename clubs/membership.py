@@ -33,8 +33,13 @@ def require_welcome(club: Club, user: User) -> None:
         raise NotAllowed(
             "You were removed from this club. An organiser can let you join again.", code="removed_from_club"
         )
-    if finding.organisers(club).filter(blocked=user).exists():
+    if _is_blocked_from(club, user):
         raise NotAllowed("An organiser of this club is not playing with you.", code="blocked")
+
+
+def _is_blocked_from(club: Club, user: User) -> bool:
+    """A block removes nobody who is a member already."""
+    return finding.organisers(club).filter(blocked=user).exists() and not club.has_member(user)
 
 
 @transaction.atomic
@@ -136,9 +141,9 @@ def forget(*, user: User) -> None:
 
 
 def take_over_from_guest(*, guest: User, account: User) -> None:
-    """The account takes the guest's clubs. Signing in escapes no removal, of the guest or of the account."""
+    """The account takes the guest's clubs. Signing in escapes no removal, and no organiser's block."""
     for club in Club.objects.filter(Q(memberships__user=guest) | Q(removed=guest)).distinct():
-        if club.removed.contains(account):
+        if club.removed.contains(account) or _is_blocked_from(club, account):
             leave(club=club, user=guest)
         with locked(club) as current:
             if current.has_member(account):

@@ -59,7 +59,7 @@ def signed_out(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
         _recheck(user.pk)
 
 
-@receiver(post_save, sender=User)
+@receiver([post_save, post_delete], sender=User)
 def password_or_standing_changed(instance: User, **kwargs: Any) -> None:
     _recheck(instance.pk)
 

@@ -2,10 +2,11 @@
 
 import logging
 from typing import Any
+from uuid import UUID
 
 from django.contrib.auth.signals import user_logged_out
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -13,10 +14,13 @@ from accounts import guests
 from accounts.models import User
 from clubs import membership
 from clubs.tournaments import entries
-from games.services import departure, handover
+from clubs.tournaments.notices import INVITATION as TOURNAMENT_INVITATION
+from games.services import away, departure, handover
 from leaderboards import ledger
 from matchmaking import tickets
 from moderation.models import Report
+from moderation.notices import ANSWER as REPORT_ANSWER
+from notifications import dispatch
 from puzzles import attempts
 
 logger = logging.getLogger(__name__)
@@ -28,10 +32,12 @@ BATCH = 100
 def join_with_account(guest: User, account: User, **kwargs: Any) -> None:
     """Each step commits before the next, which keeps the order of locks. Any of them may be repeated."""
     tickets.hand_over(guest=guest, account=account)  # After this, the queue starts no match for the guest.
-    _carry_blocks(guest, account)
     membership.take_over_from_guest(guest=guest, account=account)
     entries.hand_over(guest=guest, account=account)
+    # A block that came after the guest had joined removes nobody, so it is carried only after those two.
+    _carry_blocks(guest, account)
     _merge(guest, account)
+    away.go_on_from(guest=guest, account=account)
 
 
 def _carry_blocks(guest: User, account: User) -> None:
@@ -44,18 +50,36 @@ def _carry_blocks(guest: User, account: User) -> None:
 
 @transaction.atomic
 def _merge(guest: User, account: User) -> None:
+    own_matches = list(account.seats.values_list("match", flat=True))
     handover.give_matches(guest=guest, account=account)
-    both = User.objects.filter(pk__in=[guest.pk, account.pk]).order_by("pk").select_for_update(no_key=True)
-    if not any(user == guest and user.is_guest for user in both):
+    if not User.objects.filter(pk=guest.pk, kind=User.Kind.GUEST).exists():
         transaction.set_rollback(True)  # Another request has dealt with this guest meanwhile.
         return
     ledger.move_habits(source=guest, target=account)
     attempts.hand_over(guest=guest, account=account)
+    _carry_hours(guest, account)
+    _carry_notices(guest, account, except_of=own_matches)
     guest.devices.update(user=account)
     guest.tickets.exclude(closed_at=None).update(user=account)
     Report.objects.filter(reporter=guest).update(reporter=account)
     Report.objects.filter(player=guest).update(player=account)
     User.objects.filter(pk=guest.pk).delete()
+
+
+def _carry_hours(guest: User, account: User) -> None:
+    """The account keeps whichever of these it has set itself."""
+    account.time_zone = account.time_zone or guest.time_zone
+    if account.sleep is None:
+        account.sleep_start, account.sleep_end = guest.sleep_start, guest.sleep_end
+    account.save(update_fields=["time_zone", "sleep_start", "sleep_end"])
+
+
+def _carry_notices(guest: User, account: User, *, except_of: list[UUID]) -> None:
+    """A turn's reminders follow from its notice, so without that the account would get none."""
+    of_new_seats = Q(match__in=account.seats.values("match")) & ~Q(kind="invitation")
+    still_to_be_read = Q(kind__in=[TOURNAMENT_INVITATION.name, REPORT_ANSWER.name])
+    guest.notices.filter(of_new_seats | still_to_be_read).exclude(match__in=except_of).update(user=account)
+    dispatch.reschedule_reminders(user=account)
 
 
 @receiver(user_logged_out)

@@ -75,17 +75,35 @@ def leave_all(*, user: User) -> None:
 
 
 def hand_over(*, guest: User, account: User) -> None:
-    """The account takes the guest's place wherever it has none of its own. Hold no lock yet."""
-    for tournament_id in list(guest.tournament_entries.values_list("tournament", flat=True)):
+    """The account takes the guest's place or invitation wherever it has none of its own. Hold no lock yet."""
+    entered = guest.tournament_entries.values_list("tournament", flat=True)
+    invited = guest.tournament_invitations.values_list("tournament", flat=True)
+    for tournament_id in {*entered, *invited}:
         with hold(tournament_id) as held:
-            entrant = held.entrant_of(guest)
-            if entrant and not held.entrant_of(account):
-                entrant.user = account
-                entrant.save(update_fields=["user"])
+            if not held.entrant_of(account):
+                _take_place(held, guest, account)
+                _take_invitation(held.tournament, guest, account)
                 held.tournament.log.filter(player=guest).update(player=account)
-                held.tournament.invitations.filter(user=account).delete()
                 held.wake()
     leave_all(user=guest)
+
+
+def _take_place(held: Held, guest: User, account: User) -> None:
+    """Before the start, an account that the organiser has blocked does not get in this way."""
+    tournament, entrant = held.tournament, held.entrant_of(guest)
+    is_blocked = tournament.organiser is not None and tournament.organiser.has_blocked(account)
+    if entrant and (tournament.stage or not is_blocked):
+        entrant.user = account
+        entrant.save(update_fields=["user"])
+        tournament.invitations.filter(user=account).delete()
+
+
+def _take_invitation(tournament: Tournament, guest: User, account: User) -> None:
+    organiser, club = tournament.organiser, tournament.club
+    is_blocked = organiser is not None and (organiser.has_blocked(account) or account.has_blocked(organiser))
+    is_welcome = not is_blocked and (club is None or club.has_member(account))
+    if is_welcome and not tournament.invitations.filter(user=account).exists():
+        tournament.invitations.filter(user=guest).update(user=account)
 
 
 def _unended_entries(user: User) -> QuerySet[Entrant]:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -10,11 +10,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from core.refusals import Illegal, NotNow
+from core.refusals import Illegal, NotNow, Refusal
 from games.models import Absence, Seat, Status
 from games.models.seat import STILL_PLAYING
 from games.services import clocks
-from games.services.holding import hold
+from games.services.holding import hold_all
 from games.services.lock import Locked, lock
 
 logger = logging.getLogger(__name__)
@@ -71,13 +71,19 @@ def coming_back(user: User) -> Iterator[None]:
     It is all one transaction. Otherwise a crash could leave a match showing a deadline that is later
     than the true one, and the player would miss it. The caller must hold no lock yet.
     """
-    with hold(_match_ids(user)):
-        user, now = _lock_account(user), timezone.now()
+    with hold_all(lambda: _match_ids(user), players=[user]):
+        now = timezone.now()
         if user.absences.filter(end__gt=now).update(end=now):
             User.objects.filter(pk=user.pk).update(away_until=now)
         yield
-        # They are listed again, since the next game of a series may have started while this waited for locks.
         _update_clocks(_match_ids(user))
+
+
+def go_on_from(*, guest: User, account: User) -> None:
+    """An account is away for the rest of the time that its guest was, as far as its own allowance goes."""
+    if guest.away_until:
+        with suppress(Refusal):  # That time is over, or the account is away already or has no allowance.
+            go(user=account, length=min(guest.away_until - timezone.now(), allowance_left(account)))
 
 
 def has_stopped_clock(locked: Locked, seat: Seat) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from accounts.models import User
 from games.models import Absence, Seat
 from games.reading import soundness
 from games.schedules import Schedule, first_moment
@@ -67,6 +68,23 @@ def extend(locked: Locked, by: timedelta) -> None:
                 seat.extension = _extension_in_effect(seat) + (wanted - seat.deadline_at)
                 _recompute_deadline(locked, seat, outages)
             _announce_new_deadline(locked, seat)
+
+
+def pass_to(locked: Locked, seat: Seat, user: User) -> None:
+    """Give a seat to another account. What time away has added to its clock so far stays as an extension."""
+    started = seat.clock_started_at
+    if started is None or locked.is_damaged:
+        seat.user = user
+        return
+    outages = heartbeats.outages_since(started)
+
+    def time_used() -> timedelta:
+        return timekeeping.time_used(started, locked.now, [*outages, *_stops(locked, seat, started)])
+
+    used_before = time_used()
+    seat.user = user
+    seat.extension += max(timedelta(), time_used() - used_before)
+    bring_up_to_date(locked)
 
 
 def outages_during(matches: Sequence[Locked]) -> list[Pause]:

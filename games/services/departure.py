@@ -6,12 +6,12 @@ from uuid import UUID
 from django.db import InterfaceError, OperationalError
 
 from accounts.models import User
-from games.models import Status
+from games.models import Match, Status
 from games.models.seat import STILL_PLAYING
 from games.reading import lists
 from games.refusals import Damaged
 from games.services import forfeits, leaving, series_score
-from games.services.holding import hold
+from games.services.holding import hold_all
 from games.services.lock import Locked, lock
 
 logger = logging.getLogger(__name__)
@@ -19,15 +19,21 @@ logger = logging.getLogger(__name__)
 
 def leave_everything(*, user: User) -> None:
     """The player leaves every room and forfeits every running match and series. The others play on."""
-    seated = user.seats.values_list("match", flat=True)
-    invited = user.invitations.values_list("match", flat=True)
-    hosted = lists.nights_hosted_by(user).values_list("pk", flat=True)
     # Ended matches are held too. A deletion goes on to change their seats, and voiding one of them
     # meanwhile could deadlock with it, or write a notice to an account that is about to go.
-    with hold([*seated, *invited, *hosted]):
+    with hold_all(lambda: matches_of(user), players=[user]):
         unended = user.seats.filter(STILL_PLAYING).values_list("match", flat=True)
-        for match_id in sorted({*unended, *invited, *hosted.filter(status=Status.OPEN)}):
+        invited = user.invitations.values_list("match", flat=True)
+        hosted = lists.nights_hosted_by(user).filter(status=Status.OPEN).values_list("pk", flat=True)
+        for match_id in sorted({*unended, *invited, *hosted}):
             _try_to_leave(match_id, user)
+
+
+def matches_of(user: User) -> list[UUID]:
+    """Every match that the player sits in, hosts or is invited to."""
+    seated = user.seats.values_list("match", flat=True)
+    invited = user.invitations.values_list("match", flat=True)
+    return sorted({*seated, *invited, *Match.objects.filter(host=user).values_list("pk", flat=True)})
 
 
 def _try_to_leave(match_id: UUID, user: User) -> None:
@@ -49,7 +55,5 @@ def _leave(locked: Locked, user: User) -> None:
         if len(locked.seats) != match.seat_count:
             raise Damaged("a seat is missing")
         forfeits.remove(locked, seat)
-    elif seat and match.next_game_id:  # It has started since this player's matches were listed.
-        _try_to_leave(match.next_game_id, user)
     elif seat and series_score.is_in(locked, seat):
         series_score.leave(locked, [seat])

@@ -123,6 +123,7 @@ def join(*, match_id: UUID, user: User, salt: str = "", is_playing_again: bool =
             seat.ready_at = locked.now
             locked.changed()
         else:
+            _hold_active(user)
             if match.removed.contains(user):
                 raise NotAllowed("The host removed you from this room.", code="removed_from_room")
             if not members.lets_in(match.club, user):
@@ -192,6 +193,12 @@ def start(*, match_id: UUID, host: User) -> None:
                 names=", ".join(absent),
             )
         starter.start_seated(locked)
+
+
+def _hold_active(user: User) -> None:
+    """With the player's lock, a ban or a deletion either finds the new seat or comes first and refuses it."""
+    if not User.objects.filter(pk=user.pk, is_active=True).select_for_update(no_key=True).values_list("pk"):
+        raise NotAllowed("%(name)s can no longer play here.", code="player_banned", name=user.username)
 
 
 def _within(club: InClub | None, terms: Terms) -> Terms:

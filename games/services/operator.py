@@ -12,13 +12,13 @@ from core.refusals import NotAllowed, NotNow
 from games.models import ChatMessage, Match, Status
 from games.services import clocks, departure, leaving, progress, series
 from games.services.announcements import voided
-from games.services.holding import hold
+from games.services.holding import hold_all
 from games.services.lock import lock
 
 
 def void(*, match_id: UUID) -> None:
     """Strike a match out, whether or not it is over. Its state is never loaded, as it may be damaged."""
-    with hold(series.with_their_other_games([match_id])):
+    with hold_all(lambda: series.with_their_other_games([match_id])):
         voided.send(Match, match=_strike_out(match_id))
 
 
@@ -41,7 +41,7 @@ def _strike_out(match_id: UUID) -> Match:
 def void_together(*, match_ids: Iterable[UUID]) -> list[Match]:
     """Void in one transaction, so that ratings are rebuilt once. Returns those that were not void already."""
     chosen = list(match_ids)
-    with hold(series.with_their_other_games(chosen)):
+    with hold_all(lambda: series.with_their_other_games(chosen)):
         matches = list(Match.objects.filter(pk__in=chosen).exclude(status=Status.CANCELLED))
         for match in matches:
             void(match_id=match.id)

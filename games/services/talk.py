@@ -14,6 +14,7 @@ from games.services.lock import lock
 
 MESSAGE_LIMIT = 1_000
 NOTE_LIMIT = 10_000
+BETWEEN_TEXTS = "\n\n---\n\n"
 # This released name stays for other programs. The site itself uses `mentions.names_in`.
 MENTION = re.compile(r"(?<![\w@])@([\w.-]+)")
 
@@ -79,6 +80,16 @@ def save_note(*, match_id: UUID, user: User, text: str, edit: Edit | None = None
     return note
 
 
+def pass_on(*, match_id: UUID, guest: User, account: User) -> None:
+    """Give a guest's messages and note to an account. If that has a note here too, both texts are kept."""
+    guest.chat_messages.filter(match=match_id).update(author=account)
+    if note := guest.notes.filter(match=match_id).first():
+        own, _ = account.notes.get_or_create(match_id=match_id)
+        own.text = BETWEEN_TEXTS.join(text for text in (own.text, note.text) if text)
+        own.revision, own.writer = max(own.revision, note.revision) + 1, ""
+        own.save()
+
+
 def _both(stored: str, new: str) -> str:
     if stored in new or new in stored:
         return max(stored, new, key=len)
@@ -87,4 +98,4 @@ def _both(stored: str, new: str) -> str:
             "This note was changed on another device and is too long to add to. Shorten it there first.",
             code="note_conflict",
         )
-    return f"{stored}\n\n---\n\n{new}"
+    return f"{stored}{BETWEEN_TEXTS}{new}"

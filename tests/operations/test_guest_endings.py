@@ -1,7 +1,7 @@
 """A guest signs up, signs in, signs out or stays away."""
 
 import json
-from datetime import timedelta
+from datetime import time, timedelta
 
 import pytest
 from django.contrib.auth import get_user
@@ -9,18 +9,21 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import SignupLink, User
+from clubs.tournaments import invitations
 from games.models import Match
-from games.services import audit, lobby, play, talk
-from games.terms import Terms
+from games.services import audit, away, lobby, play, talk
+from games.terms import DAY, Terms
 from leaderboards import ledger
 from leaderboards.models import Habits
 from moderation.models import Report
 from operations import guest_endings
 from tests.support.accounts import PASSWORD, reset_password, sign_in, sign_up, signed_in, verified_player
+from tests.support.clubs import new_club
 from tests.support.guests import guests, new_guest
-from tests.support.matches import allocate, browser_of, fresh, open_room, play_on, seat, start
+from tests.support.matches import allocate, browser_of, fresh, open_room, play_on, seat, sleeps, start
 from tests.support.races import together
 from tests.support.receiver import Phone
+from tests.support.tournaments import set_up, told
 
 pytestmark = pytest.mark.django_db
 
@@ -165,6 +168,78 @@ def test_signing_in_takes_over_every_game_of_a_series(clock, ann):
     play.resign(match_id=second.id, user=ann)
     assert seat(second, scout).place == 1
     assert fresh(second).score.places
+
+
+@pytest.mark.parametrize(("allowance_left", "days_away"), [(21, 6), (2, 2), (0, 0)])
+def test_signing_in_costs_no_time_on_the_clock_and_wins_no_extra_time_away(
+    clock, ann, allowance_left, days_away
+):
+    scout, (browser, guest) = verified_player(), new_guest()
+    long_ago = timezone.now() - timedelta(days=100)
+    scout.absences.create(start=long_ago, end=long_ago + timedelta(days=21 - allowance_left))
+    match = start(ann, guest, turn_seconds=DAY)
+    clock.advance(hours=4)
+    away.go(user=guest, length=timedelta(days=10))
+    clock.advance(days=4)
+    sign_in_as_scout(browser)
+    assert seat(match, scout).deadline_at == timezone.now() + timedelta(days=days_away, hours=20)
+    away.come_back(user=scout)
+    assert seat(match, scout).deadline_at == timezone.now() + timedelta(hours=20)
+
+
+@pytest.mark.parametrize(
+    ("own", "kept"), [(None, (time(23), "Asia/Tokyo")), (time(1), (time(1), "Europe/Paris"))]
+)
+def test_sleep_hours_pass_to_an_account_that_has_none(own, kept):
+    scout, (browser, guest) = verified_player(), new_guest()
+    sleeps(guest, "Asia/Tokyo")
+    if own:
+        sleeps(scout, "Europe/Paris", start=own)
+    sign_in_as_scout(browser)
+    scout.refresh_from_db()
+    assert (scout.sleep_start, scout.time_zone) == kept
+
+
+def test_the_account_is_reminded_once_of_each_turn_and_keeps_both_notes(ann):
+    scout, (browser, guest) = verified_player(), new_guest()
+    room = open_room(ann, scout, guest, seats=3)
+    for user in (scout, guest):
+        talk.save_note(match_id=room.id, user=user, text=f"By a {user.kind}")
+    lobby.leave(match_id=room.id, user=scout)
+    taken_over, shared = start(ann, guest), start(ann, guest, scout)
+    sign_in_as_scout(browser)
+    turns = scout.notices.filter(kind="your_move").current()
+    assert [turns.filter(match=match).count() for match in (taken_over, shared)] == [1, 1]
+    assert scout.notes.get().text == "By a person\n\n---\n\nBy a guest"
+
+
+def test_signing_in_keeps_invitations_to_tournaments_and_escapes_no_organisers_block(clock, ann, bob, cat):
+    scout, (browser, guest) = verified_player(), new_guest()
+    invited, hostile, entered = set_up(ann), set_up(bob), set_up(bob, guest)
+    for tournament in (invited, hostile):
+        invitations.invite(tournament_id=tournament.pk, user=tournament.organiser, names=guest.username)
+    new_club(bob, guest)
+    blocked_after_joining = new_club(cat, guest)
+    bob.blocked.add(scout)
+    cat.blocked.add(guest)
+    sign_in_as_scout(browser)
+    assert (
+        [one.tournament for one in scout.tournament_invitations.all()],
+        len(told(scout, "invitation")),
+    ) == ([invited], 1)
+    assert ([one.club for one in scout.memberships.all()], entered.entrants.count()) == (
+        [blocked_after_joining],
+        0,
+    )
+
+
+def test_signing_in_escapes_no_removal_from_a_match_that_has_since_begun(ann, bob):
+    scout, (browser, guest) = verified_player(), new_guest()
+    room = open_room(ann, bob, guest, seats=3)
+    lobby.remove(match_id=room.id, host=ann, seat_id=seat(room, guest).pk)
+    lobby.start(match_id=room.id, host=ann)
+    sign_in_as_scout(browser)
+    assert room.removed.get() == scout
 
 
 def test_a_guest_can_be_reminded_by_push_and_still_is_after_signing_in():
