@@ -33,7 +33,8 @@ from games.services import invitations, leaving, lobby, play, rematches, talk
 
 router = Router(tags=["matches"])
 
-RESIGN_THE_MATCH = Resign()
+# Version 1.0 ignored the body of a resignation, so this one is described here and read by hand.
+RESIGN_BODY = {"requestBody": {"content": {"application/json": {"schema": Resign.model_json_schema()}}}}
 
 
 @router.post("", response=MatchOut)
@@ -59,7 +60,7 @@ def list_matches(
     if mine and not user:
         raise AuthenticationError
     ids = lists.visible_ids(user, status=status, only_own=mine)
-    if game is not None:
+    if game:
         ids = ids.filter(game=rules_for(game).game)
     page: Page[UUID] = paging.page(request, ids, list)
     return MatchPage.of(seen.read_many(page.items, user), page.next)
@@ -165,11 +166,11 @@ def lock_in(request: PlayerRequest, match_id: UUID, body: Actions) -> MatchOut:
     return _answer(request, match_id)
 
 
-@router.post("/{uuid:match_id}/resign", response=MatchOut)
-def resign(request: PlayerRequest, match_id: UUID, body: Resign = RESIGN_THE_MATCH) -> MatchOut:
+@router.post("/{uuid:match_id}/resign", response=MatchOut, openapi_extra=RESIGN_BODY)
+def resign(request: PlayerRequest, match_id: UUID) -> MatchOut:
     """Give up this match. With `series`, give up the whole series that it is a game of."""
     access.require_access(match_id, request.auth)
-    play.resign(match_id=match_id, user=request.auth, series=body.series)
+    play.resign(match_id=match_id, user=request.auth, series=Resign.of(request.body).series)
     return _answer(request, match_id)
 
 

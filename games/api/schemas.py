@@ -7,6 +7,8 @@ from uuid import UUID
 from pydantic import BaseModel, Field, create_model
 
 from core.api import Body, Page
+from core.json_text import parse_json
+from core.refusals import Illegal
 from games.models import Status
 from games.models.match import RATED_COMPANIES
 from games.reading.history import SeenMove
@@ -35,8 +37,20 @@ class Invite(Body):
     name: str
 
 
-class Resign(Body):
+class Resign(BaseModel):
     series: bool = False
+
+    @classmethod
+    def of(cls, body: bytes) -> "Resign":
+        """Any body will do, but one that names `series` must leave no doubt about it."""
+        try:
+            sent = parse_json(body)
+        except Illegal:
+            return cls()
+        series = sent.get("series") if isinstance(sent, dict) else None
+        if not isinstance(series, bool | None):
+            raise Illegal("series must be true or false.", code="malformed")
+        return cls(series=bool(series))
 
 
 class Say(Body):

@@ -45,16 +45,18 @@ def test_wins_that_are_not_on_offer_are_refused(ann, wins, code):
     assert (answer.status_code, answer.json()["code"]) == (422, code)
 
 
-@pytest.mark.parametrize("body", ["", "{}", '{"series": true}'])
+@pytest.mark.parametrize(
+    "body", ["", "{}", "null", "[]", "a=1", '{"why": "lost"}', '{"series": null}', '{"series": true}']
+)
 def test_a_single_match_is_resigned_with_any_body_or_none(ann, bob, body):
     path = f"/api/v1/matches/{start(ann, bob).id}/resign"
     answer = Client().generic("POST", path, body, "application/json", headers=Api(ann).headers)
     assert answer.json()["status"] == "finished"
 
 
-def test_a_misspelt_resignation_does_nothing(ann, bob):
+def test_an_unclear_resignation_does_nothing(ann, bob):
     match = start(ann, bob, first_to=2)
-    assert Api(ann).post(f"/matches/{match.id}/resign", {"serie": True}).status_code == 422
+    assert Api(ann).post(f"/matches/{match.id}/resign", {"series": "yes"}).status_code == 422
     assert Api(ann).get(f"/matches/{match.id}").json()["status"] == "running"
 
 
