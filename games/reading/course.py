@@ -52,22 +52,12 @@ class Course:
     ) -> "Course":
         """`opening` is the first state, and `closed` is every round that the log has closed."""
         start = Standing(match.rules.round(opening) - 1, 0, match.rules.scores(opening))
-        course = cls((start, *closed), tuple(departures))
-        if course._was_last_round_cut_short(match):
-            return cls(course.standings[:-1], course.departures)
-        return course
+        standings = (start, *closed)
+        # A departure that ends a match closes its round in the log, even if that round was never played.
+        return cls(standings[:-1] if match.was_cut_short else standings, tuple(departures))
 
     def departure_of(self, seat: int) -> Departure | None:
         return next((departure for departure in self.departures if seat in departure.seats), None)
-
-    def _was_last_round_cut_short(self, match: SeenMatch) -> bool:
-        """A departure that ends a match closes its round in the log, even if that round was never played."""
-        if not match.result or not self.departures or self.departures[-1].step != match.steps:
-            return False
-        before, after = self.standings[-2:]
-        stayed = [seat for seat in range(len(after.scores)) if not self.departure_of(seat)]
-        is_unchanged = all(before.scores[seat] == after.scores[seat] for seat in stayed)
-        return match.was_cut_short or is_unchanged
 
 
 @loading("rounds")

@@ -21,7 +21,7 @@ from games.reading import soundness
 from games.reading.series import SeenSeries, see_series
 from games.refusals import Damaged, no_such_match
 from games.rules import GAMES, rules_for
-from games.rules.base import ENDINGS_BY_LEAVING, SPECTATOR, AnyRules, Preview, Result, Viewer
+from games.rules.base import SPECTATOR, AnyRules, Preview, Result, Viewer
 from games.rules.dice import hash_seed
 from games.terms import Terms
 
@@ -190,7 +190,7 @@ class SeenMatch:
     @property
     def was_cut_short(self) -> bool:
         """Whether a resignation or a forfeit ended the match in the middle of a round."""
-        return self.result is not None and self.result.reason in ENDINGS_BY_LEAVING
+        return self.result is not None and self.rules.was_cut_short(self.view, self.result)
 
     @property
     def rounds_played_out(self) -> int:

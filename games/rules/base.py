@@ -176,6 +176,10 @@ class Rules(ABC, Generic[Options, State, Action, Event, View]):
         """By seat, where more is better, for scoring an unfinished match. None if a position cannot say."""
         return None
 
+    def was_cut_short(self, view: View, result: Result) -> bool:
+        """Whether a resignation or a forfeit ended the match before its last round was played out."""
+        return result.reason in ENDINGS_BY_LEAVING
+
     def rounds_to_allow(self, options: Options) -> int:
         """How many rounds a tournament's stage leaves time for, unless its organiser chooses."""
         return 20

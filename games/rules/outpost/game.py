@@ -157,6 +157,12 @@ class Outpost(Rules[Options, State, Allocate, Event, View]):
         fallen = {seat: order - len(state.out) for order, group in enumerate(state.out) for seat in group}
         return tuple(fallen.get(seat, army) for seat, army in enumerate(state.armies))
 
+    def was_cut_short(self, view: View, result: Result) -> bool:
+        if result.reason != "only_bots_left":
+            return super().was_cut_short(view, result)
+        # The last person either left, which takes back their orders, or fell in a battle and still has them.
+        return not any(locked and not army for locked, army in zip(view.locked, view.armies, strict=True))
+
     def rounds_to_allow(self, options: Options) -> int:
         return options.round_limit or super().rounds_to_allow(options)
 

@@ -20,7 +20,7 @@ from games.rules import GAMES, log
 from games.rules.base import SPECTATOR, Table, Viewer
 from games.rules.dice import Dice
 from games.services import play, practice
-from tests.support.matches import allocate, browser_of, finish, fresh, look, play_on, start
+from tests.support.matches import allocate, allocation, browser_of, finish, fresh, look, play_on, start
 
 pytestmark = pytest.mark.once
 
@@ -182,6 +182,28 @@ def test_a_round_that_a_resignation_cut_short_is_not_charted(ann, bob, game, nam
     play.resign(match_id=match.id, user=bob)
     assert f">{name} 2</text>" in result(match)
     assert f"Resigned in {name.lower()} 3" in result(match)
+
+
+@pytest.mark.parametrize("how", ["resigns", "falls"])
+def test_an_endless_match_that_is_left_to_bots_counts_only_the_rounds_that_were_fought(ann, how):
+    match = start(ann, bots=2, seed="0" * 64, options={"round_limit": None})
+
+    def bots_send(*soldiers):
+        for bot, sent in zip(match.seats.exclude(bot=""), soldiers, strict=True):
+            play.lock_in(
+                match_id=match.id, player=bot, decision=bot.decision, actions=allocation(match, sent)
+            )
+
+    bots_send(100, 0)
+    allocate(match, ann, 10)
+    bots_send(91, 0)
+    if how == "falls":
+        allocate(match, ann, 90)
+    else:
+        play.resign(match_id=match.id, user=ann)
+    seen, fought = look(match), 2 if how == "falls" else 1
+    assert seen.result.reason == "only_bots_left"
+    assert (seen.rounds_played_out, course.read(seen).standings[-1].round) == (fought, fought)
 
 
 def test_an_abandoned_match_has_no_winner_and_no_turning_point(ann, bob):
