@@ -23,6 +23,8 @@ class MatchStamp(NamedTuple):
     # Readiness runs out with no change to the match.
     seats_ready: int
     others_due: int
+    # So does a change of name, or the deletion of an account after the end.
+    names: str
     # This comes last, because a page that has saved a draft replaces it without being drawn again.
     draft: str
 
@@ -39,7 +41,7 @@ def match_stamps(watches: Sequence[Watch]) -> Iterator[MatchStamp]:
     versions = dict(Match.objects.filter(pk__in=seatless).values_list("id", "version")) if seatless else {}
     for watch in watches:
         if not (seats := tables[watch.key]):
-            yield MatchStamp(versions.get(UUID(watch.key), 0), True, None, 0, 0, "")
+            yield MatchStamp(versions.get(UUID(watch.key), 0), True, None, 0, 0, "", "")
             continue
         own = next((seat for seat in seats if watch.user_id and seat.user_id == watch.user_id), None)
         may_play_again = own or seats[0].match__night_seats
@@ -49,6 +51,7 @@ def match_stamps(watches: Sequence[Watch]) -> Iterator[MatchStamp]:
             rematch_version=seats[0].match__rematch__version if may_play_again else None,
             seats_ready=_count_ready(seats, timezone.now()),
             others_due=len(due[watch.user_id] - {watch.key}) if own else 0,
+            names=digest(sorted(seat.user__username or "" for seat in seats)),
             draft=digest(own.draft) if own else "",
         )
 
@@ -95,7 +98,9 @@ def _seats_of_matches(match_ids: set[UUID]) -> QuerySet[Seat, Any]:
     columns = ("version", "status", "is_damaged", "night_seats", "rematch__version")
     of_match = [f"match__{column}" for column in columns]
     seats = Seat.objects.filter(match__in=match_ids).order_by()
-    return seats.values_list("match_id", "user_id", "draft", "ready_at", *of_match, named=True)
+    return seats.values_list(
+        "match_id", "user_id", "user__username", "draft", "ready_at", *of_match, named=True
+    )
 
 
 @compiled

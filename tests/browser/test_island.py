@@ -33,6 +33,20 @@ def plan(page):
     return [field.input_value() for field in soldiers(page).all()]
 
 
+def test_a_new_name_reaches_the_reveal_that_is_open(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    ann.allocate(match, 30)
+    bob.allocate(match, 20)
+    page = visit(link_of(match), ann, reduced_motion="reduce")
+    expect(page.locator(".reveal")).to_contain_text(bob.name)
+    settings = visit("/settings/", bob)
+    settings.locator("[name=username]").fill(f"{ann.name}-rival")
+    settings.locator("[name=username]").press("Enter")
+    expect(page.locator(".reveal")).to_contain_text(f"{ann.name}-rival")
+    on_to_round(page, 2)
+
+
 def test_a_plan_is_made_by_touch_and_each_change_can_be_undone(site, visit):
     ann, bob = site.players(2)
     match = site.start_match([ann, bob])

@@ -16,6 +16,8 @@ const lastSeen = () => Number(localStorage.getItem(seenKey()));
 let known = null;
 let drawings = new Map();
 let shown = 0;
+// The theatre's `data-keep` when those drawings were fetched. It changes with a player's name.
+let drawnFor = "";
 
 function markSeen(round) {
   if (round > lastSeen()) localStorage.setItem(seenKey(), round);
@@ -80,6 +82,8 @@ async function showWhatIsNew() {
   const drawing = current?.querySelector(".reveal");
   // The end of a match redraws the theatre in place, which turns an earlier round's drawing into the latest round's.
   const isIntact = drawing && drawings.get(Number(drawing.dataset.round)) === drawing;
+  if (isIntact && current.dataset.keep !== drawnFor) drawings = new Map([[Number(drawing.dataset.round), drawing]]);
+  drawnFor = current?.dataset.keep;
   if (current === known && isIntact) return;
   if (document.hidden) return; // It waits for the player to look.
   const isFirstLook = !main.dataset.looked;

@@ -6,7 +6,18 @@ import re
 import pytest
 
 from games.services import lobby, operator, talk
-from tests.support.matches import allocate, allocation, browser_of, draft, duel, fresh, open_room, start
+from operations.player_data import delete_account
+from tests.support.matches import (
+    allocate,
+    allocation,
+    browser_of,
+    draft,
+    duel,
+    finish,
+    fresh,
+    open_room,
+    start,
+)
 
 
 class Tab:
@@ -35,6 +46,14 @@ class Tab:
         drawn = self.ask().json()["regions"]
         self._note("".join(drawn))
         return {re.search(r'id="(\w+)"', html)[1]: html for html in drawn}
+
+
+def test_a_finished_match_is_drawn_again_when_a_player_is_renamed_or_deleted(ann, bob):
+    tab = Tab(ann, finish(ann, bob).get_absolute_url())
+    browser_of(bob).post("/settings/", {"username": "Robert", "time_zone": "UTC"})
+    assert "Robert" in tab.news()["match"]
+    delete_account(bob)
+    assert "Robert" not in tab.news()["match"]
 
 
 def test_a_tab_is_sent_only_the_regions_that_changed_for_its_viewer(ann, bob, cat):

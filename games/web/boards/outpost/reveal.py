@@ -106,6 +106,8 @@ class Reveal:
     round: int
     # The map, the sums and the armies, as HTML.
     drawing: str
+    # It changes whenever the drawing does, as when a player is renamed.
+    key: str
 
 
 def reveal(fought: Fought, seats: Sequence[SeenSeat], match_id: UUID | None = None) -> Reveal:
@@ -129,8 +131,9 @@ def _reveal(
     leader = _sole_leader([tally.after for tally in fought.tallies])
     was_leading = leader == _sole_leader([tally.before for tally in fought.tallies])
     largest = max(armies, key=lambda army: army.tally.after)
+    key = digest(repr((fought, [(seat.name, seat.is_you) for seat in seats])))
     context = {
-        "key": digest(repr((fought, [(seat.name, seat.is_you) for seat in seats]))),
+        "key": key,
         "round": fought.round,
         "island": island,
         "battles": battles,
@@ -142,7 +145,7 @@ def _reveal(
         "lead": _lead(None if leader is None else seats[leader], was_leading=was_leading),
         "summed": next((army for army in armies if army.seat.is_you), largest),
     }
-    return Reveal(fought.round, render_to_string("games/outpost/_reveal.html", context))
+    return Reveal(fought.round, render_to_string("games/outpost/_reveal.html", context), key)
 
 
 def _battle(region: Region, battle: Battle, armies: Sequence[ShownArmy]) -> ShownBattle:
