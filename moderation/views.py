@@ -9,12 +9,16 @@ from django.utils.translation import gettext_lazy as _
 from accounts.http import SignedInRequest
 from accounts.models import User
 from clubs import finding
+from clubs.models import LogEntry, Tournament
+from clubs.reading import access
 from core import limits
 from core.http import number_in
 from games.models import ChatMessage
 from moderation import notices
 from moderation.models import Report
 from notifications import dispatch
+
+ANNOUNCEMENTS_QUOTED = 3
 
 
 class ReportForm(forms.Form):
@@ -38,10 +42,13 @@ def reports(request: SignedInRequest) -> HttpResponse:
     author, words = (message.author, message.text) if message else (None, "")
     if club:
         author, words = finding.organisers(club).first(), f"{club.name}\n{club.description}".strip()
+    tournament = access.find(request.GET["tournament"], request.user) if "tournament" in request.GET else None
+    if tournament:
+        author, words = tournament.organiser, _words_of(tournament)
     form = ReportForm(request.POST or None, initial={"player": author or request.GET.get("player")})
     if form.is_valid():
         limits.REPORTS.spend(request.user.pk)
-        quoted = f"{author}: {words}" if words else ""
+        quoted = f"{author or 'Former player'}: {words}" if words else ""
         player = form.cleaned_data["player"]
         with transaction.atomic():
             report = Report.objects.create(
@@ -54,6 +61,12 @@ def reports(request: SignedInRequest) -> HttpResponse:
         "form": form,
         "message": message,
         "club": club,
+        "tournament": tournament,
         "reports": request.user.reports.all()[:20],
     }
     return render(request, "moderation/reports.html", context)
+
+
+def _words_of(tournament: Tournament) -> str:
+    latest = tournament.log.filter(act=LogEntry.Act.ANNOUNCED).order_by("-pk")[:ANNOUNCEMENTS_QUOTED]
+    return "\n".join([tournament.name, *(entry.text for entry in latest)])

@@ -56,6 +56,8 @@ class Tournament(models.Model):
     most_players = models.PositiveSmallIntegerField()
     # The stages before any final, as they were announced for a full field.
     planned_stages = models.PositiveSmallIntegerField()
+    # Whether a Swiss runs fewer of them if its field is small, because the organiser chose no number.
+    fits_stages_to_field = models.BooleanField(default=False, db_default=False)
     # How many go through to the final. With 0 there is none.
     final = models.PositiveSmallIntegerField(default=0)
     # Whether a round robin plays all its games in one stage.
@@ -105,7 +107,7 @@ class Tournament(models.Model):
         return competition.Plan(
             format=competition.Format(self.format),
             seats=self.terms.seats,
-            stages=self.planned_stages if self.format == self.Format.SWISS else None,
+            stages=self.league_stages if self.format == self.Format.SWISS else None,
             final=self.final,
             all_at_once=self.all_at_once,
             first_move_matters=rules_for(self.game).has_first_player,

@@ -16,8 +16,9 @@ def visible_to(reader: User | None) -> QuerySet[Tournament]:
     return Tournament.objects.filter(allowed)
 
 
-def find(tournament_id: UUID, reader: User | None) -> Tournament:
+def find(tournament_id: UUID | str, reader: User | None) -> Tournament:
     """A stranger gets the same answer for a private club's tournament as for one that does not exist."""
-    if found := visible_to(reader).select_related("club", "organiser").filter(pk=tournament_id).first():
-        return found
-    raise NotFound("There is no such tournament.", code="no_such_tournament")
+    try:
+        return visible_to(reader).select_related("club", "organiser").get(pk=UUID(str(tournament_id)))
+    except (ValueError, Tournament.DoesNotExist):
+        raise NotFound("There is no such tournament.", code="no_such_tournament") from None

@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
+from django.db.models import F, Q
+
 from accounts.models import User
-from clubs.models import LogEntry, Stage, Table, Tournament
+from clubs.models import LogEntry, Stage, Tournament
 from clubs.tournaments import changes, outcomes, timing
 from clubs.tournaments.holding import Held, hold, no_such_tournament, require_organiser
 from core import limits
@@ -20,6 +22,8 @@ from games.services import heartbeats, holding, pauses
 
 Act = LogEntry.Act
 LONGEST_DELAY = timedelta(days=60)
+UNDECIDED = Q(rule="")
+OF_THIS_STAGE = Q(stage=F("tournament__stage"))
 
 
 def extend(*, tournament_id: UUID, user: User, by: timedelta) -> None:
@@ -53,7 +57,8 @@ def pause(*, tournament_id: UUID, user: User, length: timedelta) -> None:
 
 def resume(*, tournament_id: UUID, user: User) -> None:
     """End a pause early. The stage keeps only the time that it was paused for."""
-    with _with_its_matches(tournament_id, user) as (held, match_ids):
+    # A table that was corrected during the pause has its result, but its match plays on and is paused.
+    with _with_its_matches(tournament_id, user, tables=OF_THIS_STAGE) as (held, match_ids):
         stage = _being_played(held)
         if not (stage and stage.paused_until and stage.paused_until > held.now):
             raise NotNow("This stage is not paused.", code="not_paused")
@@ -65,16 +70,18 @@ def resume(*, tournament_id: UUID, user: User) -> None:
 
 
 @contextmanager
-def _with_its_matches(tournament_id: UUID, user: User) -> Iterator[tuple[Held, list[UUID]]]:
-    """The tournament, and the matches of its undecided tables, which have to be locked before it."""
+def _with_its_matches(
+    tournament_id: UUID, user: User, *, tables: Q = UNDECIDED
+) -> Iterator[tuple[Held, list[UUID]]]:
+    """The tournament, and the matches of these tables, which have to be locked before it."""
     tournament = Tournament.objects.filter(pk=tournament_id).first()
     if tournament is None:
         raise no_such_tournament()
     require_organiser(tournament, user)
-    games = outcomes.games_of(list(Table.objects.filter(tournament=tournament, rule="")))
+    games = outcomes.games_of(list(tournament.tables.filter(tables)))
     with holding.hold(games.values_list("pk", flat=True)) as locked_ids, hold(tournament_id) as held:
         held.require_unended()
-        current = outcomes.games_of(held.undecided).filter(next_game=None)
+        current = outcomes.games_of(list(tournament.tables.filter(tables))).filter(next_game=None)
         match_ids = sorted(current.values_list("pk", flat=True))
         if not set(match_ids) <= set(locked_ids):
             raise NotNow("New matches have just begun. Look again, and then retry.", code="stage_changed")

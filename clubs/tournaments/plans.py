@@ -21,7 +21,7 @@ Format = Tournament.Format
 MOST_PLAYERS: dict[str, int] = {Format.SWISS: 256, Format.ROUND_ROBIN: 20, Format.KNOCKOUT: 256}
 # The stages of a round robin and a knockout depend on the field, so a limit on it fixes their last day.
 USUAL_MOST_PLAYERS: dict[str, int] = {Format.SWISS: 256, Format.ROUND_ROBIN: 12, Format.KNOCKOUT: 32}
-# The usual number of stages of a Swiss is enough to find one winner among this many.
+# The usual number of stages of a Swiss is enough to find one winner among its field, up to this many.
 USUAL_SWISS_FIELD = 32
 MOST_STAGES = 20
 LARGEST_FINAL = 16
@@ -59,7 +59,7 @@ class Settings:
             name=tournament.name,
             format=tournament.format,
             terms=tournament.terms,
-            stages=tournament.planned_stages,
+            stages=None if tournament.fits_stages_to_field else tournament.planned_stages,
             most_players=tournament.most_players,
             final=tournament.final,
             all_at_once=tournament.all_at_once,
@@ -81,6 +81,7 @@ def draft(settings: Settings) -> Tournament:
         game=terms.game,
         match_terms=terms.model_dump(mode="json"),
         most_players=_most_players(settings, all_at_once=all_at_once),
+        fits_stages_to_field=settings.format == Format.SWISS and settings.stages is None,
         final=settings.final,
         all_at_once=all_at_once,
         set_times=settings.set_times,
@@ -97,10 +98,21 @@ def draft(settings: Settings) -> Tournament:
 
 
 def count_stages(tournament: Tournament, players: int) -> None:
-    tournament.league_stages = competition.league_stages(tournament.plan, players)
-    # Late entrants may yet fill the final of a Swiss.
-    field = tournament.most_players if tournament.format == Format.SWISS else players
-    tournament.stage_count = competition.stage_count(tournament.plan, field)
+    """Never more than were announced, so the last possible day can only come sooner."""
+    if tournament.format != Format.SWISS:
+        tournament.league_stages = competition.league_stages(tournament.plan, players)
+        tournament.stage_count = competition.stage_count(tournament.plan, players)
+        return
+    tournament.league_stages = tournament.planned_stages
+    if tournament.fits_stages_to_field:
+        tournament.league_stages = _usual_swiss_stages(tournament, players)
+    # Late entrants may yet fill the final.
+    tournament.stage_count = competition.stage_count(tournament.plan, tournament.most_players)
+
+
+def _usual_swiss_stages(tournament: Tournament, players: int) -> int:
+    open_plan = competition.Plan(competition.Format.SWISS, seats=tournament.terms.seats)
+    return competition.league_stages(open_plan, min(players, USUAL_SWISS_FIELD))
 
 
 def _name(text: str) -> str:
@@ -139,8 +151,7 @@ def _most_players(settings: Settings, *, all_at_once: bool) -> int:
 
 def _planned_stages(tournament: Tournament, chosen: int | None) -> int:
     if tournament.format == Format.SWISS:
-        open_plan = competition.Plan(competition.Format.SWISS, seats=tournament.terms.seats)
-        return chosen or competition.league_stages(open_plan, min(tournament.most_players, USUAL_SWISS_FIELD))
+        return chosen or _usual_swiss_stages(tournament, tournament.most_players)
     is_knockout = tournament.format == Format.KNOCKOUT
     count = competition.knockout_stages if is_knockout else competition.league_stages
     needed = count(tournament.plan, tournament.most_players)

@@ -13,6 +13,7 @@ from clubs.tournament_pages.view import View
 from clubs.tournaments import organising
 from core.regions import Watch, current_stamps
 from games.services import operator
+from moderation.models import Report
 from tests.support.clubs import new_club
 from tests.support.matches import allocate, browser_of, draft, seat
 from tests.support.series import win
@@ -247,3 +248,17 @@ def test_a_players_record_follows_the_moves_at_their_own_table_and_at_no_other(a
     before = stamps()
     allocate(game_at(tournament, second.user), second.user, 1)
     assert [old == new for old, new in zip(before, stamps(), strict=True)] == [True, False]
+
+
+def test_a_report_of_a_tournament_quotes_its_words_and_is_for_those_who_see_it(clock, ann, bob, cat):
+    tournament = set_up(ann, club=new_club(ann, bob, private=True), name="Rude name")
+    organising.announce(tournament_id=tournament.pk, user=ann, text="Rude words")
+    link = f"/reports/?tournament={tournament.pk}"
+    assert [link in browser_of(user).get(tournament.get_absolute_url()).text for user in (ann, bob)] == [
+        False,
+        True,
+    ]
+    assert 'value="Ann"' in browser_of(bob).get(link).text
+    assert [browser_of(cat).get(path).status_code for path in (link, "/reports/?tournament=x")] == [404, 404]
+    browser_of(bob).post(link, {"player": "Ann", "text": "Look"})
+    assert Report.objects.get().quoted == "Ann: Rude name\nRude words"

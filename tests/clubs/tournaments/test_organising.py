@@ -127,7 +127,7 @@ def test_a_player_whom_the_organiser_withdrew_comes_back_only_if_admitted(org, a
 
 
 def test_an_extension_moves_the_stage_its_deadlines_and_the_last_day(clock, org, ann, bob):
-    tournament = begin(org, ann, bob, stage_seconds=DAY // 2)
+    tournament = begin(org, ann, bob, stages=2, stage_seconds=DAY // 2)
     end, deadline = tournament.stages.get().ends_at, seat(game_at(tournament, ann), ann).deadline_at
     delays.extend(**by(org, tournament), by=TWO_DAYS)
     assert seat(game_at(tournament, ann), ann).deadline_at == deadline + TWO_DAYS
@@ -151,8 +151,19 @@ def test_a_pause_stops_the_clocks_and_ending_it_early_gives_back_the_rest(clock,
     assert acts(tournament)[-2:] == ["paused", "resumed"]
 
 
-def test_no_stage_begins_during_a_pause(clock, org, ann, bob):
+def test_ending_a_pause_early_reaches_a_match_whose_table_was_corrected_meanwhile(clock, org, ann, bob):
     tournament = begin(org, ann, bob)
+    game = game_at(tournament, ann)
+    deadline = seat(game, ann).deadline_at
+    delays.pause(**by(org, tournament), length=timedelta(days=7))
+    organising.correct(**by(org, tournament), table_id=table_of(tournament, ann).pk, places=[1, 2])
+    clock.sweep_after(days=2)
+    delays.resume(**by(org, tournament))
+    assert seat(game, ann).deadline_at == deadline + TWO_DAYS
+
+
+def test_no_stage_begins_during_a_pause(clock, org, ann, bob):
+    tournament = begin(org, ann, bob, stages=2)
     delays.pause(**by(org, tournament), length=TWO_DAYS)
     assert play_stage(tournament).stage == 1
     assert run_at(clock, timezone.now() + TWO_DAYS, tournament).stage == 2

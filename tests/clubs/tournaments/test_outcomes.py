@@ -168,7 +168,7 @@ def test_an_outage_across_the_end_of_a_stage_is_given_back_once(clock, org, ann,
 
 
 def test_an_outage_across_a_check_in_leaves_time_to_check_in(clock, org, ann, bob):
-    tournament = set_up(org, ann, bob, terms={"turn_seconds": 60})
+    tournament = set_up(org, ann, bob, stages=2, terms={"turn_seconds": 60})
     run_at(clock, tournament.starts_at - timedelta(minutes=10), tournament)
     entries.check_in(tournament_id=tournament.pk, user=ann)
     clock.advance(hours=1, down=["web", "sweep"])

@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from clubs.models import Tournament
-from clubs.tournaments import creating, entries, plans
+from clubs.tournaments import creating, entries, organising, plans
 from core import limits
 from core.refusals import Illegal, NotAllowed, NotNow, TooMany
 from games.schedules import WEEKDAYS, Schedule
 from games.terms import DAY
-from tests.support.tournaments import acts, begin, people, run, run_at, set_up, settings_for
+from tests.support.tournaments import acts, begin, people, play_out, run, run_at, set_up, settings_for
 
 pytestmark = pytest.mark.once
 IN_PARIS = Schedule(time="18:00", zone="Europe/Paris", days=WEEKDAYS)
@@ -50,6 +50,7 @@ def test_the_stages_and_the_last_day_follow_from_the_settings(clock, settings, s
     "settings",
     [
         {"stages": 2, "final": 2},
+        {"most_players": 8},
         {"stages": 2, "set_times": True, "terms": {"seats": 3, "first_to": 2}},
         {"format": "round_robin", "most_players": 5, "terms": {"schedule": IN_PARIS}},
         {"format": "knockout", "most_players": 5, "terms": {"game": "outpost18", "schedule": IN_PARIS}},
@@ -65,6 +66,21 @@ def test_it_ends_by_the_promised_day_even_if_no_match_ever_finishes(clock, org, 
     assert tournament.ended_at <= promised.ends_by + timedelta(minutes=2)
     assert (tournament.status, tournament.stage) == ("finished", promised.stage_count)
     assert "outage" not in acts(tournament)
+
+
+@pytest.mark.parametrize(
+    ("players", "settings", "stages"),
+    [(2, {}, 1), (4, {}, 3), (9, {}, 4), (4, {"final": 2}, 4), (2, {"stages": 5}, 5)],
+)
+def test_a_swiss_fits_its_stages_to_the_turnout_unless_their_number_was_chosen(
+    org, players, settings, stages
+):
+    promised = set_up(org, *people(players), **settings)
+    organising.start(tournament_id=promised.pk, user=org)
+    begun = run(promised)
+    assert (begun.stage_count, begun.ends_by <= promised.ends_by) == (stages, True)
+    assert play_out(begun).stages.count() == stages
+    assert creating.run_again(tournament_id=begun.pk, user=org).stage_count == promised.stage_count
 
 
 def test_a_final_table_that_shrinks_to_a_drawn_duel_keeps_the_promised_day(clock, org, ann, bob):
