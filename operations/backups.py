@@ -68,7 +68,13 @@ def restore(path: Path, migrations: list[tuple[str, str]]) -> None:
     executor.migrate([(app, None) for app in executor.loader.migrated_apps])
     executor = MigrationExecutor(connection)
     executor.migrate(_newest(migrations))
-    tables = {model._meta.db_table: model for model in _models(executor, migrations)}
+    load_rows(path, _models(executor, migrations))
+    call_command("migrate", verbosity=0, interactive=False)
+
+
+def load_rows(path: Path, empty: list[type[models.Model]]) -> None:
+    """Fill these models' tables from a backup, all or nothing."""
+    tables = {model._meta.db_table: model for model in empty}
     with gzip.open(path) as file, transaction.atomic():
         head: dict[str, Any] = {}
         for is_row, items in groupby(map(json.loads, file), key=lambda item: isinstance(item, list)):
@@ -82,8 +88,7 @@ def restore(path: Path, migrations: list[tuple[str, str]]) -> None:
                     f"{path} has rows that do not fit the table {quote(head['table'])} "
                     f"({type(error).__name__}: {quote(str(error))}). Nothing was loaded."
                 ) from None
-        sql.reset_sequences(list(tables.values()))
-    call_command("migrate", verbosity=0, interactive=False)
+        sql.reset_sequences(empty)
 
 
 def _contents() -> Iterator[Any]:

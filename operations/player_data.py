@@ -23,10 +23,10 @@ from clubs.models import Club
 from clubs.tournaments import entries
 from core.http import in_english
 from games.api.schemas import DamagedOut, MatchOut
-from games.models import Move
+from games.models import Match, Move
 from games.reading import lists
 from games.services import departure
-from leaderboards.models import Rating
+from leaderboards.models import Change, Habits, Rating, Streak
 from matchmaking import tickets
 from notifications.models import Delivery, Preferences
 from people.models import Friendship
@@ -134,11 +134,10 @@ def all_data(user: User) -> dict[str, Any]:
             }
             for match in matches.damaged
         ],
-        "ratings": list(
-            Rating.objects.filter(competitor__user=user).values(
-                "game", "ladder", "season", "points", "matches"
-            )
-        ),
+        "invitations": list(user.invitations.values("match", code=F("match__code"))),
+        "removed_from_rooms": list(Match.objects.filter(removed=user).values_list("id", flat=True)),
+        "uploads": list(user.uploads.values("id", "uploaded_at", "text")),
+        **_record(user),
         "queue_tickets": list(
             user.tickets.values(
                 "game", "pace", "seats", "rated", "status", "match", "is_no_show", "created_at"
@@ -168,6 +167,17 @@ def all_data(user: User) -> dict[str, Any]:
             }
             for one in deliveries
         ],
+    }
+
+
+def _record(user: User) -> dict[str, list[Any]]:
+    ratings = Rating.objects.filter(competitor__user=user)
+    changes = Change.objects.filter(competitor__user=user).exclude(number=None).order_by("number")
+    return {
+        "ratings": list(ratings.values("game", "ladder", "season", "points", "matches")),
+        "rating_changes": list(changes.values("match", "at", "points", "gain")),
+        "streaks": list(Streak.objects.filter(user=user).values("game", "with_private", "outcome", "length")),
+        "habits": list(Habits.objects.filter(user=user).values("game", "private", "counts")),
     }
 
 

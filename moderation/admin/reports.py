@@ -39,6 +39,7 @@ class ReportAdmin(Guarded):
     readonly_fields = ("made_at", "reporter", "player", "player_name", "quoted_message", "what_happened")
     fields = (*readonly_fields, "answer")
     list_filter = (("answer", admin.EmptyFieldListFilter),)
+    search_fields = ("=reporter__username", "=player__username", "=player_name", "text")
     formfield_overrides = {TextField: {"widget": forms.Textarea({"dir": "auto", "class": "vLargeTextField"})}}
 
     @admin.display(description="quoted")

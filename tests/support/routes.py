@@ -15,6 +15,10 @@ def routes(patterns, prefix=""):
 
 
 def paths(match, player):
+    return (fill(route, match, player) for route in routes(get_resolver().url_patterns))
+
+
+def fill(route, match, player, /, **more):
     known = {
         "club_id": match.club_id or match.id,
         "code": match.code,
@@ -25,7 +29,7 @@ def paths(match, player):
         "game": "outpost18",
         "which": timezone.now().date(),
         "name": player.username,
+        **more,
     }
-    for route in routes(get_resolver().url_patterns):
-        route = re.sub(r"\(\?P<\w+>.*?\)|[\^$]|\\Z", lambda found: "1" * found[0].startswith("("), route)
-        yield "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda found: str(known.get(found[1], 1)), route)
+    route = re.sub(r"\(\?P<\w+>.*?\)|[\^$]|\\Z", lambda found: "1" * found[0].startswith("("), route)
+    return "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda found: str(known.get(found[1], 1)), route)
