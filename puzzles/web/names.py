@@ -1,8 +1,8 @@
 """What a puzzle and its difficulty are called."""
 
-from django.utils.formats import date_format
+from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext_lazy
+from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
 from puzzles.models import Puzzle
 
@@ -20,6 +20,8 @@ NUMBERED = {
 
 def name_of(puzzle: Puzzle) -> str:
     if puzzle.day:
+        # Translators: The letters are those of Django's `date` filter.
+        day_and_month = format_date(puzzle.day, pgettext("date format", "j F"))
         # Translators: The date is a day and a month, such as "4 January".
-        return _("Puzzle of %(date)s") % {"date": date_format(puzzle.day, "MONTH_DAY_FORMAT")}
+        return _("Puzzle of %(date)s") % {"date": day_and_month}
     return NUMBERED[puzzle.difficulty] % {"number": puzzle.number}

@@ -44,7 +44,8 @@ def show_picture(request: HttpRequest, game: str, which: str) -> HttpResponse:
     puzzle, result = serving.by_slug(game, which), Result.from_link(request.GET.get("result", ""))
     with translation.override("en"):  # The typeface lacks the letters of many languages.
         detail = result.in_words if result else WORDINGS[game].goal(puzzle.problem)
-        card = picture.Card(game, names.name_of(puzzle), detail, figures=())
+        tries = (*(False for _ in result.misses), True) if result else ()
+        card = picture.Card(game, names.name_of(puzzle), detail, figures=(), tries=tries)
     response = HttpResponse(picture.draw(card), content_type="image/png")
     patch_cache_control(response, public=True, max_age=int(days.DAY.total_seconds()))
     return response

@@ -15,6 +15,7 @@ from accounts.crests import crest_of
 SIZE = (1200, 630)
 MARGIN = 56
 TEXT, MUTED, ACCENT, OUTLINE = "#e8eef7", "#b9c6d8", "#ffb547", "#0b1018"
+GOOD, BAD = "#5fd8a0", "#ff8577"
 # Pillow does not smooth a polygon's edges, so a crest is drawn this many times too large and then shrunk.
 OVERSAMPLING = 4
 
@@ -37,6 +38,8 @@ class Card:
     headline: str
     detail: str
     figures: tuple[Figure, ...]
+    # In place of the figures, a puzzle's result has a square for each try, which was right or wrong.
+    tries: tuple[bool, ...] = ()
 
 
 @lru_cache(maxsize=32)
@@ -48,6 +51,8 @@ def draw(card: Card) -> bytes:
     column = min(250, width // max(1, len(card.figures)))
     for position, figure in enumerate(card.figures):
         _draw_figure(picture, figure, centre=MARGIN + column * position + column // 2, column=column)
+    for position, is_right in enumerate(card.tries):
+        _draw_try(pen, left=MARGIN + 136 * position, is_right=is_right)
     file = io.BytesIO()
     picture.save(file, "PNG", compress_level=3)
     return file.getvalue()
@@ -65,6 +70,14 @@ def _drawable_character(character: str) -> str:
         if candidate <= "ÿ" or candidate in "Œœ’„“”–…":
             return candidate
     return "·"
+
+
+def _draw_try(pen: ImageDraw.ImageDraw, *, left: int, is_right: bool) -> None:
+    top, side = 400, 116
+    pen.rounded_rectangle((left, top, left + side, top + side), radius=24, fill=GOOD if is_right else BAD)
+    tick, cross = [[(28, 60), (50, 82), (88, 36)]], [[(34, 34), (82, 82)], [(82, 34), (34, 82)]]
+    for stroke in tick if is_right else cross:
+        pen.line([(left + x, top + y) for x, y in stroke], fill=OUTLINE, width=14, joint="curve")
 
 
 def _draw_figure(picture: Image.Image, figure: Figure, *, centre: int, column: int) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from games.bots.outpost18.finish import winning_plan
 from games.rules.base import Viewer
 from games.rules.outpost18.actions import Action, Attack, Destroy, EndTurn, Play
+from games.rules.outpost18.cards import Cards
 from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import Position
 from puzzles.setters.base import ANY_TABLE, YOU, Goal, Hint, Problem, Setter, Verdict
@@ -35,7 +36,9 @@ class Outpost18Setter(Setter):
             return None
         if solved.line is None:
             return None
-        return Problem(state, Goal("win"), solved.line, _hint(solved.line), round(1 / solved.blind_chance))
+        return Problem(
+            state, Goal("win"), solved.line, _hint(rules.cards, solved.line), round(1 / solved.blind_chance)
+        )
 
     def judge(self, rules: Outpost18, state: Position, goal: Goal, actions: Sequence[Action]) -> Verdict:
         """The turn is never really ended, because its draw would show hidden cards."""
@@ -53,7 +56,11 @@ def is_obvious(step: Step) -> bool:
     return isinstance(step, Destroy) or (isinstance(step, Attack) and not step.discard)
 
 
-def _hint(line: Sequence[Step]) -> Hint:
-    """The last use that the solution makes of the hand, which is the one that is hardest to foresee."""
-    step = next(step for step in reversed(line) if not is_obvious(step))
-    return Hint(step.role if isinstance(step, Play) else "discard", step.card)
+def _hint(cards: Cards, line: Sequence[Step]) -> Hint:
+    """The first use that the solution makes of the hand. Launching a hyperdrive is the least telling one."""
+    uses = [
+        Hint(step.role if isinstance(step, Play) else "discard", step.card)
+        for step in line
+        if not is_obvious(step)
+    ]
+    return min(uses, key=lambda use: use.code == "ship" and cards[str(use.subject)].hyperdrive)
