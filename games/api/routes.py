@@ -7,7 +7,7 @@ from ninja import Query, Router
 from ninja.errors import AuthenticationError
 
 from accounts.api_auth import PUBLIC, PlayerRequest, ReaderRequest, reader
-from accounts.http import client_address
+from accounts.http import asker
 from core import limits
 from core.api import Page, Paging
 from games.api.schemas import (
@@ -106,9 +106,7 @@ def list_moves(
 def export_match(request: ReaderRequest, match_id: UUID, code: str = "") -> Any:
     """A match that is over, as the file that `outpost verify` reads."""
     access.require_access(match_id, reader(request), code)
-    user = reader(request)
-    asker = user.pk if user else client_address(request)
-    limits.spend_on_reading(asker, moves=seen.read(match_id, None).steps)
+    limits.spend_on_reading(asker(request, reader(request)), moves=seen.read(match_id, None).steps)
     return RECORDS.dump(export(match_id))
 
 

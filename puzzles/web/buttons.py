@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
 from accounts import guests, resume
-from accounts.http import client_address, reader
+from accounts.http import asker, reader
 from core import limits
 from core.http import go_to, is_from_script, wants_no_drawing
 from core.refusals import Refusal
@@ -45,7 +45,7 @@ def button(action: View) -> View:
 
 @button
 def draft(request: HttpRequest, puzzle: Puzzle) -> HttpResponse:
-    limits.MOVES.spend(request.user.pk or client_address(request))
+    limits.MOVES.spend(asker(request, reader(request)))
     plan = puzzle.rules.actions.load(_read(request, puzzle, as_draft=True))
     SETTERS[puzzle.game].preview(puzzle.rules, puzzle.problem.state, plan)
     if wants_no_drawing(request):
