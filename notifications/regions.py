@@ -24,7 +24,7 @@ DELIVERIES_SHOWN = 30
 def _counts(watches: Sequence[Watch]) -> Iterator[Stamp]:
     """The decisions that are due, and the unread notices."""
     viewers = stamps.viewers(watches)
-    due = Counter(user_id for user_id, _ in stamps.decisions_due(viewers))
+    due = Counter(user_id for user_id, _ in stamps.matches_due(viewers))
     unread: Counter[int | None] = Counter()
     if by_kind := _unread_by_kind(viewers):
         preferences = {row.user_id: row for row in _preferences(viewers)}

@@ -19,6 +19,8 @@ RESULTS = 4
 LISTED = 50
 # A room that never started, or a match that was voided.
 CLOSED = Q(status=Status.CANCELLED) & (Q(started_at=None) | Q(ending="voided"))
+# The seats that have something to decide. Nobody can move in a damaged match.
+HAS_TO_DECIDE = Q(deadline_at__isnull=False, match__is_damaged=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,7 @@ def _with_a_lost_seat(host: User) -> QuerySet[Match]:
 
 def decisions_due(user: User) -> QuerySet[Seat]:
     """The player's seats that have something to decide, most urgent first."""
-    return user.seats.filter(deadline_at__isnull=False, match__is_damaged=False).order_by("deadline_at")
+    return user.seats.filter(HAS_TO_DECIDE).order_by("deadline_at", "pk")
 
 
 def open_rooms(reader: User | None) -> list[SeenMatch]:

@@ -34,7 +34,7 @@ def match_stamps(watches: Sequence[Watch]) -> Iterator[MatchStamp]:
     for seat in _seats_of_matches({UUID(watch.key) for watch in watches}):
         tables[str(seat.match_id)].append(seat)
     due: defaultdict[int | None, set[str]] = defaultdict(set)
-    for user_id, match_id in decisions_due(viewers(watches)):
+    for user_id, match_id in matches_due(viewers(watches)):
         due[user_id].add(str(match_id))
     # The room of a games night begins with no seats, and a damaged match may have lost them.
     seatless = {UUID(watch.key) for watch in watches if not tables[watch.key]}
@@ -104,12 +104,9 @@ def _seats_of_matches(match_ids: set[UUID]) -> QuerySet[Seat, Any]:
 
 
 @compiled
-def decisions_due(user_ids: set[int]) -> QuerySet[Seat, Any]:
-    return (
-        Seat.objects.filter(user__in=user_ids, deadline_at__isnull=False)
-        .order_by()
-        .values_list("user", "match")
-    )
+def matches_due(user_ids: set[int]) -> QuerySet[Seat, Any]:
+    """A player's id and a match's id, for each match in which one of these players has to decide."""
+    return Seat.objects.filter(lists.HAS_TO_DECIDE, user__in=user_ids).order_by().values_list("user", "match")
 
 
 @compiled

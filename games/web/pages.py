@@ -49,8 +49,7 @@ ROOMS = regions.register(
 @login_required
 def next_match(request: SignedInRequest) -> HttpResponse:
     """The most urgent match. From one that is still due it is the next in line, so each gets its turn."""
-    due = lists.decisions_due(request.user).order_by("deadline_at", "pk")
-    codes = list(due.values_list("match__code", flat=True))
+    codes = list(lists.decisions_due(request.user).values_list("match__code", flat=True))
     left = access.normal_code(request.GET.get("after", ""))
     if left in codes:
         codes = codes[codes.index(left) + 1 :] + codes[: codes.index(left)]

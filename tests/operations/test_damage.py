@@ -1,5 +1,7 @@
 """Each kind of damage against every page and job."""
 
+import re
+
 import pytest
 from django.conf import settings
 from django.core.management import CommandError, call_command
@@ -136,6 +138,19 @@ def test_a_page_that_fails_marks_its_match_for_every_list(ann, bob, staff):
     match = damaged_match(ann, bob, "bad round scores")
     browser_of(bob).get(match.get_absolute_url())
     assert_shown_as_damaged(match, ann, staff)
+
+
+def test_a_damaged_match_is_not_counted_among_the_moves_that_are_due(ann, bob):
+    sound, damaged = start(ann, bob), start(ann, bob)
+
+    def counts():
+        page = browser_of(ann).get(sound.get_absolute_url()).text
+        return re.findall(r"(?:Your move|Next match) · (\d)", page)
+
+    assert counts() == ["2", "1"]
+    damage.add_a_move(damaged)
+    audit.inspect(damaged.id)
+    assert counts() == ["1"]
 
 
 def test_a_move_that_the_database_refuses_for_damage_is_no_outage(clock, ann, bob):
