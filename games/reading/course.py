@@ -9,10 +9,9 @@ from django.db.models import QuerySet
 
 from core.compiled import compiled
 from games.models import Move, Round, sql
-from games.models.seat import table_of
+from games.models.seat import opening_of
 from games.reading.seen import SeenMatch
 from games.reading.soundness import loading
-from games.rules import log
 from games.rules.base import ENDINGS_BY_LEAVING
 
 
@@ -64,13 +63,12 @@ class Course:
 def read(match: SeenMatch) -> Course:
     """This takes three queries, and folds none of the log."""
     [(row, seats)] = sql.read_with_seats([match.id])
-    opening = log.opening(match.rules, match.rules.options.load(row.options), table_of(row, seats))
     closed = [Standing(number, step, tuple(scores)) for number, step, scores in _closed_rounds(match.id)]
     departures = [
         Departure(in_round, step, entry["kind"], tuple(entry["seats"]))
         for in_round, step, entry in _departures(match.id)
     ]
-    return Course.of(match, opening.state, closed, departures)
+    return Course.of(match, opening_of(row, seats).state, closed, departures)
 
 
 @compiled

@@ -52,7 +52,7 @@ class Board(ABC):
     def draw(self, scene: Scene) -> dict[str, Any]:
         """The context of board.html."""
 
-    def draw_round(self, match: SeenMatch, *rounds: SeenRound) -> dict[str, Any]:
+    def draw_round(self, match: SeenMatch, past: SeenRound) -> dict[str, Any]:
         """The context of round.html, for a board that loads its earlier rounds on demand."""
         return {}
 

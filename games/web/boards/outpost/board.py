@@ -89,14 +89,13 @@ class OutpostBoard(Board):
         orders = (view.orders[seat] if seat is not None else None) or (0,) * len(view.regions)
         army = view.armies[seat] if seat is not None else 0
         typed = scene.typed.getlist("soldiers") if scene.typed else []
-        fought = _last_fought(scene.rounds[-2:])
+        # A replay shows the battles only at the step that fought them.
+        fought = _last_fought(scene.moves[-1:] if scene.is_replay else scene.rounds[-2:])
         island = island_of(match.id, view.round, view.regions)
-        # A replay shows the battles at the step that fought them, and otherwise the round being planned.
-        shown = _last_fought(scene.moves[-1:]) if scene.is_replay else fought
         return {
             "view": view,
             "island": island,
-            "postings": _postings(match, island, view, orders, typed),
+            "postings": _postings(match, island, view, army, orders, typed),
             "is_locked": seat is not None and view.locked[seat],
             "unplayed": ", ".join(typed) if _is_form_stale(scene) else "",
             "army": army,
@@ -105,15 +104,13 @@ class OutpostBoard(Board):
             "presets": _presets(view, seat, fought) if match.decision and seat is not None else {},
             "commanders": list(zip(match.seats, view.armies, view.locked, strict=True)),
             "just_left": [rival for rival in match.rivals if _left_this_round(rival, scene, view)],
-            "reveal": reveal(shown, match.seats, match.id) if shown else None,
+            "reveal": reveal(fought, match.seats, match.id) if fought else None,
             "is_replay": scene.is_replay,
-            "fought_rounds": range(scene.rounds[0].number, fought.round + 1) if fought else (),
-            "chart": _chart(match, scene.rounds) if scene.rounds and not scene.is_replay else None,
-            "announcement": round_summary(fought, match.seats) if fought and not scene.is_replay else "",
+            **(_story_so_far(scene, fought) if fought and not scene.is_replay else {}),
         }
 
-    def draw_round(self, match: SeenMatch, *rounds: SeenRound) -> dict[str, Any]:
-        fought = _last_fought(rounds)
+    def draw_round(self, match: SeenMatch, past: SeenRound) -> dict[str, Any]:
+        fought = _last_fought([past])
         return {"reveal": reveal(fought, match.seats, match.id)} if fought else {}
 
     def read(self, match: SeenMatch, form: QueryDict, *, as_draft: bool) -> Any:
@@ -141,11 +138,10 @@ class OutpostBoard(Board):
 
 
 def _postings(
-    match: SeenMatch, island: Island, view: View, orders: Sequence[int], typed: Sequence[str]
+    match: SeenMatch, island: Island, view: View, army: int, orders: Sequence[int], typed: Sequence[str]
 ) -> list[Posting]:
     """A field shows what was typed in a refused form, and otherwise the saved order."""
     shown = [*typed, *map(str, orders[len(typed) :])]
-    army = 0 if match.viewer.seat is None else view.armies[match.viewer.seat]
     others = [
         (seat, sent)
         for seat, sent in zip(match.seats, view.orders, strict=True)
@@ -161,6 +157,16 @@ def _postings(
         )
         for at, region in enumerate(island.regions)
     ]
+
+
+def _story_so_far(scene: Scene, latest: Fought) -> dict[str, Any]:
+    """What a match's own page shows of its earlier rounds. Once it is over, the result has the chart."""
+    match = scene.match
+    return {
+        "fought_rounds": range(scene.rounds[0].number, latest.round + 1),
+        "chart": None if match.ended_at else _chart(match, scene.rounds),
+        "announcement": round_summary(latest, match.seats),
+    }
 
 
 def _presets(view: View, seat: int, fought: Fought | None) -> dict[str, str]:
