@@ -1,5 +1,6 @@
 // What a match's page does each time that it is drawn again.
 
+import { announceNewsOf } from "./announcer.js";
 import "./answers.js";
 import "./buttons.js";
 import "./chat.js";
@@ -10,11 +11,10 @@ import { setTitle } from "./title.js";
 
 const match = () => document.getElementById("match");
 const loadedGame = match().dataset.game;
-let announced = match().dataset.announce;
 
 whenRedrawn("match", () => {
-  const { game, title, announce } = match().dataset;
+  const { game, title } = match().dataset;
   if (game !== loadedGame) location.reload(); // The host chose the other game, which has its own styles.
   setTitle(title);
-  if (announce !== announced) document.getElementById("announcer").textContent = announced = announce;
 });
+announceNewsOf("match");

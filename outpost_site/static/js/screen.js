@@ -1,5 +1,6 @@
 // The big screen. It goes from match to match without leaving the page, because leaving would end full screen.
 
+import { announceNewsOf } from "./announcer.js";
 import { holding } from "./live.js";
 import { morph, whenRedrawn } from "./morph.js";
 import { ask, fieldsOf, leaveExpiredPage } from "./requests.js";
@@ -15,7 +16,6 @@ const [PLAIN_WIDTH, PLAIN_HEIGHT] = [1280, 720];
 
 const screen = () => document.getElementById("screen");
 const loadedGame = screen().dataset.game;
-let announced = screen().dataset.announce;
 let isAsking = false;
 let resultShownAt = null;
 
@@ -53,14 +53,14 @@ function setStyles() {
 
 whenRedrawn("screen", () => {
   setStyles();
-  const { game, address, announce } = screen().dataset;
+  const { game, address } = screen().dataset;
   if (address !== location.pathname) {
     history.replaceState(null, "", address);
     resultShownAt = null;
   }
   if (game !== loadedGame) location.reload(); // The host chose the other game, which has its own styles.
-  if (announce !== announced) document.getElementById("announcer").textContent = announced = announce;
 });
+announceNewsOf("screen");
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -1,10 +1,5 @@
 // Tells a screen reader when a tournament's page has news.
 
-import { whenRedrawn } from "./morph.js";
+import { announceNewsOf } from "./announcer.js";
 
-const news = () => document.getElementById("tournament").dataset.announce;
-let announced = news();
-
-whenRedrawn("tournament", () => {
-  if (news() !== announced) document.getElementById("announcer").textContent = announced = news();
-});
+announceNewsOf("tournament");
