@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.utils import translation
 from django.utils.cache import patch_cache_control
 
-from accounts.http import client_address, reader
+from accounts.http import asker, reader
 from core import limits
 from games.web.previews import picture
 from puzzles import days, progress, serving
@@ -40,7 +40,7 @@ def show(request: HttpRequest, game: str, which: str) -> HttpResponse:
 
 
 def show_picture(request: HttpRequest, game: str, which: str) -> HttpResponse:
-    limits.PICTURES.spend(client_address(request))
+    limits.PICTURES.spend(asker(request, None))
     puzzle, result = serving.by_slug(game, which), Result.from_link(request.GET.get("result", ""))
     with translation.override("en"):  # The typeface lacks the letters of many languages.
         detail = result.in_words if result else WORDINGS[game].goal(puzzle.problem)
