@@ -47,23 +47,29 @@ def play(rules: AnyRules, bots: Sequence[Bot], seed: str, **options: Any) -> Gam
 
 
 def duel(
-    rules: AnyRules, bot: Bot, rival: Bot, games: int = GAMES, label: str = "arena"
+    rules: AnyRules, bot: Bot, rival: Bot, games: int = GAMES, label: str = "arena", **options: Any
 ) -> list[tuple[Game, int]]:
     """Each game with the seat that `bot` had. Seats alternate."""
     return [
-        (play(rules, [rival, bot] if n % 2 else [bot, rival], f"{label} {n}"), n % 2) for n in range(games)
+        (play(rules, [rival, bot] if n % 2 else [bot, rival], f"{label} {n}", **options), n % 2)
+        for n in range(games)
     ]
 
 
 def score(played: Sequence[tuple[Game, int]]) -> str:
-    """The mean share of wins, with Wilson's 95% interval."""
-    mean, count, z = statistics.fmean(game.share(seat) for game, seat in played), len(played), 1.96
+    """The mean share of wins."""
+    return share_of(sum(game.share(seat) for game, seat in played), len(played))
+
+
+def share_of(part: float, count: int) -> str:
+    """A share, with Wilson's 95% interval."""
+    mean, z = part / count, 1.96
     middle, reach = (
         mean + z * z / (2 * count),
         z * math.sqrt(mean * (1 - mean) / count + z * z / (4 * count**2)),
     )
     low, high = ((middle + sign * reach) / (1 + z * z / count) for sign in (-1, 1))
-    return f"{mean:.1%} ({low:.1%} to {high:.1%})"
+    return f"{mean:.1%} ({abs(low):.1%} to {high:.1%})"
 
 
 def calibration(forecasts: Iterable[tuple[float, float]]) -> str:
@@ -73,5 +79,5 @@ def calibration(forecasts: Iterable[tuple[float, float]]) -> str:
     for band in range(5):
         if inside := [pair for pair in pairs if min(4, int(pair[0] * 5)) == band]:
             given, won = map(statistics.fmean, zip(*inside, strict=True))
-            lines.append(f"| {20 * band} to {20 * band + 20}% | {len(inside):,} | {given:.0%} | {won:.0%} |")
+            lines.append(f"| {20 * band} to {20 * band + 20}% | {len(inside):,} | {given:.1%} | {won:.1%} |")
     return "\n".join([*lines, "", f"Brier score: {statistics.fmean((a - b) ** 2 for a, b in pairs):.3f}"])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -11,6 +13,13 @@ def advised(page, task):
     return page.locator(".pointed")
 
 
+def take_the_hints(page):
+    expect(page.locator(".pointed")).to_be_visible()
+    while hint := re.search(r"Try (\d+|sending nobody) .*? region", page.locator("#advice").inner_text()):
+        page.locator(".pointed [name=soldiers]").fill(hint[1] if hint[1].isdigit() else "0")
+        expect(page.locator("#advice")).not_to_contain_text(hint[0])
+
+
 def test_following_the_advice_finishes_the_outpost_lesson_and_leads_to_a_review(site, visit):
     page = visit("/", site.players(1)[0], "phone")
     button(page, "Learn Outpost").click()
@@ -18,18 +27,19 @@ def test_following_the_advice_finishes_the_outpost_lesson_and_leads_to_a_review(
     for region in (1, 2, 3):
         advised(page, "at least one soldier")
         answered(page, lambda region=region: soldiers(page).nth(region).fill("1"))
+    advised(page, "Try ")
+    take_the_hints(page)
     advised(page, "Lock in.").click()
     on_to_round(page, 2)
-    advised(page, "Send about half")
-    button(page, "Spread evenly").click()
-    advised(page, "Keep some soldiers at home").click()
-    advised(page, "Send about half")
-    soldiers(page).first.fill("20")
+    advised(page, "Share out your army")
+    answered(page, button(page, "Spread evenly").click)
+    take_the_hints(page)
     advised(page, "Lock in when").click()
     on_to_round(page, 3)
     advised(page, "The last round")
-    soldiers(page).first.fill("1")
-    button(page, "Lock in").click()
+    answered(page, button(page, "Spread evenly").click)
+    take_the_hints(page)
+    advised(page, "The last round").click()
     expect(button(page, "Lesson done")).to_be_visible()
     button(page, "Review").click()
     expect(page.get_by_text("The decisions that mattered most")).to_be_visible()

@@ -3,6 +3,7 @@
 from random import Random
 
 from games.bots.base import Sight
+from games.bots.outpost.chances import FITTED
 from games.bots.outpost.outcomes import payoffs
 from games.bots.outpost.plans import as_decision, generator, sample
 from games.bots.outpost.rivals import guess
@@ -18,4 +19,4 @@ def captain(sight: Sight[Outpost, View], random: Random) -> list[Allocate]:
     view, seat, rng = sight.view, sight.seat, generator(random)
     plans = sample(view, seat, PLANS, rng)
     guesses = guess(view, seat, (), GUESSES, rng)
-    return as_decision(plans[payoffs(view, seat, plans, guesses).mean(axis=0).argmax()])
+    return as_decision(plans[payoffs(view, seat, plans, guesses, FITTED).mean(axis=0).argmax()])

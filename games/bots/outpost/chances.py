@@ -27,8 +27,16 @@ class Model(NamedTuple):
         return shares
 
 
-# Printed by `python -m benchmarks.arena_outpost --fit`.
+# Printed by `python -m benchmarks.arena_outpost fit`. The opening book rests on the first, so a change to it
+# means solving the book again.
+IN_A_DUEL = Model(cushion=10, power=10, urgency=0)
+IN_A_CROWD = Model(cushion=40, power=8, urgency=20)
+# An earlier fit for all tables. The captain plays by it, so its strength stays the same through a refit.
 FITTED = Model(cushion=40, power=8, urgency=40)
+
+
+def model_for(view: View) -> Model:
+    return IN_A_DUEL if np.count_nonzero(view.armies) == 2 else IN_A_CROWD
 
 
 def rounds_left(view: View) -> int:
@@ -37,13 +45,17 @@ def rounds_left(view: View) -> int:
 
 
 def chances(rules: Outpost, view: View) -> list[float]:
-    return list(map(float, FITTED.chances(np.array(view.armies, dtype=float), rounds_left(view))))
+    return [chance_of(view, seat) for seat in range(len(view.armies))]
 
 
-def chances_after(view: View, armies: Array) -> Array:
+def chance_of(view: View, seat: int) -> float:
+    return float(model_for(view).chances(np.array(view.armies, dtype=float), rounds_left(view))[seat])
+
+
+def chances_after(view: View, armies: Array, model: Model | None = None) -> Array:
     """The chances if this round leaves these armies. The first axis is the seat."""
     if view.round != view.round_limit:
-        return FITTED.chances(armies, rounds_left(view) - 1)
+        return (model or model_for(view)).chances(armies, rounds_left(view) - 1)
     leaders = armies == armies.max(axis=0)
     shares: Array = leaders / leaders.sum(axis=0)
     return shares

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from games.bots.outpost.chances import chances_after
+from games.bots.outpost.chances import Model, chances_after
 from games.bots.outpost.plans import Array
 from games.bots.outpost.rivals import rivals_of
 from games.rules.outpost.battle import MAX_ARMY
@@ -10,9 +10,9 @@ from games.rules.outpost.rewards import REWARDS
 from games.rules.outpost.values import View
 
 
-def payoffs(view: View, seat: int, plans: Array, guesses: Array) -> Array:
+def payoffs(view: View, seat: int, plans: Array, guesses: Array, model: Model | None = None) -> Array:
     """The seat's chance to win the match, by guess and plan."""
-    chances: Array = chances_after(view, armies_after(view, seat, plans, guesses))[0]
+    chances: Array = chances_after(view, armies_after(view, seat, plans, guesses), model)[0]
     return chances
 
 

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from core.sentences import Sentence, plural_sentence, sentence
 from games.bots.base import Reason
-from games.bots.outpost.plans import Array, worth
-from games.rules.outpost.rewards import REWARDS
+from games.bots.outpost.causes import find_reasons
+from games.bots.outpost.plans import Array, Mix
+from games.bots.outpost.yardstick import Yardstick
+from games.rules.outpost.rewards import REWARDS, RewardId
 from games.rules.outpost.values import View
 
 # A released name. The sentences use `_REGION_NAMES`.
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-# A smaller change in the chance to take a region is not given as a reason.
+# A smaller change in the chance to take a region is not given as a reason for praise.
 NOTICEABLE = 0.1
 
 # The first is for a region whose reward is the only one of its kind. The others tell equal rewards apart.
@@ -32,7 +33,8 @@ _REGION_NAMES = (
     sentence("the tenth %(reward)s region"),
 )
 
-# Stored reviews hold these codes and their values, so neither may change. "It" is the better allocation.
+# Stored reviews hold these codes and their values, so neither may change, and a code that the coach no
+# longer gives stays here. "It" is the better allocation.
 _SENTENCES = {
     "sound": sentence("No allocation does clearly better against what the rivals were likely to send."),
     "more_likelier": plural_sentence(
@@ -106,46 +108,62 @@ _SENTENCES = {
     "more_at_home": plural_sentence(
         "That keeps %(count)s more safe at home.", "That keeps %(count)s more safe at home.", count=0
     ),
+    "more_tied": plural_sentence(
+        "It sends %(count)s soldier to %(region)s instead of %(instead)s, to match a force that a rival is "
+        "likely to send. After a tie, nobody takes the reward.",
+        "It sends %(count)s soldiers to %(region)s instead of %(instead)s, to match a force that a rival is "
+        "likely to send. After a tie, nobody takes the reward.",
+        count=0,
+    ),
+    "fewer_risked": plural_sentence(
+        "It sends %(count)s soldier to %(region)s instead of %(instead)s, so that fewer die there when a "
+        "rival sends more.",
+        "It sends %(count)s soldiers to %(region)s instead of %(instead)s, so that fewer die there when a "
+        "rival sends more.",
+        count=0,
+    ),
+    "fewer_shrunk": plural_sentence(
+        "It sends %(count)s soldier to %(region)s instead of %(instead)s, since one in five survivors there "
+        "does not come back.",
+        "It sends %(count)s soldiers to %(region)s instead of %(instead)s, since one in five survivors there "
+        "does not come back.",
+        count=0,
+    ),
+    # These praise the allocation that was played.
+    "good_likelier": plural_sentence(
+        "Sending %(count)s soldier to %(region)s takes it about %(takes)s%% of the time, where an ordinary "
+        "move takes it about %(took)s%% of the time.",
+        "Sending %(count)s soldiers to %(region)s takes it about %(takes)s%% of the time, where an ordinary "
+        "move takes it about %(took)s%% of the time.",
+        count=0,
+    ),
+    "good_fewer": plural_sentence(
+        "Sending only %(count)s soldier to %(region)s saves the others for better use. An ordinary move "
+        "sends about %(usual)s.",
+        "Sending only %(count)s soldiers to %(region)s saves the others for better use. An ordinary move "
+        "sends about %(usual)s.",
+        count=0,
+    ),
+    "good_nobody": sentence(
+        "Sending nobody to %(region)s saves the soldiers for better use. An ordinary move sends about "
+        "%(usual)s."
+    ),
+    "good_force": plural_sentence(
+        "Sending %(count)s soldier to %(region)s matters most here. An ordinary move sends about %(usual)s.",
+        "Sending %(count)s soldiers to %(region)s matters most here. An ordinary move sends about %(usual)s.",
+        count=0,
+    ),
 }
 
 
-def find_reasons(view: View, played: Array, better: Array, guesses: Array) -> list[Reason]:
-    """Names the region where more soldiers help most, and the one that gives up the most."""
-    strongest = guesses.max(axis=1)
-    # The chance to take each region, with the orders that were played and with the better ones.
-    took, takes = (played > strongest).mean(axis=0), (better > strongest).mean(axis=0)
-
-    def about(region: int) -> dict[str, Any]:
-        return {
-            "reward": view.regions[region],
-            "ordinal": _ordinal(view, region),
-            "count": int(better[region]),
-            "instead": int(played[region]),
-            "took": round(100 * float(took[region])),
-            "takes": round(100 * float(takes[region])),
-        }
-
-    reasons = []
-    if (better > played).any():
-        gains = (takes - took) * worth(view.regions, int(better.sum()))
-        region = int(np.where(better > played, gains, -1).argmax())
-        change = "more" if played[region] else "some"
-        reasons.append(Reason(f"{change}_{_why_more(view, region, took, takes)}", about(region)))
-    if (better < played).any():
-        region = int((played - better).argmax())
-        change = "fewer" if better[region] else "nobody"
-        reasons.append(Reason(f"{change}_{_why_fewer(took[region], takes[region])}", about(region)))
-    spared = int(played.sum() - better.sum())
-    if spared > played.sum() / 5:
-        reasons.append(Reason("more_at_home", {"count": spared}))
-    return reasons
+def region_name(reward: RewardId, ordinal: int) -> Sentence:
+    return replace(_REGION_NAMES[ordinal], values={"reward": REWARDS[reward].name})
 
 
 def word(reason: Reason) -> Sentence:
     values = dict(reason.values)
     if "reward" in values:
-        reward = REWARDS[values["reward"]].name
-        values["region"] = replace(_REGION_NAMES[values["ordinal"]], values={"reward": reward})
+        values["region"] = region_name(values["reward"], values["ordinal"])
     return replace(_SENTENCES[reason.code], values=values)
 
 
@@ -153,25 +171,10 @@ def in_english(reasons: Iterable[Reason]) -> str:
     return " ".join(str(word(reason)) for reason in reasons)
 
 
-def explain(view: View, played: Array, better: Array, guesses: Array) -> str:
-    return in_english(find_reasons(view, played, better, guesses))
-
-
-def _why_more(view: View, region: int, took: Array, takes: Array) -> str:
-    if takes[region] - took[region] >= NOTICEABLE:
-        return "likelier"
-    if view.regions[region] == "times1_5" and takes[region] > 0.5:
-        return "multiplied"
-    return "dearer"
-
-
-def _why_fewer(took: float, takes: float) -> str:
-    if took < 0.35:
-        return "hopeless"
-    return "enough" if takes > 0.5 else "spared"
-
-
-def _ordinal(view: View, region: int) -> int:
-    """Which of the regions with its reward this is, counted from 1. It is 0 if there is no other."""
-    reward = view.regions[region]
-    return view.regions[: region + 1].count(reward) if view.regions.count(reward) > 1 else 0
+def explain(view: View, played: Array, better: Array, guesses: Array, seat: int | None = None) -> str:
+    """Without a seat, the plans are taken to be those of the first seat that could send both."""
+    if seat is None:
+        needed = max(1, played.sum(), better.sum())
+        seat = int(np.argmax(np.array(view.armies) >= needed))
+    yardstick = Yardstick(view, seat, Mix.evenly(better[None]), Mix.evenly(guesses))
+    return in_english(find_reasons(yardstick, played, better))

@@ -30,12 +30,13 @@ def guess(view: View, seat: int, past: Sequence[Fought], count: int, rng: Genera
         plans = sample(view, rival, count, rng)
         if past:
             repeats = rng.random((count, 1)) < len(past) / (len(past) + 0.5)
-            plans = np.where(repeats, _repeat(view, rival, past, count, rng), plans)
+            plans = np.where(repeats, repeated(view, rival, past, count, rng), plans)
         guesses.append(plans)
     return np.stack(guesses, axis=1)
 
 
-def _repeat(view: View, rival: int, past: Sequence[Fought], count: int, rng: Generator) -> Array:
+def repeated(view: View, rival: int, past: Sequence[Fought], count: int, rng: Generator) -> Array:
+    """Plans in which the rival repeats one of the past rounds, with the regions matched by their worth."""
     army = view.armies[rival]
     recalled = rng.integers(len(past), size=count)
     ranks = (-worth(view.regions, army)).argsort(kind="stable").argsort()

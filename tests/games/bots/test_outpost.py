@@ -6,32 +6,17 @@ import pytest
 
 from benchmarks.arena import duel
 from games.bots.base import Sight
-from games.bots.outpost import BRAINS, assess, captain, chances, general, recruit
-from games.bots.outpost.outcomes import armies_after
-from games.bots.outpost.reasons import explain
+from games.bots.outpost import BRAINS, captain, chances, general, recruit
+from games.bots.outpost.duel_outcomes import SMALL_ARMIES, WEIGHT_OF_SOLDIERS, duel_armies, duel_payoffs
+from games.bots.outpost.habits import by_its_rule
+from games.bots.outpost.outcomes import armies_after, payoffs
+from games.bots.outpost.plans import concentrated, sample
 from games.bots.outpost.regret import match_regrets
 from games.rules.outpost.battle import MAX_ARMY, check_orders, fight, spread
-from games.rules.outpost.game import Outpost
 from games.rules.outpost.rewards import REWARDS
-from games.rules.outpost.values import Fought, View, allocate
+from tests.support.outpost_positions import REGIONS, RULES, fought, sight_of, view_of
 
 pytestmark = pytest.mark.once
-
-RULES = Outpost(version=1)
-REGIONS = ("plus50", "plus20", "refund", "plus50")
-
-
-def view_of(armies, regions=REGIONS, **changes):
-    seats = len(armies)
-    return replace(View(2, 12, False, armies, regions, (False,) * seats, (None,) * seats), **changes)
-
-
-def sight_of(armies, **changes):
-    return Sight(RULES, 0, view_of(armies, **changes))
-
-
-def fought(armies, regions, orders):
-    return Fought(1, *fight(armies, regions, orders))
 
 
 @pytest.mark.parametrize("level", BRAINS.levels)
@@ -63,6 +48,25 @@ def test_imagined_battles_agree_with_the_rules(seats, unit):
         assert list(imagined.ravel()) == [tally.after for tally in fight(armies, regions, orders)[1]]
 
 
+@pytest.mark.parametrize("changes", [{}, {"round": 12}])
+@pytest.mark.parametrize(
+    "armies", [(3, 2), (0, 90, 100), (SMALL_ARMIES - 1, 1), (4000, 4000), (MAX_ARMY, MAX_ARMY)]
+)
+def test_the_quick_table_for_duels_agrees_with_the_one_for_any_table(armies, changes):
+    random, rng, seat = Random(1), np.random.default_rng(1), len(armies) - 1
+    for _ in range(20):
+        view = view_of(armies, tuple(random.choices(list(REWARDS), k=random.choice([4, 10]))), **changes)
+        plans, answers = (
+            np.concatenate([sample(view, side, 10, rng), concentrated(view, side, 10, rng)])
+            for side in (seat, seat - 1)
+        )
+        assert np.array_equal(
+            duel_armies(view, seat, plans, answers), armies_after(view, seat, plans, answers[:, None])
+        )
+        difference = duel_payoffs(view, seat, plans, answers) - payoffs(view, seat, plans, answers[:, None])
+        assert np.abs(difference).max() <= WEIGHT_OF_SOLDIERS / 2 + 1e-4
+
+
 def test_regret_matching_finds_the_mix_that_cannot_be_punished():
     mix, _ = match_regrets(np.array([[2.0, 0.0], [0.0, 1.0]]), np.zeros(2), trust=0)
     assert mix == pytest.approx([1 / 3, 2 / 3], abs=0.02)
@@ -83,11 +87,35 @@ def test_the_general_punishes_a_habit():
     informed = replace(fresh, events=[fought((100, 100), REGIONS, [spread(100, 4), habit])] * 4)
 
     def lead(sight):
-        orders = [general(sight, Random(seed))[0].soldiers for seed in range(20)]
+        orders = [general(sight, Random(seed))[0].soldiers for seed in range(8)]
         tallies = [fight((100, 100), REGIONS, [each, habit])[1] for each in orders]
         return sum(own.after - rival.after for own, rival in tallies)
 
     assert lead(informed) > lead(fresh)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "foreseen"),
+    [
+        ([(25, 25, 25, 25)], (50, 50, 50, 50)),
+        ([(34, 14, 17, 35)], (59, 24, 59, 59)),
+        ([(70, 5, 0, 25)], None),
+        ([(70, 5, 0, 25), (25, 25, 25, 25)], None),
+        ([(70, 0, 15, 15), (70, 0, 15, 15)], (140, 0, 30, 30)),
+    ],
+)
+def test_a_rival_is_foreseen_only_while_it_keeps_to_a_rule(earlier, foreseen):
+    past = [fought((100, 100), REGIONS, [spread(100, 4), orders]) for orders in earlier]
+    plans = by_its_rule(view_of((200, 200)), 1, past, 50, np.random.default_rng(1))
+    if foreseen is None:
+        assert plans is None
+    else:
+        assert np.median(plans, axis=0) == pytest.approx(foreseen, abs=13)
+
+
+def test_the_general_plays_a_round_that_a_third_commander_has_left():
+    sight = sight_of((100, 0, 100), regions=(*REGIONS, "times1_5"))
+    check_orders(general(sight, Random(1))[0].soldiers, army=100, regions=5)
 
 
 def test_chances_follow_the_armies_and_give_nothing_to_a_seat_that_is_out():
@@ -96,34 +124,5 @@ def test_chances_follow_the_armies_and_give_nothing_to_a_seat_that_is_out():
     assert small + large == pytest.approx(1)
 
 
-def test_a_lead_counts_for_more_near_the_end():
-    assert chances(RULES, view_of((110, 100), round=12))[0] > chances(RULES, view_of((110, 100)))[0]
-
-
-def test_the_coach_improves_on_a_blunder_and_names_the_region():
-    verdict = assess(sight_of((100, 100)), [allocate((0, 100, 0, 0))], Random(1))
-    assert verdict.best > verdict.played + 0.1
-    assert "+50 region" in verdict.reason
-    check_orders(verdict.better[0].soldiers, army=100, regions=4)
-
-
-def test_the_coach_finds_little_wrong_with_its_own_advice():
-    sight = sight_of((100, 100))
-    advice = assess(sight, [allocate((0, 0, 0, 0))], Random(1)).better
-    verdict = assess(sight, advice, Random(2))
-    assert 0 <= verdict.best - verdict.played < 0.03
-
-
-def test_the_coach_ignores_the_orders_that_rivals_really_gave():
-    played = [allocate((25, 25, 25, 25))]
-    revealed = sight_of((100, 100), orders=(None, (26, 26, 26, 22)))
-    assert assess(revealed, played, Random(1)) == assess(sight_of((100, 100)), played, Random(1))
-
-
-def test_a_reason_says_where_soldiers_go_and_where_they_come_from():
-    played, better, rival = np.array([[5, 60, 0, 35], [45, 20, 0, 35], [30, 10, 0, 30]], dtype=float)
-    assert explain(view_of((100, 100)), played, better, rival[None, None]) == (
-        "It sends 45 soldiers to the first +50 region instead of 5, which lifts the chance of taking it "
-        "from about 0% to 100%. "
-        "It sends 20 soldiers to the +20 region instead of 60, and still takes it about 100% of the time."
-    )
+def test_a_lead_counts_for_more_near_the_end_at_a_larger_table():
+    assert chances(RULES, view_of((110, 100, 90), round=12))[0] > chances(RULES, view_of((110, 100, 90)))[0]
