@@ -13,9 +13,10 @@ from benchmarks.arena_outpost_players import RULES
 from games.bots.base import Assessment, Bot, Sight
 from games.bots.outpost import BRAINS, assess
 from games.bots.outpost.causes import naming
-from games.bots.outpost.plans import Array, as_decision, generator, worth
+from games.bots.outpost.plans import Array, as_decision, generator
 from games.bots.outpost.yardstick import yardstick_for
 from games.rules.outpost.game import Outpost
+from games.rules.outpost.rewards import REWARDS
 from games.rules.outpost.values import Allocate, View
 
 # Games of each table size.
@@ -51,11 +52,16 @@ def blunders(view: View, seat: int) -> dict[str, Array]:
     army, largest_rival = view.armies[seat], max(np.delete(view.armies, seat))
     if abs(army - largest_rival) > LEVEL * max(army, largest_rival):
         return {}
-    poorest = np.eye(len(view.regions))[worth(view.regions, army).argmin()]
+
+    def to_the_poorest(force: int) -> Array:
+        """The poorest region is the one from which the fewest of this force would return if unopposed."""
+        returning = [REWARDS[region].applied_to(force) for region in view.regions]
+        return force * np.eye(len(returning))[np.argmin(returning)]
+
     return {
-        "everyone stays at home": 0 * poorest,
-        "the whole army goes to the poorest region": army * poorest,
-        "half goes to the poorest region and half stays at home": army // 2 * poorest,
+        "everyone stays at home": to_the_poorest(0),
+        "the whole army goes to the poorest region": to_the_poorest(army),
+        "half goes to the poorest region and half stays at home": to_the_poorest(army // 2),
     }
 
 
@@ -118,7 +124,7 @@ def time_a_long_review() -> float:
     """Seconds of CPU to judge 12 rounds in which 8 seats stay level and every decision is a mistake."""
     random, began = Random("review"), time.process_time()
     for number in range(1, 13):
-        regions = tuple(random.choices(["plus20", "plus50", "times1_5", "times0_8_plus20", "refund"], k=10))
+        regions = tuple(random.choices(list(REWARDS), k=10))
         view = View(number, 12, False, (100,) * 8, regions, (False,) * 8, (None,) * 8)
         for seat in range(8):
             assess(Sight(RULES, seat, view), as_decision(np.zeros(10)), random)

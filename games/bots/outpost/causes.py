@@ -1,5 +1,6 @@
 """Which differences between two plans move the chance, and how. Each is made alone and measured."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from games.bots.base import Reason
 from games.bots.outpost.plans import Array
 from games.bots.outpost.yardstick import Yardstick
+from games.rules.outpost.rewards import RewardId
 from games.rules.outpost.values import View
 
 MOST_REASONS = 3
@@ -18,9 +20,8 @@ SELDOM = 0.35
 
 def find_reasons(yardstick: Yardstick, played: Array, better: Array) -> list[Reason]:
     """Names the regions in which the better plan gains most, weightiest first."""
-    by_guess = {
-        int(region): _gains(yardstick, played, better, region) for region in np.flatnonzero(played != better)
-    }
+    changed = [region for region in range(len(played)) if played[region] != better[region]]
+    by_guess = {region: _gains(yardstick, played, better, region) for region in changed}
     gains = {region: max(0, each.sum()) for region, each in by_guess.items()}
     reasons, unexplained = [], sum(gains.values())
     for region in sorted(gains, key=lambda region: -gains[region])[:MOST_REASONS]:
@@ -64,29 +65,31 @@ def _gains(yardstick: Yardstick, played: Array, better: Array, region: int) -> A
 
 def _reason(yardstick: Yardstick, region: int, old: float, new: float, gains: Array) -> Reason:
     """Sorts the guesses by how the battle goes with either force, and names the kind that gains most."""
-    rival = _strongest(yardstick, region)
+    reward = yardstick.view.regions[region]
     took, takes = (chance_to_take(yardstick, region, np.array([force])) for force in (old, new))
-    if new > old:
-        more = "more" if old else "some"
-        kinds = {
-            f"{more}_likelier": (old <= rival) & (rival < new),
-            f"{more}_dearer": new < rival,
-            "more_tied": new == rival,
-        }
-        if yardstick.view.regions[region] == "times1_5":
-            kinds[f"{more}_multiplied"] = rival < old
-    else:
-        fewer = "fewer" if new else "nobody"
-        if took < SELDOM:
-            kinds = {f"{fewer}_hopeless": old <= rival}
-        else:
-            kinds = {"fewer_risked" if new else "nobody_spared": old < rival}
-        # Where both kinds have one sentence, they count together.
-        given_up = (new <= rival) & (rival <= old)
-        kinds[f"{fewer}_spared"] = given_up | kinds.get(f"{fewer}_spared", False)
-        if yardstick.view.regions[region] == "times0_8_plus20" and new:
-            kinds["fewer_shrunk"] = rival < new
+    by_code: dict[str, float] = defaultdict(float)
+    for rival, gain in zip(_strongest(yardstick, region), gains, strict=True):
+        code = _why_more(reward, old, new, rival) if new > old else _why_fewer(reward, old, new, rival, took)
+        by_code[code] += gain
     figures = {"count": int(new), "instead": int(old), "took": round(100 * took), "takes": round(100 * takes)}
-    return Reason(
-        max(kinds, key=lambda code: gains[kinds[code]].sum()), naming(yardstick.view, region) | figures
-    )
+    return Reason(max(by_code, key=lambda code: by_code[code]), naming(yardstick.view, region) | figures)
+
+
+def _why_more(reward: RewardId, old: float, new: float, rival: float) -> str:
+    """The code for what the larger force does better against this rival force."""
+    more = "more" if old else "some"
+    if new == rival:
+        return "more_tied"
+    if old <= rival < new:
+        return f"{more}_likelier"
+    return f"{more}_multiplied" if rival < old and reward == "times1_5" else f"{more}_dearer"
+
+
+def _why_fewer(reward: RewardId, old: float, new: float, rival: float, took: float) -> str:
+    """The code for what the smaller force does better. `took` is how often the larger one took the region."""
+    fewer = "fewer" if new else "nobody"
+    if rival < new:
+        return "fewer_shrunk" if reward == "times0_8_plus20" else "fewer_enough"
+    if old <= rival and took < SELDOM:
+        return f"{fewer}_hopeless"
+    return "fewer_risked" if old < rival and new else f"{fewer}_spared"

@@ -79,7 +79,7 @@ def concentrated(view: View, seat: int, count: int, rng: Generator) -> Array:
     """Random plans that send the whole army to one region, but for a few scouts or none."""
     army, regions = view.armies[seat], len(view.regions)
     most = np.floor((army / regions) ** rng.random((count, 1)) ** 2)
-    plans = np.floor(rng.random((count, regions)) * (np.minimum(most, army // regions) + 1))
+    plans: Array = np.floor(rng.random((count, regions)) * (np.minimum(most, army // regions) + 1))
     plans[np.arange(count), rng.integers(regions, size=count)] += army - plans.sum(axis=1)
     return plans
 

@@ -14,10 +14,10 @@ SHARES = np.array([0.15, 0.3, 0.5, 0.75, 1])
 
 def repair(yardstick: Yardstick, played: Array) -> Array:
     """Makes the best transfer until nothing is left to fault. Failing that, takes the nearest good plan."""
-    plan = played
+    plan: Array = played
     for _ in range(MOST_TRANSFERS):
         options = _transfers(yardstick, plan)
-        plan = options[yardstick.values(options).argmax()]
+        plan = np.array(options[yardstick.values(options).argmax()])
         if yardstick.cost(plan) < NEGLIGIBLE * yardstick.bar:
             return plan
     return nearest(played, yardstick.faultless(yardstick.mix.plans))
