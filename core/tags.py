@@ -18,6 +18,7 @@ register.filter("span", times.span)
 register.filter("instant", times.instant)
 register.filter("month", times.month)
 register.filter("percentage", translation.percentage)
+register.filter("worded", translation.translate)
 
 
 @register.filter

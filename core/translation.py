@@ -29,12 +29,12 @@ def require_offered(code: str) -> str:
 
 
 def translate(value: object) -> str:
-    """Whole numbers are grouped in thousands, and anything else is written as it is."""
+    """Numbers get the language's separators, and anything else is written as it is."""
     if isinstance(value, Refusal):
         return translate(value.sentence)
     if isinstance(value, Sentence):
         return value.fill(_translated_text(value), translate)
-    if type(value) is int and abs(value) >= 1000:
+    if type(value) is float or (type(value) is int and abs(value) >= 1000):
         return number_format(value, force_grouping=True)
     return str(value)
 

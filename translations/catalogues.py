@@ -123,7 +123,7 @@ def main(new_codes: list[str]) -> None:
         path.write_bytes(as_po(language))
         path.with_suffix(".mo").write_bytes(as_mo(language))
         left = sum(1 for message in language if message.id and not is_translated(message))
-        print(f"{path.relative_to(ROOT)}: {len(language):,} messages, {left:,} still to translate")
+        print(f"{path.parts[-3]}: {len(language):,} messages, {left:,} still to translate")
 
 
 if __name__ == "__main__":

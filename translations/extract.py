@@ -9,6 +9,7 @@ from babel.messages.extract import extract
 from django.utils.translation.template import templatize
 
 from core.refusals import Refusal
+from translations.borrowed import BORROWED
 
 ROOT = Path(__file__).resolve().parent.parent
 # Only operators and programmers read what the files whose paths start like this have to say.
@@ -54,6 +55,8 @@ def catalogue() -> Catalog:
         for line, message, comments, context in marked:
             place = (path.relative_to(ROOT).as_posix(), line)
             found.add(message, locations=[place], auto_comments=comments, context=context)
+    for text in BORROWED:
+        found.add(text, locations=[("translations/borrowed.py", None)])
     return found
 
 

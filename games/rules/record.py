@@ -139,10 +139,11 @@ def verify(record: Record) -> None:
                 raise Illegal("The match was already abandoned.", code="game_over")
             step = log.apply(rules, step.state, move.entry, table)
         except Illegal as error:
+            path = f"moves[{at}]"
             raise Illegal(
                 "%(path)s: %(refusal)s",
                 code="inconsistent_replay",
-                path=f"moves[{at}]",
+                path=path,
                 refusal=error.sentence,
             ) from None
         _expect(f"moves[{at}].events", move.events, rules.events.dump(step.events))

@@ -41,3 +41,4 @@ def test_the_wheel_serves_pages_and_styles_outside_the_checkout(tmp_path):
         assets = set(re.findall(r'"(/static/[^"#]+)', page.text))
         assert {Path(asset).suffix for asset in assets} >= {".css", ".js", ".svg", ".woff2"}
         assert {site.http.get(asset).status_code for asset in assets} == {200}
+        assert "Sprache" in site.http.get("/learn/", headers={"Accept-Language": "de"}).text

@@ -59,7 +59,7 @@ def disguise(text):
 def build(folder):
     """Writes the language where LOCALE_PATHS can find it. It has Django's and allauth's messages too."""
     language = Catalog(fuzzy=False)
-    for source in (*_libraries_catalogues(), catalogue()):
+    for source in (*libraries_catalogues(), catalogue()):
         for message in source:
             if message.id and message.context != "date format":
                 text = tuple(map(disguise, message.id)) if message.pluralizable else disguise(message.id)
@@ -70,7 +70,7 @@ def build(folder):
         write_mo(file, language)
 
 
-def _libraries_catalogues():
+def libraries_catalogues():
     homes = [Path(django.conf.__file__).parent]
     homes += [Path(apps.get_app_config(app).path) for app in ("auth", "humanize", "allauth")]
     for home in homes:

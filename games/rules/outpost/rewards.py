@@ -22,9 +22,11 @@ class Reward:
         """Only the refund has a word to translate. The others are figures, such as "×0.8 +20"."""
         if self.refund:
             return sentence("Refund ½")
-        times = f"×{float(self.times):g}" if self.times != 1 else ""
         plus = f"+{self.plus}" if self.plus else ""
-        return f"{times} {plus}".strip()
+        if self.times == 1:
+            return plus
+        # The factor is a value, so that it gets the reader's decimal mark.
+        return Sentence(f"×%(times)s {plus}".strip(), {"times": float(self.times)})
 
     @property
     def label(self) -> str:
