@@ -5,10 +5,11 @@ from django.utils.translation import gettext as _
 
 from core.qr import qr_svg
 from games.reading.seen import SeenMatch
-from games.web.previews import words
+from games.web.previews import serving, words
 from games.web.previews.words import Preview
 
 register = template.Library()
+register.filter("in_this_language", serving.in_this_language)
 register.filter("outcome", words.outcome)
 
 

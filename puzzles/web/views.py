@@ -2,12 +2,11 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import translation
-from django.utils.cache import patch_cache_control
 
 from accounts.http import asker, reader
 from core import limits
 from games.web.previews import picture
+from games.web.previews.serving import respond
 from puzzles import days, progress, serving
 from puzzles.setters.base import DIFFICULTIES
 from puzzles.web import cards, names, page
@@ -42,10 +41,10 @@ def show(request: HttpRequest, game: str, which: str) -> HttpResponse:
 def show_picture(request: HttpRequest, game: str, which: str) -> HttpResponse:
     limits.PICTURES.spend(asker(request, None))
     puzzle, result = serving.by_slug(game, which), Result.from_link(request.GET.get("result", ""))
-    with translation.override("en"):  # The typeface lacks the letters of many languages.
+
+    def word_card() -> picture.Card:
         detail = result.in_words if result else WORDINGS[game].goal(puzzle.problem)
         tries = (*(False for _ in result.misses), True) if result else ()
-        card = picture.Card(game, names.name_of(puzzle), detail, figures=(), tries=tries)
-    response = HttpResponse(picture.draw(card), content_type="image/png")
-    patch_cache_control(response, public=True, max_age=int(days.DAY.total_seconds()))
-    return response
+        return picture.Card(game, names.name_of(puzzle), detail, figures=(), tries=tries)
+
+    return respond(request, word_card, kept_seconds=int(days.DAY.total_seconds()))

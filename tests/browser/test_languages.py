@@ -53,6 +53,8 @@ def test_german_fits_a_narrow_phone(site, visit):
         for path in paths:
             page.goto(path)
             found[path] = page.evaluate(CUT_OFF)
+            expect(button(page, "Sprache")).to_be_visible()
+            assert page.locator(".sections").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
     assert found == {path: [] for path in found}
     page.locator("main button").first.evaluate("button => button.append(' Donaudampfschiff'.repeat(9))")
     assert page.evaluate(CUT_OFF) != []

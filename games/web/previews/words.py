@@ -3,16 +3,17 @@
 from dataclasses import dataclass, replace
 
 from django.templatetags.static import static
-from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from core.regions import digest
-from core.translation import ENGLISH, some_of
+from core.translation import some_of
 from core.urls import url_of
 from games.models import Status
 from games.narration import series
 from games.reading.seen import SeenMatch
 from games.web.boards import BOARDS
+from games.web.previews.serving import in_this_language
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +58,7 @@ def of_match(match: SeenMatch, *, is_replay: bool = False, summary: str = "") ->
     # Chat programs keep a picture by its address, so the address changes whenever the picture would.
     drawn_from = [match.status, match.rules.game, match.terms.seats, title, [s.name for s in match.seats]]
     picture = f"{url_of('preview', match.code)}?v={digest(drawn_from)}"
-    language = get_language()
-    return Preview(title, description, picture if language == ENGLISH else f"{picture}&language={language}")
+    return Preview(title, description, in_this_language(picture))
 
 
 def headline(match: SeenMatch) -> str:
