@@ -6,6 +6,7 @@ from uuid import UUID
 
 from allauth.account.decorators import reauthentication_required
 from allauth.account.models import EmailAddress
+from allauth.decorators import rate_limit
 from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
@@ -42,6 +43,7 @@ class DeleteForm(forms.Form):
 
 
 @login_required
+@rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def your_data(request: SignedInRequest) -> HttpResponse:
     form, user = DeleteForm(request.POST or None), request.user
     asks_provider = links.are_the_only_way_in(user)

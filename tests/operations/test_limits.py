@@ -118,6 +118,16 @@ def test_guessing_a_password_is_stopped(client, ann):
     assert ["Too many failed" in answer for answer in answers[-2:]] == [False, True]
 
 
+def test_guessing_a_password_at_the_form_that_deletes_an_account_is_stopped(ann):
+    ann.set_password("plum-orchard-9")
+    ann.save()
+    browser = browser_of(ann)
+    answers = [browser.post("/settings/data/", {"password": "guess"}) for _ in range(10)]
+    answers.append(browser.post("/settings/data/", {"password": "plum-orchard-9"}))
+    assert [answer.status_code for answer in answers] == [200] * 10 + [429]
+    assert browser.get("/settings/data/").status_code == 200
+
+
 def test_limits_let_everything_through_while_redis_is_down():
     cache = ForgivingRedisCache(f"redis://127.0.0.1:{free_port()}", {})
     assert (cache.add("key", 1), cache.incr("key"), cache.get("key", [])) == (True, 1, [])
