@@ -8,6 +8,7 @@ migrations, loads the rows, and migrates on, so a backup opens in every later ve
 import gzip
 import hashlib
 import json
+import os
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -44,6 +45,9 @@ def write(path: Path) -> int:
                 file.write(line)
                 count += isinstance(item, tuple)
             file.write(json.dumps({"sha256": digest.hexdigest()}).encode())
+        # The new file must be on the disk before it replaces an older one, or a power cut could lose both.
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
         draft.replace(path)
     return count
 
