@@ -82,6 +82,9 @@ class Terms(BaseModel):
     def reserve(self) -> int:
         return self.usual_reserve if self.reserve_seconds is None else self.reserve_seconds
 
+    def without_limits(self) -> "Terms":
+        return self.model_copy(update={"min_rating": None, "max_rating": None, "min_reliability": None})
+
     def for_a_rematch(self, seats: int | None = None) -> "Terms":
         return self.model_copy(update={"auto_start": True, "seats": seats or self.seats})
 

@@ -59,7 +59,8 @@ def _usual_terms(user: User, rival: User, game: str) -> Terms:
 
 def _as_a_duel(terms: Terms, user: User, rival: User) -> Terms:
     can_be_rated = user.kind == rival.kind and not rival.is_guest
-    no_limits = {"min_rating": None, "max_rating": None, "min_reliability": None}
-    return terms.for_a_rematch(seats=2).model_copy(
-        update={"rated": terms.rated and can_be_rated, **no_limits}
+    return (
+        terms.for_a_rematch(seats=2)
+        .without_limits()
+        .model_copy(update={"rated": terms.rated and can_be_rated})
     )

@@ -10,9 +10,6 @@ from games.models import Source
 from games.rules import rules_for
 from games.services import starter
 
-# The limits are for entering the tournament, and mean nothing to a match that has its players.
-NO_LIMITS = {"min_rating": None, "max_rating": None, "min_reliability": None}
-
 
 def hold_players(held: Held, drawn: Sequence[competition.Table]) -> bool:
     """Lock the accounts that are to be seated, so that no ban or deletion misses their new matches.
@@ -56,7 +53,8 @@ def _lineup(held: Held, table: competition.Table) -> starter.Lineup:
     tournament = held.tournament
     users = [user for number in table.players if (user := held.entrants[number].user)]
     return starter.Lineup(
-        terms=tournament.terms.model_copy(update={"seats": len(table.players), **NO_LIMITS}),
+        # The limits are for entering the tournament, and mean nothing to a match that has its players.
+        terms=tournament.terms.without_limits().model_copy(update={"seats": len(table.players)}),
         users=users,
         club=tournament.club.for_matches if tournament.club else None,
         tournament_id=tournament.pk,
