@@ -13,6 +13,7 @@ from accounts.models import User
 from clubs import finding, spreadsheet
 from clubs.models import Tournament
 from clubs.reading import access, log, seen
+from clubs.refusals import no_such_entrant
 from clubs.tournament_schemas import (
     Admission,
     Announcement,
@@ -31,7 +32,7 @@ from clubs.tournament_schemas import (
 )
 from clubs.tournaments import creating, delays, entries, holding, invitations, organising
 from core.api import Page, Paging
-from core.refusals import Illegal, NotAllowed, NotFound
+from core.refusals import Illegal, NotAllowed
 from games.api.schemas import MatchPage
 from games.models import Status
 from games.reading import lists
@@ -192,7 +193,7 @@ def remove_entrant(request: PlayerRequest, tournament_id: UUID, body: Removal) -
     holding.require_organiser(tournament, request.auth)
     entrant = tournament.entrants.filter(user=player).first() if player else None
     if entrant is None:
-        raise NotFound("There is no such entrant.", code="no_such_entrant")
+        raise no_such_entrant()
     organising.withdraw(
         tournament_id=tournament_id, user=request.auth, number=entrant.number, reason=body.reason
     )

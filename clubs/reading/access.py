@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from clubs.models.tournaments import Tournament
-from core.refusals import NotFound
+from clubs.refusals import no_such_tournament
 
 
 def visible_to(reader: User | None) -> QuerySet[Tournament]:
@@ -21,4 +21,4 @@ def find(tournament_id: UUID | str, reader: User | None) -> Tournament:
     try:
         return visible_to(reader).select_related("club", "organiser").get(pk=UUID(str(tournament_id)))
     except (ValueError, Tournament.DoesNotExist):
-        raise NotFound("There is no such tournament.", code="no_such_tournament") from None
+        raise no_such_tournament() from None

@@ -10,9 +10,10 @@ from django.shortcuts import redirect, render
 from accounts.http import SignedInRequest
 from clubs.reading import seen
 from clubs.reading.seen import SeenTournament
+from clubs.refusals import no_such_table
 from clubs.tournament_pages.acts import ACTS, Act, Correct
 from clubs.tournaments.holding import require_organiser
-from core.refusals import NotFound, Refusal
+from core.refusals import Refusal
 from core.translation import translate
 
 
@@ -36,7 +37,7 @@ def correct(request: SignedInRequest, tournament_id: UUID, table_id: int) -> Htt
     tournament = _as_organiser(request, tournament_id)
     table = next((one for one in tournament.tables if one.id == table_id and not one.is_bye), None)
     if table is None:
-        raise NotFound("There is no such table.", code="no_such_table")
+        raise no_such_table()
     act = Correct(request.POST or None, tournament, request.user, table)
     context = {"row": tournament.row, "act": act, "table": table}
     return _carry_out(request, act) or render(request, "tournaments/correct.html", context)

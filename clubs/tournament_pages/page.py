@@ -14,12 +14,12 @@ from clubs import competition, spreadsheet
 from clubs.models import Tournament
 from clubs.reading import access, lists, log, play, seen
 from clubs.reading.seen import SeenTournament
+from clubs.refusals import no_such_table
 from clubs.tournament_pages import next_step, panels, stamps, words
 from clubs.tournament_pages.view import View
 from clubs.tournaments import wording
 from core import regions
 from core.http import number_in
-from core.refusals import NotFound
 from core.regions import Region, Stamp, Watch
 from core.urls import url_of
 from games.models import Match
@@ -58,7 +58,7 @@ def go_to_table(request: HttpRequest, tournament_id: UUID, table_id: int) -> Htt
     user = reader(request)
     first_id = lists.match_at(access.find(tournament_id, user), table_id)
     if first_id is None:
-        raise NotFound("There is no such table.", code="no_such_table")
+        raise no_such_table()
     match_id = play.latest_game_ids([first_id])[first_id]
     require_access(match_id, user)
     return redirect(Match.objects.get(pk=match_id))

@@ -8,10 +8,10 @@ from clubs import competition
 from clubs.reading import charts, log, play
 from clubs.reading.seen import SeenTournament
 from clubs.reading.values import Result, SeenStanding
+from clubs.refusals import no_such_entrant
 from clubs.tournament_pages import words
 from clubs.tournament_pages.view import ENTRIES_A_PAGE, STANDINGS_A_PAGE, TABLES_A_PAGE, View, pages_of
 from clubs.tournaments import wording
-from core.refusals import NotFound
 
 FORM_LENGTH = 5
 MOST_ISLETS = 7
@@ -137,7 +137,7 @@ def log_entries(tournament: SeenTournament, view: View) -> dict[str, Any]:
 def record(tournament: SeenTournament, view: View) -> dict[str, Any]:
     standing = next((one for one in tournament.standings if one.entrant.number == view.entrant), None)
     if standing is None:
-        raise NotFound("There is no such entrant.", code="no_such_entrant")
+        raise no_such_entrant()
     ids = {result.table_id for result in tournament.results[view.entrant]}
     return {
         "standing": standing,

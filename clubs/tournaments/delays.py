@@ -12,8 +12,9 @@ from django.db.models import F, Q
 
 from accounts.models import User
 from clubs.models import LogEntry, Stage, Tournament
+from clubs.refusals import no_such_tournament
 from clubs.tournaments import changes, outcomes, timing
-from clubs.tournaments.holding import Held, hold, no_such_tournament, require_organiser
+from clubs.tournaments.holding import Held, hold, require_organiser
 from core import limits
 from core.refusals import Illegal, NotNow
 from core.times import duration_phrase

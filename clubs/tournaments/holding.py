@@ -14,8 +14,9 @@ from django.utils import timezone
 from accounts.models import User
 from clubs.competition import Competition
 from clubs.models import Entrant, LogEntry, Stage, Table, Tournament, competition_of
+from clubs.refusals import no_such_tournament
 from core import live
-from core.refusals import NotAllowed, NotFound, NotNow
+from core.refusals import NotAllowed, NotNow
 
 
 class Held:
@@ -88,10 +89,6 @@ class Held:
             self.tournament.version += 1
             live.publish(live.Hint(self.tournament.live_group, "rooms"))
         self.tournament.save()
-
-
-def no_such_tournament() -> NotFound:
-    return NotFound("There is no such tournament.", code="no_such_tournament")
 
 
 def may_organise(tournament: Tournament, user: User | None) -> bool:

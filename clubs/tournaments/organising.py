@@ -8,11 +8,12 @@ from uuid import UUID
 
 from accounts.models import User
 from clubs.models import Entrant, LogEntry, Table, Tournament
+from clubs.refusals import no_such_entrant, no_such_table
 from clubs.tournaments import changes, outcomes, progress, results, timing
 from clubs.tournaments.holding import as_organiser
 from clubs.tournaments.outcomes import Outcome
 from core import limits
-from core.refusals import Illegal, NotFound, NotNow
+from core.refusals import Illegal, NotNow
 from core.text import MESSAGE, clean_text
 
 LONGEST_ANNOUNCEMENT = 1000
@@ -42,7 +43,7 @@ def withdraw(*, tournament_id: UUID, user: User, number: int, reason: str = "") 
     with as_organiser(tournament_id, user) as held:
         held.require_unended()
         if (entrant := held.entrants.get(number)) is None:
-            raise NotFound("There is no such entrant.", code="no_such_entrant")
+            raise no_such_entrant()
         held.tournament.invitations.filter(user=entrant.user_id).delete()
         if entrant.left_because != Entrant.Leaving.ORGANISER:
             changes.withdraw(held, entrant, Entrant.Leaving.ORGANISER, actor=user, reason=_reason(reason))
@@ -61,7 +62,7 @@ def correct(
             held.require_unended()
         table = next((one for one in held.tables if one.pk == table_id), None)
         if table is None:
-            raise NotFound("There is no such table.", code="no_such_table")
+            raise no_such_table()
         outcome, before = Outcome(Table.Rule.CORRECTED, _checked_places(table, places)), table.places
         if table.rule == outcome.rule and before == outcome.places:
             return
