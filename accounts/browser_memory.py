@@ -1,13 +1,13 @@
 """What a browser may remember of the site."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_out
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 
-View = Callable[[HttpRequest], HttpResponse]
+from core.http import View
+
 HAS_SIGNED_OUT = "outpost.has_signed_out"
 
 

@@ -1,6 +1,5 @@
 """Which pages a guest may use. A page that is added to the settings is closed to them until it is listed."""
 
-from collections.abc import Callable
 
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
@@ -8,8 +7,7 @@ from django.shortcuts import render
 
 from accounts import guests
 from accounts.http import reader
-
-View = Callable[[HttpRequest], HttpResponse]
+from core.http import View
 
 # These set up ways into an account and ways to reach its owner, or they store files.
 CLOSED = ("/settings/", "/replays/upload/")

@@ -5,7 +5,6 @@ the browser's own. An account holds its player's choice, and a cookie holds a vi
 copies the account, for the pages that are drawn without the database and for after signing out.
 """
 
-from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -15,9 +14,8 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 
 from accounts.http import reader
 from accounts.models import User
+from core.http import View
 from core.translation import ENGLISH, offered
-
-View = Callable[[HttpRequest], HttpResponse]
 
 # Only programs and operators read these.
 ALWAYS_IN_ENGLISH = ("/api/", "/admin/", "/healthz", "/metrics")

@@ -11,6 +11,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from core.translation import ENGLISH
 
+View = Callable[[HttpRequest], HttpResponse]
+
 
 def in_english(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """For a view that gives a file for programs to read. Its refusals still come in the reader's language."""

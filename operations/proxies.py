@@ -1,15 +1,15 @@
 """Middleware for requests that come from a proxy or a load balancer."""
 
 import logging
-from collections.abc import Callable
 from functools import cache
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+from core.http import View
+
 logger = logging.getLogger(__name__)
 
-View = Callable[[HttpRequest], HttpResponse]
 PROBED_PATHS = ("/healthz", "/metrics")
 
 

@@ -1,6 +1,5 @@
 """The API under /api/v1, and the one shape of its errors."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +19,7 @@ from accounts.api_auth import PLAYER
 from clubs import club_api, tournament_api
 from coach import api as coach
 from core.api import Problem, problem
+from core.http import View
 from core.json_text import parse_json
 from core.refusals import Illegal, NotFound, Refusal, database_down
 from games.api import me
@@ -30,8 +30,6 @@ from matchmaking import api as matchmaking
 from notifications import api as notifications
 from people import api as people
 from puzzles import api as puzzles
-
-View = Callable[[HttpRequest], HttpResponse]
 
 
 class ObjectParser(Parser):
