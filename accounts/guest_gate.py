@@ -1,6 +1,5 @@
 """Which pages a guest may use. A page that is added to the settings is closed to them until it is listed."""
 
-
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -5,7 +5,6 @@ the browser's own. An account holds its player's choice, and a cookie holds a vi
 copies the account, for the pages that are drawn without the database and for after signing out.
 """
 
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
