@@ -1,5 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone, translation
@@ -19,8 +20,7 @@ def profile_settings(request: SignedInRequest) -> HttpResponse:
     form = ProfileForm(
         request.POST or None, instance=player, initial={"time_zone": timezone.get_current_timezone_name()}
     )
-    if form.is_valid():
-        player.save(update_fields=["username", "time_zone"])
+    if form.is_valid() and _save_profile(form):
         languages.choose(request.user, player.language)
         translation.activate(languages.language_for(request, player))
         if player.username != request.user.username:
@@ -28,6 +28,17 @@ def profile_settings(request: SignedInRequest) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("settings")
     return render(request, "accounts/settings.html", {"form": form})
+
+
+def _save_profile(form: ProfileForm) -> bool:
+    """False if someone else has taken the name since the form was checked. The form then says so."""
+    try:
+        with transaction.atomic():
+            form.instance.save(update_fields=["username", "time_zone"])
+    except IntegrityError:
+        form.add_error("username", _("That name is taken."))
+        return False
+    return True
 
 
 @login_required

@@ -2,6 +2,7 @@ import pytest
 from django.core.management import call_command
 
 from accounts import names
+from accounts.forms import ProfileForm
 from accounts.models import User
 from games.bots import BOTS
 from games.services.bots import TUTOR
@@ -52,3 +53,14 @@ def test_the_operators_commands_may_use_any_name():
     call_command("createsuperuser", "--noinput", "--username=admin")
     call_command("token", "general", "--create")
     assert User.objects.filter(username__in=["admin", "general"]).count() == 2
+
+
+def test_a_rename_that_loses_a_race_for_the_name_says_so(ann, bob, monkeypatch):
+    check = ProfileForm.is_valid
+
+    def check_and_be_overtaken(form):
+        return check(form) and User.objects.filter(pk=bob.pk).update(username="Marlow")
+
+    monkeypatch.setattr(ProfileForm, "is_valid", check_and_be_overtaken)
+    assert "That name is taken." in rename(ann, "Marlow").text
+    assert User.objects.get(pk=ann.pk).username == "Ann"
