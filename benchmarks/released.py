@@ -15,15 +15,23 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 
 
 @contextmanager
+def released_code() -> Iterator[Path]:
+    """A temporary folder that holds the released code."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", COMMIT], cwd=REPOSITORY, check=True, capture_output=True)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        yield Path(folder)
+
+
+@contextmanager
 def released_site(postgres: Postgres, **options: Any) -> Iterator[Site]:
     """A production stack on the released code, with a database of its own. `options` are `Site`'s."""
-    with tempfile.TemporaryDirectory() as folder:
-        code = Path(folder, "code")
-        code.mkdir()
-        archive = subprocess.run(["git", "archive", COMMIT], cwd=REPOSITORY, check=True, capture_output=True)
-        subprocess.run(["tar", "-x", "-C", code], input=archive.stdout, check=True)
-        with _site_on(code, postgres, Path(folder), options) as site:
-            yield site
+    with (
+        released_code() as code,
+        tempfile.TemporaryDirectory() as folder,
+        _site_on(code, postgres, Path(folder), options) as site,
+    ):
+        yield site
 
 
 @contextmanager

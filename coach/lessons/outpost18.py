@@ -17,8 +17,9 @@ from games.services.bots import TUTOR
 
 RULES = cast(Outpost18, rules_for("outpost18"))
 PLAYER = Player(hand=("falcon", "jackhammer", "ionblazer"), fleet=(Ship("helix", ready=True),))
-RIVAL = Player(hand=("lotus", "vessel"), upgrades=("magnet",))
-IN_PLAY = (*PLAYER.hand, "helix", *RIVAL.hand, *RIVAL.upgrades)
+# Against a rival with cards in hand, the early attack that the lesson teaches would be a mistake.
+RIVAL = Player(upgrades=("magnet",))
+IN_PLAY = (*PLAYER.hand, "helix", *RIVAL.upgrades)
 
 
 def advise(match: SeenMatch) -> Advice:

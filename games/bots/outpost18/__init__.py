@@ -3,8 +3,8 @@
 from games.bots.base import Brains
 from games.bots.outpost18.captain import captain
 from games.bots.outpost18.coach import assess
+from games.bots.outpost18.estimates import chances
 from games.bots.outpost18.general import general
-from games.bots.outpost18.odds import chances
 from games.bots.outpost18.recruit import recruit
 from games.bots.outpost18.wording import word
 

@@ -42,11 +42,11 @@ def imagine(cards: Cards, view: View, random: Random, held: Collection[str] = ()
 
 
 def deal(sight: Sight[Outpost18, View], random: Random, count: int) -> list[Position]:
-    held = _not_in_deck(sight)
+    held = not_in_deck(sight)
     return [imagine(sight.rules.cards, sight.view, random, held) for _ in range(count)]
 
 
-def _not_in_deck(sight: Sight[Outpost18, View]) -> set[str]:
+def not_in_deck(sight: Sight[Outpost18, View]) -> set[str]:
     """Any of these that the seat cannot see must be in the rival's hand."""
     known: set[str] = set()
     discards: set[str] = set()

@@ -1,46 +1,21 @@
 """Outpost 18's general."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from random import Random
-from statistics import fmean
 
 from games.bots.base import Sight
-from games.bots.outpost18.deals import deal
-from games.bots.outpost18.finish import winning_plan
-from games.bots.outpost18.odds import chance_after, standing
-from games.bots.outpost18.search import Plan, best_plans, outcome
+from games.bots.outpost18.linear import DEALS, HOPELESS, SHORTLIST, choose, mean_chance
+from games.bots.outpost18.planner import Heat, Planner
 from games.rules.outpost18.actions import Action
 from games.rules.outpost18.game import Outpost18
-from games.rules.outpost18.position import Position, View
+from games.rules.outpost18.position import View
 
-DEALS = 3
-SHORTLIST = 3
-# A plan this far behind the best at first sight, in log-odds, is not worth a closer look.
-HOPELESS = 0.4
+# All but `general` are here because version 1.0 had them here.
+__all__ = ["DEALS", "HOPELESS", "SHORTLIST", "choose", "general", "mean_chance"]
+
+HEATS = (Heat(plans=8, deals=12), Heat(plans=3, deals=36))
 
 
 def general(sight: Sight[Outpost18, View], random: Random) -> Sequence[Action]:
-    """Wins if it can. Otherwise tries its best plans against the rival's reply in several deals."""
-    return choose(sight.rules, deal(sight, random, DEALS), SHORTLIST).decision
-
-
-def choose(rules: Outpost18, deals: Sequence[Position], most: int) -> Plan:
-    if win := winning_plan(rules, deals[0]):
-        return win
-    plans = _shortlist(rules, deals[0])[:most]
-    if len(plans) == 1:
-        return plans[0]
-    return max(plans, key=lambda plan: mean_chance(rules, deals, plan.decision))
-
-
-def mean_chance(rules: Outpost18, deals: Sequence[Position], decision: Sequence[Action]) -> float:
-    return fmean(chance_after(rules, position, decision) for position in deals)
-
-
-def _shortlist(rules: Outpost18, position: Position) -> list[Plan]:
-    scored = best_plans(rules, position, standing, width=8, budget=500)
-    plans: dict[Hashable, Plan] = {}
-    for score, plan in scored:
-        if score >= scored[0][0] - HOPELESS:
-            plans.setdefault(outcome(plan), plan)
-    return list(plans.values())
+    """Wins if it can. Otherwise tries the network's best plans against the rival's reply in many deals."""
+    return Planner.of(sight, random).best_plan(HEATS).decision

@@ -1,4 +1,7 @@
-"""The chance to win, from two logistic models. `python -m benchmarks.arena_outpost18 fit` fits both."""
+"""Version 1.0's chance to win, from two logistic models, kept for the programs that import it.
+
+Today's bots and coach use `network.py`. The code that fitted `weights.json` is in that version's benchmarks.
+"""
 
 import json
 import math
@@ -6,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from operator import mul
 from pathlib import Path
-from random import Random
 
-from games.bots.outpost18.deals import imagine
+from games.bots.outpost18.estimates import ALL_BUT_CERTAIN
+from games.bots.outpost18.estimates import chances as chances
 from games.bots.outpost18.features import features
 from games.bots.outpost18.finish import winning_plan
 from games.bots.outpost18.search import Score, best_plans
@@ -16,13 +19,11 @@ from games.rules.base import Table
 from games.rules.dice import Dice
 from games.rules.outpost18.actions import Action
 from games.rules.outpost18.game import Outpost18
-from games.rules.outpost18.position import Position, View
+from games.rules.outpost18.position import Position
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WEIGHTS: dict[str, list[float]] = json.loads(WEIGHTS_FILE.read_text())
 
-# A win that is there for the taking can still be overlooked.
-ALL_BUT_CERTAIN = 0.99
 # These searches run for every plan in every deal, so they are small.
 REPLY_WIDTH = 2
 REPLY_BUDGET = 60
@@ -35,13 +36,6 @@ def weigh(weights: Sequence[float], values: Sequence[float]) -> float:
 def standing(rules: Outpost18, position: Position) -> float:
     """The active player's log-odds if they stop here, blind to the rival's hand."""
     return weigh(WEIGHTS["standing"], features(rules, position))
-
-
-def chances(rules: Outpost18, view: View) -> tuple[float, float]:
-    # The view shows both hands, so only the deck is shuffled, and the fixed seed hides its true order.
-    position = imagine(rules.cards, view, Random(0))
-    first = _chance(rules, position, 0, Table(2, Dice("chances")))
-    return first, 1 - first
 
 
 def chance_after(rules: Outpost18, deal: Position, decision: Sequence[Action]) -> float:

@@ -8,10 +8,14 @@ from core.sentences import Sentence, plural_sentence, sentence
 from games.bots.base import Reason
 from games.rules.outpost18.cards import RESOURCE_NAMES, name_of
 
-# "It" is the better plan, which the page shows just above.
+# "It" is the better plan, or the played one if that is praised. The page shows it just above.
 _SENTENCES = {
     "nothing_better": sentence("Nothing better was found."),
+    "close_enough": sentence("Nothing clearly better was found."),
     "wins_now": sentence("This wins on the spot."),
+    "found_win": sentence("This win was easy to miss: simply attacking with every ship falls short."),
+    "beats_ordinary": sentence("This is clearly better than what an ordinary player would do."),
+    "avoids_loss": sentence("An ordinary turn would have made it much easier for the rival to win at once."),
     "keep_hyperdrive": sentence(
         "Keeping %(cards)s rather than %(others)s holds on to a ship that can attack at once."
     ),
@@ -19,6 +23,16 @@ _SENTENCES = {
         "Keeping %(cards)s rather than %(others)s holds on to a defender for the core."
     ),
     "keep_for_station": sentence("Keeping %(cards)s rather than %(others)s suits the station better."),
+    "keep_ship": sentence(
+        "Keeping %(cards)s rather than %(others)s gives a better ship to launch next turn."
+    ),
+    "keep_for_later": sentence(
+        "Keeping %(cards)s rather than %(others)s is worth more in the turns to come."
+    ),
+    "risks_loss": sentence(
+        "After the turn played, about %(was)s in 10 of the rival’s possible hands win at once, "
+        "against %(now)s in 10 after the better one."
+    ),
     "core_in_danger": sentence(
         "The turn played left a core that falls to %(needed)s damage facing a fleet with %(power)s power."
     ),
@@ -45,16 +59,23 @@ _SENTENCES = {
         "That threatens to win next turn, with %(power)s power against %(count)s shields.",
         count=0,
     ),
-    "fewer_rival_upgrades": sentence("That cuts the rival’s upgrades to %(now)s instead of %(was)s."),
     "stronger_fleet": sentence("That leaves a fleet with %(now)s power for next turn instead of %(was)s."),
+    "cards_for_later": sentence("That leaves %(cards)s in hand for later."),
+    "adds_resources": sentence("That adds the resources of %(cards)s to the station."),
+    "adds_defender": sentence("That adds the shields and resources of %(cards)s to the station."),
+    "adds_draw": sentence("That adds the shields, resources and extra draw of %(cards)s to the station."),
+    "ships_for_later": sentence("That leaves %(cards)s in the fleet for a later attack."),
+    "rival_loses_upgrades": sentence("That takes %(cards)s out of the rival’s station."),
+    "rival_loses_ships": sentence("That takes %(cards)s out of the rival’s fleet."),
+    "holds_up": sentence("That holds up better against the likely replies."),
+    # Only reviews that are already stored have these.
+    "fewer_rival_upgrades": sentence("That cuts the rival’s upgrades to %(now)s instead of %(was)s."),
     "more_draws": plural_sentence(
         "That draws %(count)s card a turn instead of %(was)s.",
         "That draws %(count)s cards a turn instead of %(was)s.",
         count=0,
     ),
     "more_resources": sentence("That gives more %(resources)s for the ships’ abilities."),
-    "cards_for_later": sentence("That leaves %(cards)s in hand for later."),
-    "holds_up": sentence("That holds up better against the likely replies."),
 }
 
 # Only `in_english` uses these, and they are never translated.
