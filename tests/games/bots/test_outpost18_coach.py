@@ -110,7 +110,8 @@ def test_the_shares_of_the_causes_add_up_to_the_gap():
 
 def test_discarding_the_card_that_would_win_next_turn_is_explained_by_its_use():
     me = Player(("lotus", "magnet", "ionblazer", "junkrig"), (), fleet("centurion", "rockbreaker"))
-    found = judge(position(me, Player(), "discard"), Discard(("ionblazer",)))
+    rival = Player((), ("falcon", "vessel"), fleet("battlestar"))
+    found = judge(position(me, rival, "discard"), Discard(("ionblazer",)))
     assert (found.verdict, codes(found)) == ("mistake", ["keep_hyperdrive"])
     assert found.reasons[0].values["cards"] == ["ionblazer"]
 
