@@ -86,6 +86,10 @@ def open_rooms(reader: User | None) -> list[SeenMatch]:
     return _read(_free_rooms(reader).filter(private=False).order_by("-created_at")[:LISTED], reader)
 
 
+def has_finished_one(user: User, game: str) -> bool:
+    return Seat.objects.filter(user=user, match__game=game, match__status=Status.FINISHED).exists()
+
+
 def has_seat_for(match_id: UUID, user: User) -> bool:
     """Whether a room holds a seat for the player, or has a free one that they may take."""
     free = _free_rooms(user).filter(pk=match_id).exclude(removed=user).exclude(host__blocked=user)

@@ -59,13 +59,15 @@ def match_stamps(watches: Sequence[Watch]) -> Iterator[MatchStamp]:
 def talk_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
     """Only the players have a chat, and nobody else may learn even that something was said."""
     match_ids, user_ids = {UUID(watch.key) for watch in watches}, viewers(watches)
-    chats = {(str(match_id), user_id): rest for match_id, user_id, *rest in _chats(match_ids, user_ids)}
+    chats: defaultdict[tuple[str, int | None], list[Any]] = defaultdict(list)
+    for match_id, user_id, *by_one_author in _chats(match_ids, user_ids):
+        chats[str(match_id), user_id].append(by_one_author)
     notes = {
         (str(match_id), user_id): revision for match_id, user_id, revision in _notes(match_ids, user_ids)
     }
     for watch in watches:
         seat = (watch.key, watch.user_id)
-        yield (*chats.get(seat, ()), notes.get(seat, 0))
+        yield digest(sorted(chats[seat])), notes.get(seat, 0)
 
 
 def own_matches_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:
@@ -113,7 +115,9 @@ def matches_due(user_ids: set[int]) -> QuerySet[Seat, Any]:
 def _chats(match_ids: set[UUID], user_ids: set[int]) -> QuerySet[ChatMessage, Any]:
     readable = ChatMessage.objects.filter(match__in=match_ids, match__seats__user__in=user_ids)
     # The seats are numbered at the start, which gives the crests in the chat their colours.
-    by_reader = readable.values_list("match", "match__seats__user", "match__seats__number")
+    by_reader = readable.values_list(
+        "match", "match__seats__user", "author__username", "match__seats__number"
+    )
     return by_reader.annotate(Count("id"), Max("id"))
 
 

@@ -51,6 +51,13 @@ def level_name(level: str) -> str:
 
 
 @register.filter
+def level_with_strength(level: str) -> str:
+    """For a menu, where a rank alone would not tell a newcomer what is being chosen."""
+    menu = {"recruit": _("Recruit (easy)"), "captain": _("Captain (medium)"), "general": _("General (hard)")}
+    return menu.get(level) or level_name(level)
+
+
+@register.filter
 def deadline_reasons(reasons: Iterable[str]) -> str:
     return " ".join(str(DEADLINE_REASONS[reason]) for reason in reasons)
 

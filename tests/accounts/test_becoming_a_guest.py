@@ -38,6 +38,35 @@ def test_one_press_starts_a_match_and_a_repeat_finds_it(path):
     assert not guest.has_usable_password()
 
 
+ROOM = {"game": "outpost", "seats": 3, "turn_seconds": 60, "outpost-soldiers": 50, "outpost-round_limit": 5}
+
+
+def test_a_visitor_opens_a_room_as_a_guest_and_a_repeat_finds_it():
+    form = Client().get("/play/new/").text
+    assert ['name="name"' in form, 'name="rated"' in form, 'name="rivals"' in form] == [True, False, False]
+    assert not guests().exists()
+    first, second = (press("/play/new/?sent=key", name="Sam Lee", **ROOM) for _ in range(2))
+    room = Match.objects.get()
+    assert first.url == second.url == room.get_absolute_url()
+    assert get_user(first.client) == room.host == guests().get(username="Sam_Lee")
+
+
+@pytest.mark.parametrize("fault", [{"name": "ann"}, {"name": "", "rated": "on"}, {"name": "", "seats": 99}])
+def test_a_refused_room_makes_no_guest(ann, fault):
+    answer = press("/play/new/?sent=key", **ROOM | fault)
+    assert (answer.status_code, "error" in answer.text) == (200, True)
+    assert not guests().exists()
+    assert not Match.objects.exists()
+
+
+def test_a_visitor_signs_up_first_for_a_room_that_no_guest_can_open(settings):
+    answers = [Client().get(f"/play/new/?{query}") for query in ("rated=on", "rivals=ann", "club=1")]
+    answers.append(press("/play/new/", **ROOM))  # This form was a player's, who has been signed out.
+    settings.GUESTS = False
+    answers.append(Client().get("/play/new/"))
+    assert {answer.url.partition("?")[0] for answer in answers} == {"/accounts/signup/"}
+
+
 @pytest.mark.postgres
 @pytest.mark.django_db(transaction=True)
 def test_presses_at_the_same_moment_make_one_guest_and_one_seat(ann):

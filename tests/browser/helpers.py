@@ -61,7 +61,7 @@ def take_a_turn(page, *, fights, use=lambda control: control.click()):
         return
     post(button(page, "End turn"))
     if page.get_by_role("dialog").count():
-        post(button(page, "Lock in anyway"))
+        post(button(page, "End turn anyway"))
     if picks := page.locator(".pick").all():
         for pick in picks[3:]:
             post(pick)

@@ -32,6 +32,39 @@ def test_next_match_leads_to_the_most_urgent_other_one(ann, bob):
         assert browser_of(ann).get("/next/", {"after": match.code}).url == following.get_absolute_url()
 
 
+@pytest.mark.parametrize(("seconds", "is_on_the_stage"), [(60, False), (DAY, True)])
+def test_only_a_long_match_puts_the_way_to_the_next_on_its_stage(ann, bob, seconds, is_on_the_stage):
+    played, _other = start(ann, bob, turn_seconds=seconds), start(ann, bob)
+    allocate(played, ann, 1)
+    stage, _, side = page(played, ann).partition("<aside")
+    assert ("Next match" in stage, "Next match" in side) == (is_on_the_stage, not is_on_the_stage)
+
+
+def test_a_guest_is_told_how_to_play_until_their_first_move_and_not_after_a_whole_match(ann, bob):
+    User.objects.filter(pk=bob.pk).update(kind=User.Kind.GUEST)
+    bob.refresh_from_db()
+    match = start(ann, bob, rated=False, turn_seconds=DAY)
+    assert "Tap a region and send" not in page(match, ann)
+    first_board = page(match, bob)
+    assert ("Tap a region and send" in first_board, "nothing will remind you" in first_board) == (True, False)
+    allocate(match, bob, 1)
+    locked_in = page(match, bob)
+    assert ("Tap a region and send" in locked_in, "nothing will remind you" in locked_in) == (False, True)
+    finish(ann, bob, rated=False)
+    assert "Tap a region and send" not in page(start(ann, bob, rated=False), bob)
+
+
+def test_the_reveal_marks_a_bot_account(ann, bob):
+    User.objects.filter(pk=bob.pk).update(kind=User.Kind.BOT)
+    bob.refresh_from_db()
+    match = start(ann, bob, rated=False)
+    allocate(match, ann, 1)
+    allocate(match, bob, 5)
+    reveal = page(match, ann).partition('class="reveal"')[2].partition("<aside")[0]
+    assert f"{bob.username} (bot) takes" in reveal
+    assert reveal.count(f"{bob.username} (bot)") == reveal.count(bob.username)
+
+
 def test_chat_is_text_and_for_the_players_alone(ann, bob, cat):
     match = start(ann, bob)
     browser_of(ann).post(f"{match.get_absolute_url()}say/", {"text": "<i>psst</i>"})

@@ -56,6 +56,14 @@ def test_a_finished_match_is_drawn_again_when_a_player_is_renamed_or_deleted(ann
     assert "Robert" not in tab.news()["match"]
 
 
+def test_the_chat_is_drawn_again_when_an_author_is_renamed(ann, bob):
+    match = start(ann, bob)
+    talk.say(match_id=match.id, user=bob, text="Hello")
+    tab = Tab(ann, match.get_absolute_url())
+    browser_of(bob).post("/settings/", {"username": "Robert", "time_zone": "UTC"})
+    assert "Robert" in tab.news()["talk"]
+
+
 def test_a_tab_is_sent_only_the_regions_that_changed_for_its_viewer(ann, bob, cat):
     match = start(ann, bob)
     own, rivals, spectators = (Tab(user, match.get_absolute_url()) for user in (ann, bob, cat))

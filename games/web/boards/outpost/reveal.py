@@ -33,7 +33,7 @@ class Force:
     def told(self) -> str:
         """What a screen reader says in place of the crest and the number."""
         text = _("You sent %(soldiers)s.") if self.seat.is_you else _("%(name)s sent %(soldiers)s.")
-        return text % {"name": self.seat.name, "soldiers": intcomma(self.soldiers)}
+        return text % {"name": self.seat.marked_name, "soldiers": intcomma(self.soldiers)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,10 @@ class ShownBattle:
             text = _("A tie at %(region)s")
         else:
             text = _("You take %(region)s") if self.winner.seat.is_you else _("%(name)s takes %(region)s")
-        return text % {"name": self.winner.seat.name if self.winner else "", "region": self.region.name}
+        return text % {
+            "name": self.winner.seat.marked_name if self.winner else "",
+            "region": self.region.name,
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +114,9 @@ class Reveal:
 
 
 def reveal(fought: Fought, seats: Sequence[SeenSeat], match_id: UUID | None = None) -> Reveal:
-    names = tuple(SeenSeat(seat.number, seat.name, seat.is_you) for seat in seats)
+    names = tuple(
+        SeenSeat(seat.number, seat.name, seat.is_you, bot=seat.bot, kind=seat.kind) for seat in seats
+    )
     return _reveal(fought, names, match_id, get_language())
 
 
@@ -176,4 +181,4 @@ def _lead(leader: SeenSeat | None, *, was_leading: bool) -> str:
     if leader.is_you:
         return _("You keep the lead") if was_leading else _("You take the lead")
     text = _("%(name)s keeps the lead") if was_leading else _("%(name)s takes the lead")
-    return text % {"name": leader.name}
+    return text % {"name": leader.marked_name}
