@@ -7,6 +7,7 @@ from tests.browser.helpers import button, link_of, on_to_round, play_a_duel, sig
 def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
     host = visit("/")
     host.get_by_role("link", name="Open a room").click()
+    host.get_by_role("link", name="Sign up").click()
     sign_up(host, "Hosting")
     host.get_by_label("5 minutes").check()
     host.locator("[name=first_to][value='1']").check()

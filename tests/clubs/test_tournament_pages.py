@@ -59,10 +59,12 @@ def test_the_page_says_how_long_it_can_take_and_a_press_enters(ann, bob):
 
 def test_an_open_page_follows_an_entrants_new_name(ann, bob, cat, django_capture_on_commit_callbacks):
     tournament = begin(ann, ann, bob, cat, stages=3)
+    assert "Robert" not in page(None, tournament)
     before = stamp(None, tournament)
     with django_capture_on_commit_callbacks(execute=True):
         browser_of(bob).post("/settings/", {"username": "Robert", "time_zone": "UTC"})
     assert stamp(None, tournament) != before
+    assert "Robert" in page(None, tournament)
 
 
 def test_a_visitor_enters_by_name_and_a_refused_one_leaves_no_guest(client, ann):
