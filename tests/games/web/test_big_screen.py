@@ -31,8 +31,9 @@ def address(match):
 
 
 def screen(match, user=None):
-    """The page, without the account's id, which its socket needs."""
-    return re.sub(r' data-account="\d+"', "", browser_of(user).get(address(match)).text)
+    """The page, without the account's id, which its socket needs, and the token of its switch of language."""
+    own = r' data-account="\d+"|name="csrfmiddlewaretoken" value="\w+"'
+    return re.sub(own, "", browser_of(user).get(address(match)).text)
 
 
 def pushed(page, user):
