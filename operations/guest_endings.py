@@ -15,6 +15,7 @@ from accounts.models import User
 from clubs import membership
 from clubs.tournaments import entries
 from clubs.tournaments.notices import INVITATION as TOURNAMENT_INVITATION
+from core.deleted_rows import again_if_newly_linked
 from games.services import away, departure, handover
 from leaderboards import ledger
 from matchmaking import tickets
@@ -48,6 +49,7 @@ def _carry_blocks(guest: User, account: User) -> None:
         other.blocked.add(account)
 
 
+@again_if_newly_linked
 @transaction.atomic
 def _merge(guest: User, account: User) -> None:
     own_matches = list(account.seats.values_list("match", flat=True))
@@ -101,6 +103,7 @@ def clear_idle_guests() -> None:
             logger.exception("Could not clear away guest %s", guest.pk)
 
 
+@again_if_newly_linked
 def _delete_if_among(guest: User, others: QuerySet[User]) -> None:
     """Their seats stay, with no name. The guest is checked last, as matches are locked before players."""
     if not others.filter(pk=guest.pk).exists():

@@ -22,6 +22,7 @@ from accounts.providers import links
 from clubs import tournament_data
 from clubs.models import Club
 from clubs.tournaments import entries
+from core.deleted_rows import again_if_newly_linked
 from core.http import in_english
 from games.api.schemas import DamagedOut, MatchOut
 from games.models import Match, Move
@@ -74,6 +75,7 @@ def download(request: SignedInRequest) -> JsonResponse:
     return response
 
 
+@again_if_newly_linked
 def delete_account(user: User) -> None:
     """Seats stay, with no name, so the others keep their replays and ratings."""
     # These come first, so that no match starts after the player has left them all. Each commits by itself,

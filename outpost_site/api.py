@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from django.db import InterfaceError, OperationalError
+from django.db import IntegrityError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
@@ -18,6 +18,7 @@ from pydantic_core import to_json
 from accounts.api_auth import PLAYER
 from clubs import club_api, tournament_api
 from coach import api as coach
+from core import deleted_rows
 from core.api import Problem, problem
 from core.http import View
 from core.json_text import parse_json
@@ -159,6 +160,13 @@ def too_large(request: HttpRequest, error: RequestDataTooBig) -> JsonResponse:
     return problem(
         _TooLarge("The body is too large: the limit is %(limit)s bytes.", code="too_large", limit=limit)
     )
+
+
+@api.exception_handler(IntegrityError)
+def just_deleted(request: HttpRequest, error: IntegrityError) -> JsonResponse:
+    if not deleted_rows.is_broken_link(error):
+        raise error
+    return problem(deleted_rows.refusal_for(error))
 
 
 def unavailable(request: HttpRequest, error: Any) -> JsonResponse:
