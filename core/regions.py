@@ -12,6 +12,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
+from django.contrib.staticfiles.storage import staticfiles_storage
 from django.core import signing
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
@@ -193,4 +194,8 @@ def _expired() -> NotNow:
 
 
 def _signer() -> signing.Signer:
-    return signing.Signer(salt="regions")
+    """The address of the static files changes with them, so an upgrade expires the pages that are open.
+
+    They then reload, where they would otherwise show new drawings under old styles and scripts.
+    """
+    return signing.Signer(salt=f"regions {staticfiles_storage.url('')}")

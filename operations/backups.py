@@ -122,7 +122,10 @@ def _newest(migrations: list[tuple[str, str]]) -> list[Any]:
 
 def _require_empty() -> None:
     if sql.has_rows("accounts_user") or sql.has_rows("games_match"):
-        raise CommandError("This database already has players or matches. Restore into an empty one.")
+        raise CommandError(
+            "This database already has players or matches. Restore into an empty one, "
+            "which a new DATABASE_URL or OUTPOST_DATA_DIR names."
+        )
 
 
 def _load(model: type[models.Model], columns: list[str], rows: Iterator[list[Any]]) -> None:

@@ -69,6 +69,7 @@ MIDDLEWARE = [
     "accounts.zones.ZoneMiddleware",
     "accounts.guest_gate.look_after_guests",
     "outpost_site.api.explain_wrong_methods",
+    "core.middleware.reload_tabs_of_version_1",
     "core.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "outpost_site.urls"

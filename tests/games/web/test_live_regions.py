@@ -112,6 +112,20 @@ def test_a_page_drawn_for_another_account_has_expired(ann, bob):
     assert tab.ask().status_code == 409
 
 
+def test_a_page_drawn_before_an_upgrade_of_the_static_files_has_expired(ann, monkeypatch):
+    tab = Tab(ann, "/")
+    assert tab.ask().status_code == 200
+    monkeypatch.setattr("operations.assets.current_digest", lambda: "0" * 12)
+    assert tab.ask().json()["code"] == "page_expired"
+
+
+def test_a_tab_of_version_1_is_told_to_reload_and_one_of_today_is_not(ann, bob):
+    path, script = start(ann, bob).get_absolute_url(), {"HX-Request": "true"}
+    assert "HX-Refresh" not in browser_of(ann).get(path, headers=script)
+    for asked in (path, "/counters/"):
+        assert browser_of(ann).get(asked, headers=script | {"HX-Current-URL": path})["HX-Refresh"] == "true"
+
+
 @pytest.mark.parametrize("report", ["", "[]", '{"serial": 1}', '{"regions": [{}, {}]}'])
 def test_a_malformed_report_is_refused(client, db, report):
     assert client.post("/live/", {"report": report}).status_code == 422
