@@ -116,3 +116,10 @@ def test_metrics_need_their_token_and_show_the_backlog(clock, client, settings, 
         "move_seconds_count",
     ):
         assert f"outpost_{line}" in shown
+
+
+@pytest.mark.once
+def test_the_first_page_leads_to_every_list(admin_client):
+    page = admin_client.get("/admin/").text
+    lists = [f"/admin/{model._meta.app_label}/{model._meta.model_name}/" for model in site._registry]
+    assert [address for address in lists if f'href="{address}' not in page] == []
