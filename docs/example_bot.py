@@ -39,6 +39,15 @@ def decide(match: dict[str, Any], api: httpx.Client) -> list[Any]:
     return actions
 
 
+def summary(match: dict[str, Any]) -> str:
+    """Such as "finished K7M2QX: cog took place 1 of 2"."""
+    line, seat = f"{match['status']} {match['code']}", match["seat"]
+    if seat is None or not match["result"]:
+        return line
+    name, places = match["seats"][seat]["name"], match["result"]["places"]
+    return f"{line}: {name} took place {places[seat]} of {len(places)}"
+
+
 class TryAgain(Exception):
     """The site is busy or down."""
 
@@ -129,7 +138,7 @@ class Bot:
         series = match["series"]
         if series and not (series["over"] or series["next"]):
             return  # This game is sent again when the next one starts.
-        print(match["status"], match["result"], flush=True)
+        print(summary(match), flush=True)
         self.answered.pop(match["id"], None)
         if self.code and series and series["next"]:
             self.match_id = series["next"]

@@ -1,5 +1,6 @@
 """Other people's programs against the real server."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -27,9 +28,11 @@ def test_the_example_bot_plays_a_real_match_or_a_series(site, game, first_to):
         for command in commands
     ]
     try:
-        for bot in bots:
-            endings = [line.split()[0] for line in bot.communicate(timeout=120)[0].splitlines()]
-            assert (set(endings), len(endings) >= first_to) == ({"finished"}, True)
+        for bot, player in zip(bots, players, strict=True):
+            endings = bot.communicate(timeout=120)[0].splitlines()
+            assert len(endings) >= first_to
+            for line in endings:
+                assert re.fullmatch(rf"finished \w+: {player.name} took place [12] of 2", line)
     finally:
         for bot in bots:
             bot.kill()
