@@ -253,10 +253,10 @@ def cancel_tournament(
 @router.post("/{uuid:tournament_id}/again", response=TournamentOut)
 def run_again(request: PlayerRequest, tournament_id: UUID, body: NextRun = USUAL_START) -> TournamentOut:
     """The answer is a new tournament with the same settings, and the same one if you ask twice."""
-    return _answer(
-        request,
-        creating.run_again(tournament_id=tournament_id, user=request.auth, starts_at=body.starts_at).pk,
+    new = creating.run_again(
+        tournament_id=tournament_id, user=request.auth, name=body.name, starts_at=body.starts_at
     )
+    return _answer(request, new.pk)
 
 
 def _answer(request: PlayerRequest, tournament_id: UUID) -> TournamentOut:

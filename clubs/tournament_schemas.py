@@ -82,6 +82,7 @@ class Announcement(Body):
 
 
 class NextRun(Body):
+    name: str = ""
     starts_at: datetime | None = Field(default=None, strict=False)
 
 

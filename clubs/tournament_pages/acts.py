@@ -18,7 +18,7 @@ from clubs.tournament_pages.setting_up import StartField
 from clubs.tournaments import creating, delays, invitations, organising
 from core.direction import isolated
 from core.refusals import NotNow
-from core.translation import listing
+from core.translation import listing, ordinal
 from core.typed_times import LengthOfTimeField
 
 # What to tell the organiser afterwards: a level of `django.contrib.messages`, and a sentence.
@@ -87,6 +87,13 @@ class Invite(Act):
         ):
             if names:
                 report.append((level, sentence % {"names": listing(map(isolated, names))}))
+        if sent.refused and self.row.club:
+            report.append(
+                (
+                    messages.INFO,
+                    gettext("Only the club’s members can be invited. Send others the club’s link."),
+                )
+            )
         return report
 
 
@@ -242,14 +249,19 @@ class Cancel(Act):
 class RunAgain(Act):
     prefix, title, button = "again", _("Run it again"), _("Run it again")
     explanation = _("A new tournament gets the same settings, and those who stayed to the end are invited.")
+    name = forms.CharField(label=_("Name"), required=False)
     starts_at = StartField()
+
+    def __init__(self, data: QueryDict | None, tournament: SeenTournament, user: User) -> None:
+        super().__init__(data, tournament, user)
+        self.initial["name"] = self.row.name
 
     def is_offered(self) -> bool:
         return self.row.has_ended and not self.row.successor_id
 
     def do(self) -> Report:
-        self.leads_to = creating.run_again(**self.who, starts_at=self.cleaned_data["starts_at"])
-        return []
+        self.leads_to = creating.run_again(**self.who, **self.cleaned_data)
+        return _done(gettext("This is the new tournament. Those who stayed to the end are invited."))
 
 
 class Correct(Act):
@@ -270,7 +282,7 @@ class Correct(Act):
         for name, result in zip(self.places, table.results, strict=True):
             self.fields[name] = forms.TypedChoiceField(
                 label=result.entrant.name,
-                choices=[(place, place) for place in range(1, len(self.places) + 1)],
+                choices=[(place, ordinal(place)) for place in range(1, len(self.places) + 1)],
                 coerce=int,
                 widget=forms.RadioSelect,
                 initial=result.place,

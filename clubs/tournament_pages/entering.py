@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from accounts import guests
 from accounts.http import SignedInRequest
 from accounts.resume import resumes_after_sign_up
+from clubs import finding, membership
 from clubs.reading import access
 from clubs.tournaments import entries
 from core.refusals import NotFound, Refusal
@@ -31,6 +32,8 @@ def join(request: HttpRequest, tournament_id: UUID) -> HttpResponse:
 @resumes_after_sign_up
 def _join(request: SignedInRequest, tournament_id: UUID) -> HttpResponse:
     with _telling_why_not(request):
+        if "with_club" in request.POST and (club := access.find(tournament_id, request.user).club):
+            membership.join(club=finding.by_id(club.pk, request.user), user=request.user)
         entries.join(tournament_id=tournament_id, user=request.user)
     return redirect("tournament", tournament_id)
 

@@ -36,7 +36,9 @@ def create(
     return _store(organiser, settings, club, tournament_id)
 
 
-def run_again(*, tournament_id: UUID, user: User, starts_at: datetime | None = None) -> Tournament:
+def run_again(
+    *, tournament_id: UUID, user: User, name: str = "", starts_at: datetime | None = None
+) -> Tournament:
     """A new tournament with the same settings, to which those who stayed to the end are invited.
 
     Asking again gives the same one.
@@ -46,7 +48,7 @@ def run_again(*, tournament_id: UUID, user: User, starts_at: datetime | None = N
             return old.tournament.successor
         if not old.tournament.has_ended:
             raise NotNow("A tournament can be run again once it is over.", code="tournament_not_over")
-        settings = replace(Settings.of(old.tournament), starts_at=starts_at)
+        settings = replace(Settings.of(old.tournament), name=name or old.tournament.name, starts_at=starts_at)
         old.tournament.successor = _store(user, settings, old.tournament.club, None)
         old.log(LogEntry.Act.RUN_AGAIN, actor=user)
         with hold(old.tournament.successor.pk) as new:

@@ -136,5 +136,13 @@ def test_a_correction_asks_first_and_a_finished_tournament_runs_again(ann, bob):
     assert "Give first place at this table to Bob?" in browser_of(ann).post(address, places).text
     assert points(tournament) == {"Ann": 1, "Bob": 0}
     assert "Bob wins" in browser_of(ann).post(address, places | {"sure": "yes"}, follow=True).text
-    again = act(ann, tournament, "again")
+    assert "2nd" in browser_of(ann).get(address).text
+    again = act(ann, tournament, "again", name=" Spring league ")
+    assert run(tournament).successor.name == "Spring league"
+    assert "This is the new tournament." in again.text
     assert again.redirect_chain[-1][0] == run(tournament).successor.get_absolute_url()
+
+
+def test_an_organiser_learns_that_a_clubs_tournament_invites_only_members(ann, bob):
+    answer = act(ann, set_up(ann, club=new_club(ann)), "invite", names="Bob")
+    assert "Only the club’s members can be invited." in answer.text

@@ -272,3 +272,22 @@ def test_a_report_of_a_tournament_quotes_its_words_and_is_for_those_who_see_it(c
     assert [browser_of(cat).get(path).status_code for path in (link, "/reports/?tournament=x")] == [404, 404]
     browser_of(bob).post(link, {"player": "Ann", "text": "Look"})
     assert Report.objects.get().quoted == "Ann: Rude name\nRude words"
+
+
+def test_a_stranger_with_the_link_signs_up_joins_a_listed_club_and_enters_in_one_press(ann):
+    tournament, browser = set_up(ann, club=(club := new_club(ann))), browser_of(None)
+    assert "Times are in UTC. It is for the members of its club. Join the club and enter" in words(
+        page(None, tournament)
+    )
+    sign_up = browser.post(f"{tournament.get_absolute_url()}join/", {"with_club": ""}).url
+    answer = browser.post(sign_up, {"username": "Greta", "password1": "fern and moss 1848"}, follow=True)
+    assert "You are in" in answer.text
+    assert club.has_member(tournament.entrants.get(user__username="Greta").user)
+
+
+def test_entering_is_no_way_into_a_private_club_or_past_a_block(ann, bob):
+    ann.blocked.add(bob)
+    for is_private, status in ((True, 404), (False, 302)):
+        tournament = set_up(ann, club=(club := new_club(ann, private=is_private)))
+        answer = browser_of(bob).post(f"{tournament.get_absolute_url()}join/", {"with_club": ""})
+        assert (answer.status_code, club.has_member(bob), tournament.entrants.count()) == (status, False, 0)
