@@ -50,7 +50,7 @@ def the_api_gives_the_same_answers():
             assert answer.status_code == 200, f"{name} gets {answer.status_code} from {path}"
             if path.startswith("/leaderboards/"):
                 before = before | {"items": [_still_shown(row, reader=name) for row in before["items"]]}
-            _expect_kept(before, answer.json(), f"{name}: {path}")
+            expect_kept(before, answer.json(), f"{name}: {path}")
 
 
 def _still_shown(row, reader):
@@ -59,16 +59,16 @@ def _still_shown(row, reader):
     return {field: value for field, value in row.items() if field not in changed}
 
 
-def _expect_kept(before, now, where):
+def expect_kept(before, now, where):
     """An answer may gain fields, and a notice may be worded anew."""
     if isinstance(before, dict):
         for key, value in before.items():
             if not (key == "text" and "/notifications" in where):
-                _expect_kept(value, now[key], f"{where}.{key}")
+                expect_kept(value, now[key], f"{where}.{key}")
     elif isinstance(before, list):
         assert len(before) == len(now), f"{where} had {len(before)} items and has {len(now)}"
         for at, pair in enumerate(zip(before, now, strict=True)):
-            _expect_kept(*pair, f"{where}[{at}]")
+            expect_kept(*pair, f"{where}[{at}]")
     else:
         assert before == now, f"{where} was {before!r} and is {now!r}"
 
