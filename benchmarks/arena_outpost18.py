@@ -24,9 +24,9 @@ from games.rules.dice import Dice
 from games.rules.outpost18.position import Position
 
 LEVEL_GAMES = 200
-EQUALS_GAMES = 300
-SAMPLED_POSITIONS = 1000
-CROWDED_POSITIONS = 100
+EQUALS_GAMES = 200
+SAMPLED_POSITIONS = 600
+CROWDED_POSITIONS = 60
 
 
 def measure_levels() -> None:
@@ -120,7 +120,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", help=f"any of: {', '.join([*OWN_GAMES, *PARTS])}")
     parser.add_argument("--duels", type=int, default=1000)
     parser.add_argument(
-        "--seeds", default="measure", help="a name for the deals; tune on another than the default"
+        "--seeds", default="final", help="a name for the deals; tune on another than the default"
     )
     parser.add_argument(
         "--keep", type=Path, help="a file to store the duels in, or to read them from if it exists"

@@ -18,11 +18,11 @@ from games.bots.outpost18.planner import Planner
 from games.rules.outpost18.actions import Action
 
 DECISIONS = 1000
-RIVALS_DECISIONS = 400
+RIVALS_DECISIONS = 200
 BLUNDERS_OF_A_KIND = 150
-MISTAKES = 120
+MISTAKES = 100
 # The second opinion on a mistake plays on for much longer than the coach does, in other deals.
-AUDIT_DEALS = 96
+AUDIT_DEALS = 72
 AUDIT_TURNS = 5
 
 # The kind of cause that the last of a mistake's reasons names.

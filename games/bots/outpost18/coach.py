@@ -25,7 +25,7 @@ FRESH_DEALS = 72
 MARGIN_WHEN_EVEN = 0.06
 LEAST_MARGIN = 0.01
 # A good decision gains at least this much over an ordinary one.
-PRAISEWORTHY = 0.12
+PRAISEWORTHY = 0.25
 NOTHING_BETTER = in_english([Reason("nothing_better")])
 
 

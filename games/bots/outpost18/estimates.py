@@ -12,8 +12,8 @@ from games.rules.outpost18.position import View
 # A win that is there for the taking can still be overlooked.
 ALL_BUT_CERTAIN = 0.99
 # The network learned from two equal, strong players, between whom a lead is safer than it is between others.
-# So its log-odds are multiplied by this, which suited 400 duels against the released general.
-CONFIDENCE = 0.62
+# So its log-odds are multiplied by this, which suited 1,400 duels against the released general.
+CONFIDENCE = 0.8
 
 
 def chances(rules: Outpost18, view: View) -> tuple[float, float]:
