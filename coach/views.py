@@ -12,8 +12,7 @@ from django.utils.translation import pgettext
 
 from accounts import guests
 from accounts.crests import crest_of
-from accounts.http import SignedInRequest, asker, reader
-from accounts.resume import resumes_after_sign_up
+from accounts.http import asker, reader
 from coach import reviews
 from coach.analysis import SHOWN
 from coach.findings import Grade
@@ -72,26 +71,32 @@ REVIEW = regions.register(
 )
 
 
-@resumes_after_sign_up
-def ask_for_review(request: SignedInRequest, code: str) -> HttpResponse:
-    reviews.ask(match=seen.read(access.by_code(request, code), request.user), user=request.user)
+@guests.open_to_visitors
+def ask_for_review(request: HttpRequest, code: str) -> HttpResponse:
+    match = seen.read(access.by_code(request, code), reader(request))
+    if not reviews.progress(match):  # A visitor need not become a guest just to read one.
+        with guests.playing(request) as user:
+            reviews.ask(match=match, user=user)
     return redirect("review", code)
 
 
-@resumes_after_sign_up
-def play_on(request: SignedInRequest, code: str = "", upload_id: UUID | None = None) -> HttpResponse:
+@guests.open_to_visitors
+def play_on(request: HttpRequest, code: str = "", upload_id: UUID | None = None) -> HttpResponse:
+    who = asker(request, reader(request))
     if upload_id:
-        replay = Replay.of_upload(upload_id, asker=request.user.pk)
+        replay = Replay.of_upload(upload_id, asker=who)
     else:
-        replay = Replay.of_match(access.by_code(request, code), None, asker=request.user.pk)
-    match = practice.start(
-        user=request.user,
-        rules=replay.match.rules,
-        options=replay.match.terms.options,
-        origin=replay.position(number_in(request.POST, "step")),
-        seat=number_in(request.POST, "seat"),
-        level=request.POST.get("level", "captain"),
-    )
+        replay = Replay.of_match(access.by_code(request, code), None, asker=who)
+    origin = replay.position(number_in(request.POST, "step"))
+    with guests.playing(request) as user:
+        match = practice.start(
+            user=user,
+            rules=replay.match.rules,
+            options=replay.match.terms.options,
+            origin=origin,
+            seat=number_in(request.POST, "seat"),
+            level=request.POST.get("level", "captain"),
+        )
     return redirect(match)
 
 

@@ -1,8 +1,9 @@
-"""Daphne stores a whole request body before the site sees any of it. This stops a huge one on the way in."""
+"""Limits on what comes in. Daphne stores a whole body or socket message before the site sees any of it."""
 
 from typing import Any
 
 from daphne.http_protocol import WebRequest
+from daphne.ws_protocol import WebSocketProtocol
 
 LARGEST_BODY = 8_000_000  # Room for a replay file. Django's own limit holds for everything else.
 BODY = b'{"detail": "The body is too large: the limit is 8 MB.", "code": "too_large"}'
@@ -24,6 +25,19 @@ class LimitedRequest(WebRequest):
         elif before <= LARGEST_BODY:
             self.transport.write(HEAD + BODY)
             self.transport.loseConnection()
+
+
+class LimitedOnlyInwards(WebSocketProtocol):
+    """Daphne's limit on a message holds both ways, but a page's live region can be larger than that."""
+
+    maxMessagePayloadSize: int  # noqa: N815
+
+    def sendMessage(self, *args: Any, **kwargs: Any) -> None:  # noqa: N802
+        limit, self.maxMessagePayloadSize = self.maxMessagePayloadSize, 0
+        try:
+            super().sendMessage(*args, **kwargs)
+        finally:
+            self.maxMessagePayloadSize = limit
 
 
 def limit_bodies(factory: Any) -> None:

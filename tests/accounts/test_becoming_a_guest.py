@@ -19,7 +19,7 @@ from games.terms import Terms
 from notifications.models import Preferences
 from tests.support.accounts import NEW_PASSWORD, sign_up
 from tests.support.guests import CSRF, guests, new_guest, press
-from tests.support.matches import allocate, fresh, open_room, seat
+from tests.support.matches import allocate, finish, fresh, open_room, seat
 from tests.support.races import together
 from tests.support.routes import paths
 
@@ -39,6 +39,14 @@ def test_one_press_starts_a_match_and_a_repeat_finds_it(path):
 
 
 ROOM = {"game": "outpost", "seats": 3, "turn_seconds": 60, "outpost-soldiers": 50, "outpost-round_limit": 5}
+
+
+def test_a_visitor_to_a_shared_result_gets_its_review_and_plays_on_without_signing_up(ann, bob):
+    url = finish(ann, bob).get_absolute_url()
+    assert [Client().post(f"{url}review/ask/").url for _ in range(2)] == [f"{url}review/"] * 2
+    assert guests().count() == 1  # The second visitor only reads it.
+    answer = press(f"{url}replay/play-on/", step=0, seat=0)
+    assert answer.url == Match.objects.get(host=get_user(answer.client)).get_absolute_url()
 
 
 def test_a_visitor_opens_a_room_as_a_guest_and_a_repeat_finds_it():

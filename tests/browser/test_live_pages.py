@@ -1,8 +1,10 @@
 import pytest
 from playwright.sync_api import expect
+from websockets.exceptions import ConnectionClosed
 
 from tests.browser.helpers import answered, button, link_of, soldiers
 from tests.support.servers import wait_for
+from tests.support.site import hear
 
 pytestmark = pytest.mark.once
 
@@ -20,6 +22,29 @@ def test_stepper_slider_and_typing_keep_the_reserve_and_the_draft_saves_itself(s
     expect(page.locator("#deadline")).to_contain_text("your saved draft is played (100 sent)")
     page.reload()
     assert [field.input_value() for field in soldiers(page).all()] == ["60", "1", "39", "0"]
+
+
+LONG_CHAT = """
+from games.models import ChatMessage, Seat
+seat = Seat.objects.filter(match="{}").first()
+lines = []
+for _ in range(40):
+    lines.append(ChatMessage(match=seat.match, author=seat.user, text="&" * 500))
+ChatMessage.objects.bulk_create(lines)
+"""
+
+
+def test_a_page_is_sent_more_at_once_than_a_socket_may_send_in(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob])
+    page = visit(link_of(match), ann)
+    site.shell(LONG_CHAT.format(match["id"]))
+    expect(page.locator("#chat p")).to_have_count(40, timeout=20_000)
+    with bob.socket(match) as socket:
+        socket.recv(30)
+        socket.send("x" * 70_000)
+        with pytest.raises(ConnectionClosed):
+            hear(socket, lambda message: False, seconds=10)
 
 
 def test_a_live_update_keeps_what_is_being_typed_and_the_focus(site, visit):

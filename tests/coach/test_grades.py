@@ -71,7 +71,7 @@ def test_the_page_leads_with_praise_and_marks_every_decision(ann, bob):
     match, account = reviewed(ann, bob, *rounds, resigning=bob)
     page = browser_of(ann).get(f"{match.get_absolute_url()}review/").text
     assert grades(account) == re.findall(r'<a class="grade (\w+)"', page) == ["mistake", "sound", "good"]
-    assert re.findall(r'class="panel decision (\w+)"', page) == ["good", "mistake"]
+    assert re.findall(r'data-grade="(\w+)"', page) == ["good", "mistake"]
     assert "That was worth 12 points of chance more than an ordinary move." in page
 
 

@@ -13,7 +13,7 @@ from django.db import connection
 from notifications import site_values
 from operations import startup
 from operations.configuration import environment
-from operations.oversize import limit_bodies
+from operations.oversize import LimitedOnlyInwards, limit_bodies
 from outpost_site.asgi import application
 from outpost_site.jobs import JOBS, WEB_HEARTBEAT
 
@@ -40,6 +40,7 @@ class Command(BaseCommand):
 
         def on_ready() -> None:
             limit_bodies(server.http_factory)
+            server.ws_factory.protocol = LimitedOnlyInwards
             print(_greeting(host, port), flush=True)
 
         server = Server(
