@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from accounts.http import SignedInRequest, asker, reader
 from accounts.resume import resumes_after_sign_up
@@ -42,7 +42,8 @@ class WordsForm(forms.Form):
     """`clubs.organising` checks these, as it does for the API."""
 
     name = forms.CharField(
-        label=gettext_lazy("Name"), widget=forms.TextInput({"maxlength": LONGEST_NAME, "dir": "auto"})
+        label=pgettext_lazy("of a club or a tournament", "Name"),
+        widget=forms.TextInput({"maxlength": LONGEST_NAME, "dir": "auto"}),
     )
     description = forms.CharField(
         label=gettext_lazy("Description"),

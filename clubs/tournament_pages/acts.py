@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.contrib import messages
 from django.http import QueryDict
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext, ngettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -209,7 +209,11 @@ class Admit(Act):
 
 
 class Withdraw(Act):
-    prefix, title, button = "withdraw", _("Withdraw a player"), _("Withdraw")
+    prefix, title, button = (
+        "withdraw",
+        _("Withdraw a player"),
+        pgettext_lazy("another player, from a tournament", "Withdraw"),
+    )
     explanation = _("A match that they have begun still counts. They are left out from the next stage on.")
     number = forms.TypedChoiceField(label=_("Player"), coerce=int)
     reason = _reason()
@@ -249,7 +253,7 @@ class Cancel(Act):
 class RunAgain(Act):
     prefix, title, button = "again", _("Run it again"), _("Run it again")
     explanation = _("A new tournament gets the same settings, and those who stayed to the end are invited.")
-    name = forms.CharField(label=_("Name"), required=False)
+    name = forms.CharField(label=pgettext_lazy("of a club or a tournament", "Name"), required=False)
     starts_at = StartField()
 
     def __init__(self, data: QueryDict | None, tournament: SeenTournament, user: User) -> None:

@@ -8,6 +8,7 @@ from django.db.models import Count, Max, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from accounts.http import reader
 from clubs import finding
@@ -22,7 +23,7 @@ Status = Tournament.Status
 STATUSES = {
     Status.OPEN: _("Open for entry"),
     Status.RUNNING: _("Being played"),
-    Status.FINISHED: _("Finished"),
+    Status.FINISHED: pgettext_lazy("several tournaments", "Finished"),
 }
 
 

@@ -12,7 +12,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import cache_control
 from django_stubs_ext import StrOrPromise
@@ -57,7 +57,10 @@ def _count(label: StrOrPromise) -> forms.IntegerField:
 
 
 class TournamentForm(RoomForm):
-    name = forms.CharField(label=_("Name"), widget=forms.TextInput({"placeholder": _("Winter League")}))
+    name = forms.CharField(
+        label=pgettext_lazy("of a club or a tournament", "Name"),
+        widget=forms.TextInput({"placeholder": _("Winter League")}),
+    )
     club = forms.ModelChoiceField(
         Club.objects.none(), label=_("Who may enter"), required=False, empty_label=_("Anyone")
     )

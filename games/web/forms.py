@@ -9,6 +9,7 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
@@ -33,7 +34,7 @@ class LimitField(WholeNumberField):
     """Takes a whole number as people type it, such as "1,500" or "90 %". A blank or 0 is no limit."""
 
     def __init__(self, label: StrOrPromise) -> None:
-        widget = forms.TextInput({"inputmode": "numeric", "placeholder": _("Any")})
+        widget = forms.TextInput({"inputmode": "numeric", "placeholder": pgettext_lazy("no limit", "Any")})
         super().__init__(label=label, required=False, widget=widget)
 
     def to_python(self, value: Any) -> int | None:
@@ -212,8 +213,8 @@ class ReplayFilterForm(forms.Form):
         ],
         required=False,
     )
-    since = _day(_("From"))
-    until = _day(_("To"))
+    since = _day(pgettext_lazy("a date", "From"))
+    until = _day(pgettext_lazy("a date", "To"))
 
     def clean_player(self) -> User | None:
         name = self.cleaned_data["player"]

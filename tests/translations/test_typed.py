@@ -1,5 +1,6 @@
 """Numbers, lengths of time, times of day, days and zones, as people type them in each language."""
 
+import re
 from itertools import combinations
 
 import pytest
@@ -109,3 +110,57 @@ def test_a_form_reads_back_what_it_filled_in(language):
         for days in (WEEKDAYS, *combinations(DAYS, 2)):
             form = ScheduleForm(initial={"schedule": Schedule(time="18:00", zone="UTC", days=days)})
             assert DAY_LIST.clean(form.initial["schedule_days"]) == days
+
+
+LENGTHS = r"\d+ \w+"
+DAY_LISTS = (
+    r"\w+-\w+|\b\w{2,3}(?:,| et| und| y| and) \w{2,3}(?=[.“»])|weekdays|en semaine|werktags|entre semana"
+)
+
+
+@pytest.mark.parametrize("language", dict(settings.LANGUAGES))
+@pytest.mark.parametrize(
+    ("text", "pattern", "field", "meant"),
+    [
+        (
+            "Give a number and a unit, such as 90 seconds, 45 min or 2 days.",
+            LENGTHS,
+            LENGTH,
+            [90, 45 * MINUTE, 2 * DAY],
+        ),
+        ("45 min, 2 days…", LENGTHS, LENGTH, [45 * MINUTE, 2 * DAY]),
+        ("3 days, 1 week…", LENGTHS, LENGTH, [3 * DAY, 7 * DAY]),
+        ("Give a time longer than zero, such as 3 days.", LENGTHS, LENGTH, [3 * DAY]),
+        (
+            "Such as 2 weeks or 20 min. The usual is enough for a match in which every clock is used up. "
+            "A match that is unfinished by then is scored as it stands.",
+            LENGTHS,
+            LENGTH,
+            [14 * DAY, 20 * MINUTE],
+        ),
+        ("Every day", ".+", DAY_LIST, [DAYS]),
+        (
+            "Such as weekdays, Mon-Sat, or Tue and Thu.",
+            DAY_LISTS,
+            DAY_LIST,
+            [WEEKDAYS, DAYS[:6], ("tue", "thu")],
+        ),
+        (
+            "“%(word)s” does not name a day. Type days such as Mon-Fri, or Tue and Thu.",
+            DAY_LISTS,
+            DAY_LIST,
+            [WEEKDAYS, ("tue", "thu")],
+        ),
+        (
+            "Or a fixed deadline, such as weekdays at 18:00",
+            "weekdays|en semaine|Mo bis Fr|werktags|entre semana",
+            DAY_LIST,
+            [WEEKDAYS],
+        ),
+        ("Or a fixed deadline, such as weekdays at 18:00", r"\d.*", TIME, ["18:00"]),
+    ],
+)
+def test_the_examples_that_a_form_shows_can_be_typed_into_it(language, text, pattern, field, meant):
+    with translation.override(language):
+        examples = re.findall(pattern, translation.gettext(text).replace("\N{NO-BREAK SPACE}", " "))
+        assert [field.clean(example) for example in examples] == meant, examples
