@@ -23,7 +23,7 @@ from games.rules.outpost.values import Allocate, View
 Spy = Callable[[Sight[Outpost, View], Generator], Mix]
 
 # With a smaller chance than this for either side, studying is not worth its time.
-DECIDED = 0.005
+DECIDED = 0.02
 
 
 def watching(solves: int) -> Spy:

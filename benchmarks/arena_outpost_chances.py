@@ -15,7 +15,7 @@ from games.rules.outpost.values import View
 
 # Games of each table size.
 FOR_FITTING = {2: 700, 3: 160, 5: 80, 8: 60}
-FOR_CHECKING = {2: 1200, 3: 300, 5: 120, 8: 80}
+FOR_CHECKING = {2: 800, 3: 240, 5: 80, 8: 40}
 # Three games in four have the default options.
 OPTIONS = [{}] * 12 + [{"soldiers": 40}, {"soldiers": 250}, {"round_limit": 3}, {"round_limit": 5}]
 

@@ -20,7 +20,7 @@ from games.rules.outpost.rewards import REWARDS
 from games.rules.outpost.values import Allocate, View
 
 # Games of each table size.
-TABLES = {2: 150, 3: 24, 5: 10, 8: 6}
+TABLES = {2: 100, 3: 16, 5: 6, 8: 4}
 # A blunder is planted only where the seat's army is within this share of its largest rival's.
 LEVEL = 0.15
 

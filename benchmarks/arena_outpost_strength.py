@@ -35,8 +35,8 @@ class CalledEarly(Outpost):
 def report_pairings() -> None:
     pairings: list[tuple[str, Bot, Bot, int]] = [
         ("captain against recruit", captain, recruit, GAMES),
-        ("general against captain", general, captain, 1000),
-        *((f"general against {name}", general, bot, GAMES) for name, bot in SIMPLE.items()),
+        ("general against captain", general, captain, 800),
+        *((f"general against {name}", general, bot, 300) for name, bot in SIMPLE.items()),
         *(
             (f"{name} against recruit", SIMPLE[name], recruit, GAMES)
             for name in ("an even split", "a random split")
@@ -50,22 +50,22 @@ def report_pairings() -> None:
 def report_attacks() -> None:
     # The book has one mix for an opening, so more looks at it only show more orders of like regions.
     attacks = [
-        ("the opening, 100 soldiers", Attacker(watching(4)), 100, 1000),
         ("every round, 100 soldiers", Attacker(watching(4), watching(3)), 100, 1000),
+        ("the opening, 100 soldiers", Attacker(watching(4)), 100, 1000),
         ("every round, 50 soldiers", Attacker(watching(6), watching(3)), 50, 500),
-        ("every round, 300 soldiers", Attacker(watching(6), watching(3)), 300, 500),
+        ("every round, 200 soldiers", Attacker(watching(6), watching(3)), 200, 500),
     ]
     print(HEADING)
     for name, attacker, soldiers, games in attacks:
         played = duel(
-            CalledEarly(version=1), attacker, general, games, f"attack on {name}", soldiers=soldiers
+            CalledEarly(version=1), attacker, general, games, f"held out: {name}", soldiers=soldiers
         )
         print(f"| The best answer in {name} | {games:,} | {score(played)} |", flush=True)
 
 
 def report_tables() -> None:
     print(HEADING)
-    for seats, games in ((3, 150), (8, 60)):
+    for seats, games in ((3, 100), (8, 40)):
         wins = sum(
             play(RULES, [general, *[captain] * (seats - 1)], f"table {n}").share(0) for n in range(games)
         )

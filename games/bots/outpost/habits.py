@@ -15,7 +15,7 @@ from games.rules.outpost.values import Fought, View
 
 # The chance that a lone rival of whom nothing is known plays an ordinary plan, rather than its best. More
 # trust wins more against ordinary players, and loses more against one who has studied the general.
-TRUST_IN_A_STRANGER = 0.28
+TRUST_IN_A_STRANGER = 0.22
 # A simple split is in proportion to the regions' worth, raised to one of these. The first is the even split.
 GREEDS = np.array([0, 0.5, 1])
 # Of ordinary plans, the shares that are each of those splits.
