@@ -18,7 +18,7 @@ from core import limits, live
 from core.refusals import NotNow
 from games.models import Status
 from games.reading.export import export
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 
 logger = logging.getLogger(__name__)
 

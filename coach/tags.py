@@ -2,7 +2,7 @@ from django import template
 
 from coach.lessons import LESSONS
 from coach.lessons.base import Advice
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 
 register = template.Library()
 

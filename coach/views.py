@@ -26,7 +26,7 @@ from core.regions import Region, Stamp, Watch
 from games.bots import BOTS
 from games.reading import access, seen
 from games.reading.replay import Replay
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.services import practice
 
 

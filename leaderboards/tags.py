@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
 from core.compiled import compiled
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from leaderboards import ledger
 from leaderboards.models import Change
 

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 
 if TYPE_CHECKING:
     from notifications.models import Notice

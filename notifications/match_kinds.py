@@ -15,7 +15,7 @@ from core.direction import isolated
 from core.translation import ordinal, some_of
 from games.models import Invitation, Seat
 from games.narration import schedules, series
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.schedules import falls_in_sleep
 from notifications import kinds
 from notifications.kinds import Kind, Wording

@@ -20,7 +20,7 @@ from core.refusals import NotNow, Refusal
 from core.regions import is_live_update
 from core.translation import translate
 from games.models import Status
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from notifications import devices, dispatch
 from notifications.kinds import KINDS
 from notifications.models import TURN_KINDS, Preferences

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from core import times
 from games.reading import seen
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from notifications.kinds import KINDS, Wording
 from notifications.models import Notice
 

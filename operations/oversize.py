@@ -35,7 +35,7 @@ class LimitedOnlyInwards(WebSocketProtocol):
     def sendMessage(self, *args: Any, **kwargs: Any) -> None:  # noqa: N802
         limit, self.maxMessagePayloadSize = self.maxMessagePayloadSize, 0
         try:
-            super().sendMessage(*args, **kwargs)
+            super().sendMessage(*args, **kwargs)  # type: ignore[no-untyped-call]
         finally:
             self.maxMessagePayloadSize = limit
 

@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from accounts.models import User
 from clubs.models import Entrant, Table, Tournament, TournamentInvitation
 from clubs.reading import access
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 
 Status = Tournament.Status
 UNFINISHED = (Status.OPEN, Status.RUNNING)

@@ -11,7 +11,7 @@ from clubs.reading.values import Result, SeenTable
 from games.models import Match, Seat, Status, sql
 from games.reading import seen, soundness
 from games.reading.lists import NEVER
-from games.reading.seen import SeenMatch, SeenSeat
+from games.reading.values import SeenMatch, SeenSeat
 from games.refusals import Damaged
 
 

@@ -18,7 +18,7 @@ from clubs.reading.values import Result
 from clubs.tournament_pages import words
 from core.qr import qr_svg
 from core.urls import url_of
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules import GAMES
 from games.web.tags import kind_mark
 

@@ -16,7 +16,7 @@ from clubs.tournaments import wording
 from core import times
 from core.direction import isolated
 from core.translation import ordinal, some_of
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from notifications.kinds import Kind, Wording, register
 from notifications.models import Notice
 

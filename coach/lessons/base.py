@@ -2,7 +2,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules.base import AnyRules
 
 

@@ -13,7 +13,7 @@ from games.bots.outpost.plans import Array
 from games.bots.outpost.reasons import region_name
 from games.bots.outpost.repairs import nearest
 from games.bots.outpost.yardstick import duel_yardstick
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules import rules_for
 from games.rules.outpost.values import Options, State, View
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from coach.lessons.base import Advice, Lesson
 from games.bots.outpost18.forecasts import Forecaster
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules import rules_for
 from games.rules.outpost18 import figures
 from games.rules.outpost18.actions import Attack, Destroy, Play

@@ -24,7 +24,7 @@ from games.api.move_queue import MOST_TOGETHER, QUEUE
 from games.api.schemas import MatchOut, MoveInMatch
 from games.reading import access, involvement, seen
 from games.reading.involvement import Known, News, Reader
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.refusals import Damaged
 from games.rules.codec import Codec
 from games.services.shared_moves import SentMove

@@ -25,8 +25,8 @@ from games.api.schemas import (
 from games.models import Move, Status
 from games.reading import access, history, lists, members, seen, watching
 from games.reading.export import export
-from games.reading.seen import SeenMatches
 from games.reading.talk import SeenMessage, chat
+from games.reading.values import SeenMatches
 from games.rules import rules_for
 from games.rules.record import RECORDS
 from games.services import invitations, leaving, lobby, play, rematches, talk

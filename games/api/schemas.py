@@ -12,8 +12,8 @@ from core.refusals import Illegal
 from games.models import Status
 from games.models.match import RATED_COMPANIES
 from games.reading.history import SeenMove
-from games.reading.seen import DamagedMatch, SeenMatch, SeenMatches
 from games.reading.series import SeenSeries
+from games.reading.values import DamagedMatch, SeenMatch, SeenMatches
 from games.rules.base import Result
 from games.terms import COLUMNS, Terms
 

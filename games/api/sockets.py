@@ -15,7 +15,7 @@ from games.api.move_queue import QUEUE
 from games.api.schemas import Actions, MatchOut
 from games.models import Match
 from games.reading import access, seen
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules.codec import Codec
 from games.services.shared_moves import SentMove
 

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 
 from core.translation import listing
 from games.reading.history import SeenMove
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 
 
 class Narrator(ABC):

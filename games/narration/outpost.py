@@ -8,7 +8,7 @@ from core.templating import intcomma
 from core.translation import listing, translate
 from games.narration.base import Narrator
 from games.narration.outpost_regions import region_name
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules.outpost.battle import Tally
 from games.rules.outpost.rewards import REWARDS
 from games.rules.outpost.values import Allocate, Event, Fought, LockedIn, View

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 from core.translation import listing
 from games.narration.base import Narrator
 from games.reading.history import SeenMove
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules.outpost18.actions import Action, Attack, Destroy, Discard, EndTurn, Play
 from games.rules.outpost18.cards import CORE, Strike, name_of
 from games.rules.outpost18.events import Attacked, Destroyed, Discarded, Drew, Event, Played, Shuffled

@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from core.compiled import compiled
 from games.models import Move, Round, sql
 from games.models.seat import opening_of
-from games.reading.seen import SeenMatch
 from games.reading.soundness import loading
+from games.reading.values import SeenMatch
 from games.rules.base import ENDINGS_BY_LEAVING
 
 

@@ -6,6 +6,7 @@ from core.refusals import NotNow
 from games.models import Match, Status
 from games.models.seat import opening_of
 from games.reading import seen, soundness
+from games.reading.values import SeenMatch
 from games.refusals import Damaged
 from games.rules import log
 from games.rules.record import (
@@ -27,7 +28,7 @@ def export(match_id: UUID) -> Record:
         return _record(Match.objects.get(pk=match_id), shown)
 
 
-def _record(match: Match, shown: seen.SeenMatch) -> Record:
+def _record(match: Match, shown: SeenMatch) -> Record:
     moves = list(match.moves.all())
     if len(moves) != match.steps:
         raise Damaged("its log is incomplete")

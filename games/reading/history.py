@@ -10,8 +10,8 @@ from django.db.models import Case, QuerySet, When
 from core.compiled import compiled
 from core.refusals import NotFound
 from games.models import CardState, Move, Round
-from games.reading.seen import SeenMatch
 from games.reading.soundness import loading
+from games.reading.values import SeenMatch
 from games.rules import log
 from games.rules.base import AnyRules, CardPlace, Viewer
 

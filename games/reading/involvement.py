@@ -13,7 +13,7 @@ from accounts.models import User
 from core.compiled import compiled
 from games.models import Invitation, Match, Seat, Status, sql
 from games.reading import seen
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.refusals import Damaged
 
 ENDED = [Status.FINISHED, Status.ABANDONED, Status.CANCELLED]

@@ -11,7 +11,8 @@ from django.utils import timezone
 from accounts.models import User
 from games.models import Invitation, Match, Seat, Status
 from games.reading import members
-from games.reading.seen import DamagedMatch, SeenMatch, SeenMatches, read_many
+from games.reading.seen import read_many
+from games.reading.values import DamagedMatch, SeenMatch, SeenMatches
 
 NEVER = datetime.max.replace(tzinfo=UTC)
 RECENT = 10

@@ -13,8 +13,8 @@ from games.models.seat import table_of
 from games.reading import seen, soundness, timelines
 from games.reading.course import Course, Standing
 from games.reading.history import RECENT_MOVES, SeenMove, SeenRound, see_move
-from games.reading.seen import SeenMatch, SeenSeat
 from games.reading.timelines import Timeline
+from games.reading.values import SeenMatch, SeenSeat
 from games.refusals import Damaged
 from games.rules import log
 from games.rules.base import EVERYTHING, SPECTATOR, Viewer

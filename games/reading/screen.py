@@ -9,7 +9,7 @@ from games.models import Match, Status, sql
 from games.models.seat import opening_of
 from games.reading import access, history, seen, soundness
 from games.reading.history import SeenRound
-from games.reading.seen import SeenMatch, SeenSeat
+from games.reading.values import SeenMatch, SeenSeat
 from games.refusals import no_such_match
 
 

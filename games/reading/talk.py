@@ -11,7 +11,7 @@ from accounts.models import User
 from core.compiled import compiled
 from core.refusals import NotAllowed
 from games.models import ChatMessage, Match, Note, Seat
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 
 SHOWN = 100
 

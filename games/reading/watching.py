@@ -13,7 +13,8 @@ from core.compiled import compiled
 from games.models import Match, Status
 from games.models.match import LONG_CLOCK, PRACTICE, Company
 from games.reading.records import FIRST_RATING
-from games.reading.seen import SeenMatch, read_many
+from games.reading.seen import read_many
+from games.reading.values import SeenMatch
 
 SHOWN = 24
 # Only this many of the newest matches are ranked, so the list costs the same on a site of any size.

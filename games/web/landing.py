@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules import rules_for
 from games.rules.base import Table
 from games.rules.dice import Dice

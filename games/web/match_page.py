@@ -20,8 +20,8 @@ from core.regions import UNWATCHED, Parts, Region, Stamp, Watch
 from core.translation import translate
 from games.models import Match
 from games.reading import access, history, lists, screen, seen, series, stamps, talk
-from games.reading.seen import DamagedMatch, SeenMatch
 from games.reading.stamps import MatchStamp
+from games.reading.values import DamagedMatch, SeenMatch
 from games.refusals import Damaged
 from games.services import audit
 from games.services.announcements import looked

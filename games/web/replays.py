@@ -22,7 +22,7 @@ from games.narration.stories import story_of
 from games.reading import access, lists, seen
 from games.reading.export import export
 from games.reading.replay import Replay
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules import record
 from games.rules.base import EVERYTHING, SPECTATOR, Viewer
 from games.services import uploads

@@ -12,7 +12,7 @@ from games.narration import NARRATORS
 from games.narration.stories import story_of
 from games.narration.stories.base import Story, TurningPoint
 from games.reading import course
-from games.reading.seen import SeenMatch, SeenSeat
+from games.reading.values import SeenMatch, SeenSeat
 
 register = template.Library()
 

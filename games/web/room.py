@@ -7,7 +7,7 @@ from core.refusals import Refusal
 from core.translation import translate
 from games.models import Status
 from games.reading import lists, records
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.web.boards import BOARDS
 
 

@@ -4,7 +4,7 @@ from django import template
 from django.utils.translation import gettext as _
 
 from core.qr import qr_svg
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.web.previews import serving, words
 from games.web.previews.words import Preview
 

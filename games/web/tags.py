@@ -16,8 +16,8 @@ from core.translation import some_of, translate
 from core.urls import url_of
 from games.models.seat import DEADLINE_REASONS, LEVEL_NAMES
 from games.narration import schedules, series
-from games.reading.seen import SeenMatch, SeenSeat
 from games.reading.talk import SeenMessage
+from games.reading.values import SeenMatch, SeenSeat
 from games.schedules import Schedule, falls_in_sleep
 
 register = template.Library()

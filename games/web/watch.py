@@ -14,7 +14,7 @@ from accounts.http import reader
 from core import live, regions
 from core.regions import Region, Stamp, Watch
 from games.reading import watching
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 
 register = template.Library()
 

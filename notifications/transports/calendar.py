@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from icalendar import Alarm, Calendar, Event
 
 from games.reading import lists, seen
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from notifications import reminders, site_values
 from notifications.match_kinds import describe
 from notifications.models import TURN_KINDS, Delivery, Preferences

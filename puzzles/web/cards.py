@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from puzzles import serving
 from puzzles.progress import Calendar
 from puzzles.web import staging

@@ -12,7 +12,7 @@ from accounts.models import User
 from core.sentences import sentence
 from games.models import Status
 from games.reading.history import SeenMove
-from games.reading.seen import Decision, SeenMatch, SeenSeat
+from games.reading.values import Decision, SeenMatch, SeenSeat
 from games.rules.base import Viewer
 from games.terms import Terms
 from games.web.boards.base import Scene

@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.crests import COLOURS, SHAPES, crest_of
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.web.tags import crest
 
 

@@ -68,7 +68,8 @@ def network_for(rules: Outpost18) -> Network:
 
 
 def as_chance(log_odds: Floats) -> Floats:
-    return np.reciprocal(1 + np.exp(-log_odds))
+    chances: Floats = np.reciprocal(1 + np.exp(-log_odds))
+    return chances
 
 
 def _for_cards(layer: Floats, fitted: list[str], cards: list[str]) -> Floats:

@@ -4,7 +4,7 @@ from games.narration.stories.base import Story
 from games.narration.stories.outpost import OutpostStory
 from games.narration.stories.outpost18 import Outpost18Story
 from games.reading.course import Course
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 
 STORIES: dict[str, type[Story]] = {"outpost": OutpostStory, "outpost18": Outpost18Story}
 

@@ -9,7 +9,7 @@ from core.listing import listed
 from core.sentences import Sentence
 from core.translation import translate
 from games.reading.course import Course, Departure
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 
 # More marks than this would run together on a phone's slider.
 MOST_TURNING_POINTS = 12

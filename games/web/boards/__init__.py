@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.web.boards.base import Board
 from games.web.boards.outpost import pictures as outpost_pictures
 from games.web.boards.outpost import rules_page as outpost_rules

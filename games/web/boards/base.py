@@ -11,7 +11,7 @@ from django_stubs_ext import StrOrPromise
 
 from games.bots import BOTS
 from games.reading.history import SeenMove, SeenRound
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules import rules_for
 from games.rules.base import AnyRules, CardPlace
 

@@ -8,7 +8,7 @@ from accounts.http import asker
 from core import limits
 from games.models import Status
 from games.reading import access, seen
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.web.previews import serving, words
 from games.web.previews.picture import Card, Figure
 

@@ -11,7 +11,7 @@ from core.translation import some_of
 from core.urls import url_of
 from games.models import Status
 from games.narration import series
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.web.boards import BOARDS
 from games.web.previews.serving import in_this_language
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from django_stubs_ext import StrOrPromise
 
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from puzzles.setters.base import Problem, Verdict
 
 

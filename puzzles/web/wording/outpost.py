@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from core.translation import translate
 from games.narration.outpost_regions import region_name
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules.outpost.values import Fought
 from puzzles.setters.base import RIVAL, YOU, Problem, Verdict
 from puzzles.web.wording.base import Wording

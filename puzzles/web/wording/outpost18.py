@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games.narration.outpost18 import tell_event
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules.outpost18.cards import name_of
 from puzzles.setters.base import Problem, Verdict
 from puzzles.web.wording.base import Wording

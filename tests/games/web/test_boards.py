@@ -7,7 +7,7 @@ import pytest
 
 from games.narration.outpost18 import headline
 from games.reading.history import SeenMove
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules import GAMES
 from games.rules.outpost18.events import Attacked, Destroyed, Played
 from tests.support.matches import allocate, browser_of, duel, fresh, look, play_on, seat, start

@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 
 from games.narration.outpost18 import headline
 from games.reading.history import SeenMove
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules import rules_for
 from games.rules.base import SPECTATOR, Table
 from games.rules.dice import Dice

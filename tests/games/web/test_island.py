@@ -9,7 +9,7 @@ import pytest
 from django.contrib.staticfiles import finders
 from django.utils.html import strip_tags
 
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules.outpost.battle import fight
 from games.rules.outpost.rewards import REWARDS
 from games.rules.outpost.values import Fought

@@ -5,7 +5,7 @@ import pytest
 from games.narration import NARRATORS
 from games.narration.outpost_regions import NAMES, region_name
 from games.reading.history import SeenMove
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules.outpost.values import LockedIn
 from games.rules.outpost18.actions import Attack, Destroy, EndTurn, Play
 from games.rules.outpost18.events import Attacked, Destroyed, Discarded, Drew, Played, Shuffled

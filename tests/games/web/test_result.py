@@ -14,8 +14,8 @@ from games.narration.stories import story_of
 from games.reading import course
 from games.reading.course import Course, Departure, Standing
 from games.reading.replay import Replay
-from games.reading.seen import SeenSeat
 from games.reading.timelines import Timeline
+from games.reading.values import SeenSeat
 from games.rules import GAMES, log
 from games.rules.base import SPECTATOR, Table, Viewer
 from games.rules.dice import Dice

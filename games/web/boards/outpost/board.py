@@ -19,7 +19,7 @@ from core.typed import WholeNumberField
 from games.narration.outpost import round_summary
 from games.narration.outpost_regions import region_name
 from games.reading.history import SeenMove, SeenRound
-from games.reading.seen import SeenMatch, SeenSeat
+from games.reading.values import SeenMatch, SeenSeat
 from games.rules.outpost.battle import spread
 from games.rules.outpost.values import ROUND_LIMITS, SOLDIERS, Allocate, Fought, Options, View
 from games.web.boards.base import Board, Scene

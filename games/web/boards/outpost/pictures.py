@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules.outpost.values import Allocate, View
 from games.web.boards.outpost.island import Island, Region, island_of
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from core.regions import digest
 from core.templating import intcomma
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules.outpost.battle import Battle, Tally
 from games.rules.outpost.values import Fought
 from games.web.boards.outpost.island import Region, island_of, squad

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules.outpost.battle import Orders, Tally, fight
 from games.rules.outpost.rewards import REWARDS, WEIGHTS, Reward, RewardId
 from games.rules.outpost.values import Fought, Options

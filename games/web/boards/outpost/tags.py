@@ -2,7 +2,7 @@
 
 from django import template
 
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules.outpost.rewards import RewardId
 from games.web.boards.outpost.island import EXAMPLE_ROUND, Island, island_of, piece_thresholds, squad
 

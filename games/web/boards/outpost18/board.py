@@ -15,7 +15,7 @@ from core.refusals import Illegal, NotNow
 from core.translation import listing
 from games.bots.outpost18.forecasts import Forecaster
 from games.narration.outpost18 import tell_event
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules.outpost18.actions import Action, Destroy, Discard, EndTurn, Play
 from games.rules.outpost18.cards import CORE, name_of
 from games.rules.outpost18.figures import HAND_LIMIT

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import Player, Side, View
 from games.web.boards.outpost18.table import fallen_core, fleet_order, station_order

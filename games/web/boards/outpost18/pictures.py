@@ -8,7 +8,7 @@ from typing import Any, cast
 from django.utils.translation import pgettext
 
 from games.bots.outpost18.forecasts import Forecaster
-from games.reading.seen import SeenMatch
+from games.reading.values import SeenMatch
 from games.rules.outpost18.actions import Action, Attack, Destroy, Discard, Play
 from games.rules.outpost18.cards import CORE
 from games.rules.outpost18.game import Outpost18

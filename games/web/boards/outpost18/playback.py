@@ -12,7 +12,7 @@ from typing import Any
 from games.bots.outpost18.forecasts import Promise
 from games.narration.outpost18 import headline, tell_event
 from games.reading.history import SeenMove
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules.outpost18 import figures
 from games.rules.outpost18.cards import CORE, RESOURCE_NAMES, Cards
 from games.rules.outpost18.events import Attacked, Destroyed, Discarded, Drew, Event, Played, Shuffled

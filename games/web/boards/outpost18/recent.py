@@ -10,7 +10,7 @@ from django.utils.translation import get_language
 from games.narration import NARRATORS
 from games.narration.outpost18 import headline
 from games.reading.history import SeenMove
-from games.reading.seen import SeenSeat
+from games.reading.values import SeenSeat
 from games.rules.outpost18.events import Discarded
 from games.web.boards.base import Scene
 

@@ -7,7 +7,7 @@ from typing import Literal, cast
 from django.utils.translation import gettext as _
 
 from games.bots.outpost18.forecasts import Forecaster
-from games.reading.seen import SeenMatch, SeenSeat
+from games.reading.values import SeenMatch, SeenSeat
 from games.rules.outpost18 import figures
 from games.rules.outpost18.actions import Attack, Destroy, Play
 from games.rules.outpost18.cards import CORE, Card, Cards, Resources, Strike
