@@ -3,6 +3,7 @@ from django.utils import translation
 
 from tests.notifications.conftest import ann, wait  # noqa: F401
 from tests.translations import pseudo
+from tests.translations.walk import Walk
 
 
 @pytest.fixture(scope="session")
@@ -17,3 +18,8 @@ def pseudo_language(settings, locale_folder):
     settings.LOCALE_PATHS, settings.LANGUAGE_CODE = [locale_folder], pseudo.LANGUAGE
     with translation.override(pseudo.LANGUAGE):
         yield
+
+
+@pytest.fixture
+def walk():
+    return Walk()

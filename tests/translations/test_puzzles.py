@@ -4,7 +4,7 @@ import pytest
 
 from puzzles import serving
 from tests.support.puzzles import GAMES, WRONG, form_for, todays
-from tests.translations.test_pages import Walk
+from tests.translations.walk import Walk
 
 pytestmark = [pytest.mark.slow, pytest.mark.once, pytest.mark.usefixtures("pseudo_language", "clock")]
 
