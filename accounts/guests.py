@@ -46,7 +46,10 @@ def open_to_visitors(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
 
     @wraps(view)
     def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        return (view if is_arriving(request) else after_sign_up)(request, **kwargs)
+        if not is_arriving(request):
+            return after_sign_up(request, **kwargs)
+        _require_welcome(request)
+        return view(request, **kwargs)
 
     return wrapper
 

@@ -1,6 +1,7 @@
 """Verification and reset links: who gets them, whom they work for, and how they are sent."""
 
 import json
+import re
 from datetime import time
 
 import pytest
@@ -49,7 +50,7 @@ def test_a_reset_goes_to_no_unverified_address_and_the_page_does_not_tell(client
     verified_player("Other").emailaddress_set.create(email="pending@example.org")
     new_mail(smtp)
     asked = (ADDRESS, "pending@example.org", "nobody@example.org", "other@example.org")
-    pages = [ask_for_a_reset(address).text.partition("<main")[2] for address in asked]
+    pages = [re.split("</?main", ask_for_a_reset(address).text)[1] for address in asked]
     assert [mail["To"] for mail in new_mail(smtp)] == ["other@example.org"]
     assert (len(set(pages)), "If an account has verified that address" in pages[0]) == (1, True)
 

@@ -45,4 +45,4 @@ def test_dates_are_in_the_readers_zone_and_language():
         ]
         assert times.instant(now) == "Mon 4 Jan 03:40 (America/New York)"
         with translation.override("de"):
-            assert times.instant(now).startswith("Mo 4 Jan")
+            assert times.instant(now) == "Mo, 4. Jan., 03:40 (America/New York)"

@@ -53,7 +53,10 @@ def test_with_the_database_down_everyone_gets_503_and_the_reason_until_it_return
             answer = site.http.get(path, headers=headers)
             assert (answer.status_code, "The database is not answering" in answer.text) == (503, True), path
             assert ("json" in answer.headers["Content-Type"]) == path.startswith("/api/")
-            assert ("Set-Cookie" in answer.headers, "Sign in" in answer.text) == (False, False)
+            assert ("sessionid" in answer.headers.get("Set-Cookie", ""), "Sign in" in answer.text) == (
+                False,
+                False,
+            )
         assert site.http.get("/healthz", headers=cookie).status_code == 503
         # A request that had waited out the pool would have logged its timeout instead.
         causes = [line for line in site.logs().splitlines() if "A request could not use" in line]

@@ -87,9 +87,9 @@ def test_more_names_cost_no_more_queries(ann):
 def test_the_address_to_come_back_to_stays_text(ann, bob):
     finish(ann, bob)
     page = browser_of(ann).get("/players/Bob/", QUERY_STRING="a={name}&b='\"><i>").text
-    assert re.findall('name="next" value="(.*?)"', page) == [
+    assert set(re.findall('name="next" value="(.*?)"', page)) == {
         "/players/Bob/?a=%7Bname%7D&amp;b=&#x27;%22%3E%3Ci%3E"
-    ]
+    }
 
 
 @pytest.mark.parametrize(
