@@ -1,4 +1,5 @@
 import gc
+import os
 import shutil
 from datetime import UTC, datetime
 
@@ -6,6 +7,7 @@ import pytest
 import time_machine
 from django.conf import settings
 from django.core.cache import cache
+from django.core.files import locks
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
@@ -48,6 +50,7 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """All that is imported by now lasts for the whole run, so the garbage collector need not walk it."""
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_report_header():
@@ -70,25 +73,51 @@ def postgres():
         yield server
 
 
-@pytest.fixture(scope="session")
-def django_db_modify_db_settings(request):
-    if settings.ON_POSTGRES:
-        settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+def made_once(tmp_path_factory, name, make):
+    """A file that all workers share. The first that needs it calls `make` with a path to write."""
+    folder = tmp_path_factory.getbasetemp()
+    path = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / name
+    with path.with_suffix(".lock").open("w") as lock:
+        locks.lock(lock, locks.LOCK_EX)
+        if not path.exists():
+            draft = tmp_path_factory.mktemp("template") / name
+            make(draft)
+            draft.rename(path)
+    return path
 
 
 @pytest.fixture(scope="session")
 def postgres_template(postgres, tmp_path_factory):
-    """Migrating takes seconds, so it is done once here, and sites get copies."""
-    url = postgres.new_database()
-    migrate(tmp_path_factory.mktemp("template"), DATABASE_URL=url)
-    return url
+    """A dump of a migrated database. Migrating takes seconds, so it is done once and everyone gets a copy."""
+
+    def make(path):
+        url = postgres.new_database()
+        migrate(path.parent, DATABASE_URL=url)
+        postgres.write_dump(url, path)
+
+    return made_once(tmp_path_factory, "migrated.sql", make)
 
 
 @pytest.fixture(scope="session")
 def sqlite_template(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("template")
-    migrate(folder)
-    return folder / "outpost.sqlite3"
+    return made_once(tmp_path_factory, "outpost.sqlite3", lambda path: migrate(path.parent))
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Django takes the copy that the next fixture makes, and does not build a database of its own."""
+    return True
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    database = settings.DATABASES["default"]
+    if settings.ON_POSTGRES:
+        postgres = request.getfixturevalue("postgres")
+        url = postgres.new_database(request.getfixturevalue("postgres_template"))
+        database["PORT"], database["TEST"]["NAME"] = postgres.port, url.rpartition("/")[2]
+    else:
+        shutil.copy(request.getfixturevalue("sqlite_template"), database["TEST"]["NAME"])
 
 
 @pytest.fixture
@@ -96,7 +125,7 @@ def production_database(postgres, postgres_template):
     """A migrated database, for a test that starts its own site on PostgreSQL, Redis and Celery."""
     if not Redis.is_installed():
         pytest.skip(Redis.missing)
-    return postgres.new_database(copy_of=postgres_template)
+    return postgres.new_database(postgres_template)
 
 
 @pytest.fixture
@@ -110,11 +139,14 @@ def site_folder(tmp_path, sqlite_template):
 @pytest.fixture(scope="session")
 def site(request, tmp_path_factory):
     """One site for many tests: the production stack in the PostgreSQL run, else the embedded mode."""
-    database = None
+    database, folder = None, tmp_path_factory.mktemp("site")
     if settings.ON_POSTGRES and Redis.is_installed():
         template = request.getfixturevalue("postgres_template")
-        database = request.getfixturevalue("postgres").new_database(copy_of=template)
-    with Site(tmp_path_factory.mktemp("site"), database) as running:
+        database = request.getfixturevalue("postgres").new_database(template)
+    else:
+        (folder / "data").mkdir()
+        shutil.copy(request.getfixturevalue("sqlite_template"), folder / "data")
+    with Site(folder, database) as running:
         yield running
         assert "Traceback" not in running.logs(), running.logs()
 

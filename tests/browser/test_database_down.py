@@ -5,11 +5,16 @@ from tests.browser.helpers import button, link_of
 from tests.support.servers import Postgres
 from tests.support.site import Site
 
-pytestmark = [pytest.mark.once, pytest.mark.skipif(not Postgres.is_installed(), reason=Postgres.missing)]
+pytestmark = pytest.mark.once
 
 
-def test_an_open_board_says_that_the_database_is_down_and_plays_on_afterwards(chromium, tmp_path):
-    with Postgres() as postgres, Site(tmp_path, DATABASE_URL=postgres.new_database()) as site:
+def test_an_open_board_says_that_the_database_is_down_and_plays_on_afterwards(
+    chromium, tmp_path, postgres_template
+):
+    with (
+        Postgres() as postgres,
+        Site(tmp_path, DATABASE_URL=postgres.new_database(postgres_template)) as site,
+    ):
         ann, bob = site.players(2)
         context = site.enter_context(chromium.new_context(base_url=site.url))
         context.add_cookies([{"name": "sessionid", "value": ann.session, "url": site.url}])

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.helpers import button, soldiers
+
+pytestmark = pytest.mark.once
 
 
 def test_a_stranger_is_on_a_board_after_one_double_press(visit):

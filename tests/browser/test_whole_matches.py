@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.helpers import button, link_of, on_to_round, play_a_duel, sign_up, soldiers
 
 
+@pytest.mark.once
 def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
     host = visit("/")
     host.get_by_role("link", name="Open a room").click()

@@ -9,6 +9,8 @@ from notifications.models import Delivery
 from tests.support.mail import text
 from tests.support.matches import allocate, browser_of, sleeps, start
 
+pytestmark = pytest.mark.once
+
 
 def test_page_and_mail_give_the_same_instant_with_the_zone_named(clock, wait, smtp, ann, bob):
     sleeps(bob, "Europe/Paris")

@@ -13,7 +13,7 @@ from notifications.transports import push, webhook
 from tests.support.matches import browser_of, sleeps, start
 from tests.support.receiver import Phone
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 
 def save(user, **form):

@@ -12,7 +12,11 @@ from tests.support.routes import paths
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("who", ["stranger", "spectator", "rival", "banned"])
+# The rival gets furthest into each route, so that walk alone is repeated on SQLite.
+@pytest.mark.parametrize(
+    "who",
+    ["rival", *(pytest.param(who, marks=pytest.mark.once) for who in ("stranger", "spectator", "banned"))],
+)
 def test_nobody_else_breaks_changes_or_learns_anything(ann, bob, cat, dan, who):
     match, player, rival = duel(ann, bob)
     room = open_room(player, dan, seats=2)

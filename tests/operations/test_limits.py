@@ -15,7 +15,7 @@ from games.rules.outpost18.cards import CARDS
 from tests.support.matches import Api, allocation, browser_of, draft, open_room, start
 from tests.support.servers import free_port
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 odd_text = st.text(st.sampled_from("a7 -.,\0\n\ud800\udfff😀<"), max_size=6)
 words = (

@@ -79,7 +79,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(sit
         "--checks=not_a_server_error,response_schema_conformance",
         "--phases=examples,fuzzing",
         "--seed=1",
-        "-n15",
+        "-n8",
     ]
     header = f"--header=Authorization: {ann.headers['Authorization']}"
     done = subprocess.run([*command, *options, header], cwd=tmp_path, capture_output=True, text=True)

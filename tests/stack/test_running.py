@@ -64,7 +64,8 @@ def outpost(tmp_path, *arguments, **variables):
     return subprocess.run([OUTPOST, *arguments], env=environment, capture_output=True, text=True, timeout=60)
 
 
-def test_the_token_command_prints_a_working_token_and_nothing_else(site, tmp_path):
+def test_the_token_command_prints_a_working_token_and_nothing_else(site, tmp_path, sqlite_template):
+    shutil.copy(sqlite_template, tmp_path)
     token = site.run("token", "Newcomer", "--create")
     assert len(token.split()) == 1
     for printed in (token, site.run("token", "NEWCOMER")):

@@ -35,9 +35,13 @@ def run(environment, *arguments):
     return subprocess.run([OUTPOST, *arguments], env=environment, capture_output=True, text=True, timeout=120)
 
 
-@pytest.mark.skipif(not Postgres.is_installed(), reason=Postgres.missing)
-def test_with_the_database_down_everyone_gets_503_and_the_reason_until_it_returns(tmp_path):
-    with Postgres() as postgres, Site(tmp_path, DATABASE_URL=postgres.new_database()) as site:
+def test_with_the_database_down_everyone_gets_503_and_the_reason_until_it_returns(
+    tmp_path, postgres_template
+):
+    with (
+        Postgres() as postgres,
+        Site(tmp_path, DATABASE_URL=postgres.new_database(postgres_template)) as site,
+    ):
         [ann] = site.players(1)
         cookie = {"Cookie": f"sessionid={ann.session}"}
         postgres.stop()
@@ -53,10 +57,8 @@ def test_with_the_database_down_everyone_gets_503_and_the_reason_until_it_return
             answer = site.http.get(path, headers=headers)
             assert (answer.status_code, "The database is not answering" in answer.text) == (503, True), path
             assert ("json" in answer.headers["Content-Type"]) == path.startswith("/api/")
-            assert ("sessionid" in answer.headers.get("Set-Cookie", ""), "Sign in" in answer.text) == (
-                False,
-                False,
-            )
+            assert "sessionid" not in answer.headers.get("Set-Cookie", "")
+            assert "Sign in" not in answer.text
         assert site.http.get("/healthz", headers=cookie).status_code == 503
         # A request that had waited out the pool would have logged its timeout instead.
         causes = [line for line in site.logs().splitlines() if "A request could not use" in line]

@@ -49,8 +49,8 @@ class FaultRun:
         self.random = random.Random(1)
         self.clock_step, self.clock = clock_step, SteppedClock(folder)
 
-    def run(self):
-        database = self.postgres.new_database()
+    def run(self, dump=None):
+        database = self.postgres.new_database(dump)
         with Site(self.folder, database, worker=(), **self.clock.variables) as self.site:
             site = self.site
             self.webs = [site.web, site.enter_context(Web(self.folder, site.environment))]

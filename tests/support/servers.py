@@ -134,13 +134,20 @@ class Postgres(Process):
         psycopg.connect(self.url()).close()
         return True
 
-    def new_database(self, copy_of=None):
-        """Returns its URL. It is empty, unless `copy_of` is the URL of another database here."""
-        template = copy_of.rpartition("/")[2] if copy_of else "template1"
+    def new_database(self, dump=None):
+        """Returns its URL. It is empty, unless `dump` is a file that `write_dump` wrote."""
         name = f"site_{secrets.token_hex(4)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+            connection.execute(f"CREATE DATABASE {name}")
+        if dump:
+            self._run("psql", "--set=ON_ERROR_STOP=1", "--single-transaction", "--file", dump, self.url(name))
         return self.url(name)
+
+    def write_dump(self, url, file):
+        self._run("pg_dump", "--file", file, url)
+
+    def _run(self, program, *arguments):
+        subprocess.run([self.programs() / program, *arguments], check=True, stdout=subprocess.DEVNULL)
 
     def __exit__(self, *error):
         self.stop()

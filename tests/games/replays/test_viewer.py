@@ -7,6 +7,8 @@ from games.rules import GAMES
 from games.services import uploads
 from tests.support.matches import allocate, browser_of, duel, finish, fresh, play, play_on, start
 
+pytestmark = pytest.mark.once
+
 
 def replay(match, user=None, **query):
     return browser_of(user).get(f"{match.get_absolute_url()}replay/", query).text

@@ -25,6 +25,8 @@ from tests.support.matches import (
 from tests.support.nights import end_night, open_night, start_night
 from tests.support.series import go_on, win
 
+pytestmark = pytest.mark.once
+
 
 def address(match):
     return f"{match.get_absolute_url()}screen/"

@@ -12,6 +12,8 @@ from games.rules import GAMES
 from games.rules.outpost18.events import Attacked, Destroyed, Played
 from tests.support.matches import allocate, browser_of, duel, fresh, look, play_on, seat, start
 
+pytestmark = pytest.mark.once
+
 
 def post(match, user, action, **fields):
     fields = {"decision": seat(match, user).decision, **fields}

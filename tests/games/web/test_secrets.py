@@ -3,12 +3,15 @@
 import re
 from dataclasses import replace
 
+import pytest
 from django.db import transaction
 
 from games.models import Match
 from games.reading import history
 from games.services import play
 from tests.support.matches import Api, allocate, browser_of, duel, fresh, look, play_on, start
+
+pytestmark = pytest.mark.once
 
 
 def shown_to(user, match):
