@@ -120,7 +120,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", help=f"any of: {', '.join([*OWN_GAMES, *PARTS])}")
     parser.add_argument("--duels", type=int, default=1000)
     parser.add_argument(
-        "--seeds", default="final", help="a name for the deals; tune on another than the default"
+        "--seeds", default="held out", help="a name for the deals; tune on another than the default"
     )
     parser.add_argument(
         "--keep", type=Path, help="a file to store the duels in, or to read them from if it exists"

@@ -24,6 +24,8 @@ FRESH_DEALS = 72
 # The network errs too, so a smaller gap is no mistake. Its errors shrink as the result becomes certain.
 MARGIN_WHEN_EVEN = 0.06
 LEAST_MARGIN = 0.01
+# Losing at once is a mistake even in a hopeless duel, if another plan holds out in this share of the deals.
+HOLDS_OUT = 0.5
 # A good decision gains at least this much over an ordinary one.
 PRAISEWORTHY = 0.25
 NOTHING_BETTER = in_english([Reason("nothing_better")])
@@ -39,14 +41,16 @@ def assess(sight: Sight[Outpost18, View], played: Sequence[Action], random: Rand
     best = planner.best_plan(HEATS)
     if _wins(best):
         [actual] = _try(planner, plan)
-        return _mistake(actual, best, 1.0, [Reason("wins_now")])
+        return _mistake(as_shown(actual.chance), best, 1.0, [Reason("wins_now")])
 
     ordinary = [planner.follow(bot(sight, random)) for bot in (captain, recruit)]
     actual, better, *others = _try(planner, plan, best, *ordinary)
     loss = Comparison(actual, better)
-    if loss.gap > max(loss.noise, _margin(loss)):
-        return _mistake(actual, best, as_shown(better.chance), why_better(planner, loss))
+    if actual.risk == 1 and 1 - better.risk >= HOLDS_OUT:
+        return _mistake(0.0, best, as_shown(better.chance), why_better(planner, loss))
     chance = as_shown(actual.chance)
+    if loss.gap > max(loss.noise, _margin(loss)):
+        return _mistake(chance, best, as_shown(better.chance), why_better(planner, loss))
     gain = Comparison(max(others, key=lambda trial: trial.chance), actual)
     if gain.gap > max(gain.noise, PRAISEWORTHY):
         edge = chance - as_shown(gain.worse.chance)
@@ -79,8 +83,7 @@ def _wins(plan: Plan) -> bool:
     return plan.after.phase == "over"
 
 
-def _mistake(actual: Trial, better: Plan, best: float, reasons: list[Reason]) -> Assessment:
-    played = as_shown(actual.chance)
+def _mistake(played: float, better: Plan, best: float, reasons: list[Reason]) -> Assessment:
     return Assessment(played, best, better.decision, in_english(reasons), reasons, "mistake")
 
 

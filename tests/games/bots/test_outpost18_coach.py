@@ -41,6 +41,19 @@ def test_the_coach_names_the_defender_that_would_have_saved_the_core():
     ]
 
 
+def test_a_loss_that_could_be_put_off_is_a_mistake_even_in_a_hopeless_duel():
+    rival = Player(
+        ("helix", "rockbreaker", "dreadnought"),
+        ("jackhammer", "battlestar", "junkrig"),
+        fleet("destroyer", "ionblazer"),
+    )
+    hopeless = position(Player(("vessel", "magnet", "lotus")), rival)
+    found = judge(hopeless, Play("magnet", "ship"), EndTurn())
+    assert (found.verdict, codes(found)) == ("mistake", ["core_in_danger", "build", "safer_core"])
+    assert found.played == 0 < found.best < 0.02
+    assert judge(hopeless, *found.better).verdict == "sound"
+
+
 @pytest.mark.parametrize("card", OVERFULL.me.hand)
 def test_the_coach_never_suggests_a_worse_or_illegal_discard(card):
     verdict = BRAINS.assess(sight(OVERFULL), [Discard((card,))], Random(0))
