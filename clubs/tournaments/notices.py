@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
-from clubs.models import Entrant, LogEntry, Table, Tournament, TournamentInvitation
+from clubs.models import Club, Entrant, LogEntry, Table, Tournament, TournamentInvitation
 from clubs.tournaments import wording
 from core import times
 from core.direction import isolated
@@ -189,3 +189,15 @@ NEWS = _of_the_log(
 RESULT = _of_the_log(
     "tournament_result", gettext_lazy("Tournament over"), _result, audience=_entrants_past_and_present
 )
+
+
+def take_back(user: User, club: Club) -> None:
+    """Deletes a player's notices about a club's tournaments.
+
+    A notice is worded afresh whenever it is shown, so an old one would go on telling of later changes.
+    """
+    entries = LogEntry.objects.filter(tournament__club=club).values_list(Cast("pk", CharField()))
+    of_the_log = Q(kind__in=[kind.name for kind in (START, PAIRING, WITHDRAWAL, NEWS, RESULT)])
+    tournaments = [str(one) for one in club.tournaments.values_list("pk", flat=True)]
+    check_ins = Q(kind=CHECK_IN.name, subject__in=tournaments)
+    user.notices.filter(Q(of_the_log, subject__in=entries) | check_ins).delete()

@@ -12,6 +12,7 @@ from django.dispatch import receiver
 from accounts.models import User
 from clubs.announcements import member_leaving
 from clubs.models import Club, Entrant, LogEntry, Nudge, Tournament, TournamentInvitation
+from clubs.tournaments import notices
 from games.models import Match
 from games.services.announcements import ended, series_ended, voided
 from games.services.clock_steps import clock_put_back
@@ -54,6 +55,8 @@ def follow_deletion(instance: User, **kwargs: Any) -> None:
 @receiver(member_leaving)
 def follow_leaving(club: Club, user: User, **kwargs: Any) -> None:
     TournamentInvitation.objects.filter(tournament__club=club, user=user).delete()
+    if club.is_private:
+        notices.take_back(user, club)
     _nudge(club.tournaments.filter(ended_at=None).values_list("pk", flat=True))
 
 

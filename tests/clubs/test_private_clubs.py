@@ -9,6 +9,7 @@ from games.models import Match
 from games.services import lobby, play, rematches
 from games.terms import Terms
 from leaderboards import ledger
+from notifications.telling import tell
 from tests.games.web.test_live_regions import Tab
 from tests.support.clubs import club_match, club_room, new_club
 from tests.support.matches import Api, allocate, browser_of, fresh
@@ -111,6 +112,20 @@ def test_a_player_who_withdrew_and_was_then_removed_is_not_told_the_result(clock
     remove(club, cat)
     play_out(tournament)
     assert [len(told(user, "result")) for user in (bob, cat)] == [1, 0]
+
+
+def test_a_removed_player_loses_the_notices_of_this_clubs_tournaments_alone(clock, club, ann, bob, cat):
+    begin(ann, ann, bob, cat, club=club, name="Winter Cup")
+    begin(ann, ann, bob, cat, name="Open Cup")
+
+    def cups(user):
+        shown = tell(list(user.notices.filter(kind__startswith="tournament_")), user)
+        return {name for name in ("Winter Cup", "Open Cup") if any(name in one.about for one in shown)}
+
+    assert cups(cat) == {"Winter Cup", "Open Cup"}
+    remove(club, cat)
+    assert cups(cat) == {"Open Cup"}
+    assert cups(bob) == {"Winter Cup", "Open Cup"}
 
 
 def test_open_pages_get_nothing_more_after_a_removal(club, ann, bob, cat):
