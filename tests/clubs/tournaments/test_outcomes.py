@@ -55,16 +55,15 @@ def test_an_unfinished_match_of_outpost_goes_by_armies_and_plays_on(clock, org, 
     game = game_at(tournament, ann)
     for leaver in (ann, bob):
         play.resign(match_id=game.pk, user=leaver)
-    allocate(game, cat, 1)
-    allocate(game, dan, 0)
+    allocate(game, cat, 30)  # Whatever the region's reward is, this puts Cat ahead.
+    allocate(game, dan, 20)
     tournament = end_stage(clock, tournament)
     cats, dans = figures(tournament, "armies", cat, dan)
-    assert cats != dans
-    ahead, behind = (cat, dan) if cats > dans else (dan, cat)
-    assert list(points(tournament)) == [ahead.username, behind.username, "Bob", "Ann"]
+    assert cats > dans == 80
+    assert list(points(tournament)) == ["Cat", "Dan", "Bob", "Ann"]
     assert (table_of(tournament, ann).rule, fresh(game).status) == ("armies", "running")
-    win(game, behind)
-    assert winners(run(tournament)) == [ahead.username]
+    win(game, dan)
+    assert winners(run(tournament)) == ["Cat"]
 
 
 def test_equal_armies_go_to_whoever_used_less_time(clock, org, ann, bob):
