@@ -12,10 +12,10 @@ run: .venv/for-running
 	@$(BIN)/outpost serve --host $(HOST) --port $(PORT)
 
 # Everything on PostgreSQL, Redis and Celery, then again on SQLite in one process.
-# Many tests wait for a clock, so three workers keep two cores busy.
+# In the first pass many tests wait for a clock, so three workers keep two cores busy.
 test: .venv/for-testing
 	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
-	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -m "not postgres and not once" $(ARGS)
+	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not postgres and not once" $(ARGS)
 
 # An answer within a minute: SQLite, with no browser, no running site and no slow test.
 test-fast: .venv/for-testing

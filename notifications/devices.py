@@ -6,7 +6,6 @@ from typing import Any
 from django.conf import settings
 from django.contrib.sessions.backends.base import SessionBase
 from django.db import transaction
-from pywebpush import WebPusher, WebPushException
 
 from accounts.models import User
 from core.refusals import Illegal, NotFound
@@ -61,11 +60,11 @@ def _read(subscription: Any) -> tuple[str, dict[str, str]]:
         keys = {name: subscription["keys"][name] for name in ("p256dh", "auth")}
         if not all(re.fullmatch(r"[\w=-]{16,100}", key, re.ASCII) for key in keys.values()):
             raise ValueError
-        WebPusher({"endpoint": endpoint, "keys": dict(keys)}).encode(b"trial")
+        push.pusher_for(endpoint, keys).encode(b"trial")
         is_allowed = len(endpoint) <= 2000 and http.is_allowed(
             endpoint, push.KNOWN, settings.EXTRA_PUSH_ORIGINS
         )
-    except (KeyError, TypeError, ValueError, AttributeError, WebPushException):
+    except (KeyError, TypeError, ValueError, AttributeError):
         raise Illegal(
             "The browser sent a push subscription that cannot be used.", code="bad_push_subscription"
         ) from None

@@ -77,4 +77,5 @@ def _load_django() -> None:
     gc.disable()
     django.setup()
     gc.freeze()
+    gc.set_threshold(20_000)  # At the default of 700 it runs very often, and finds little.
     gc.enable()

@@ -44,7 +44,8 @@ def pytest_runtest_makereport(item):
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """The slow files go first, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.parent.name not in ("browser", "stack"))
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: (item.path.parent.name not in ("browser", "stack"), item.path not in slow))
 
 
 def pytest_collection_finish():
@@ -115,6 +116,7 @@ def django_db_modify_db_settings(request):
     if settings.ON_POSTGRES:
         postgres = request.getfixturevalue("postgres")
         url = postgres.new_database(request.getfixturevalue("postgres_template"))
+        database["HOST"] = str(postgres.folder)  # A Unix socket costs less than TCP for each query.
         database["PORT"], database["TEST"]["NAME"] = postgres.port, url.rpartition("/")[2]
     else:
         shutil.copy(request.getfixturevalue("sqlite_template"), database["TEST"]["NAME"])

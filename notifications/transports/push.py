@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.conf import settings
-from pywebpush import WebPusher
 
 from notifications import site_values
 from notifications.models import Preferences
@@ -63,10 +62,7 @@ class Push(Sender):
         headers = {"Topic": topic, "Urgency": "high", **_identity(device.endpoint)}
 
         def post(session: Any) -> Any:
-            pusher = WebPusher(
-                {"endpoint": device.endpoint, "keys": dict(device.keys)}, requests_session=session
-            )
-            return pusher.send(
+            return pusher_for(device.endpoint, device.keys, session).send(
                 json.dumps(payload, ensure_ascii=False).encode(),
                 headers,
                 ttl=KEEP_SECONDS,
@@ -76,6 +72,17 @@ class Push(Sender):
         if not http.post(post, unreachable=Reason.PUSH_UNREACHABLE, refused=Reason.PUSH_REFUSED).ok:
             device.delete()
             raise Undelivered(Reason.DEVICE_GONE, is_final=True)
+
+
+def pusher_for(endpoint: str, keys: dict[str, str], session: Any = None) -> Any:
+    """What encrypts and posts for one browser. It raises ValueError if the keys cannot be used."""
+    # Loading this library would add a quarter to the start of every command, and few of them push.
+    from pywebpush import WebPusher, WebPushException
+
+    try:
+        return WebPusher({"endpoint": endpoint, "keys": dict(keys)}, requests_session=session)
+    except WebPushException as error:
+        raise ValueError(error.message) from error
 
 
 def _identity(endpoint: str) -> dict[str, str]:

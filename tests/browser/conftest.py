@@ -4,6 +4,13 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 900}}
+# Painting and the network stay in the browser's own process, which saves CPU for each page.
+FRUGAL = [
+    "--disable-background-networking",
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+]
 expect.set_options(timeout=30_000)
 
 
@@ -30,9 +37,7 @@ def chromium_path(full_chromium_path):
 def chromium(chromium_path):
     """Not for the whole session: while Playwright's event loop runs, Django refuses to query."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium_path, args=["--disable-background-networking"]
-        )
+        yield playwright.chromium.launch(executable_path=chromium_path, args=FRUGAL)
 
 
 @pytest.fixture

@@ -114,7 +114,7 @@ def test_a_damaged_match_is_shown_breaks_nothing_and_can_be_voided(
     assert call_command("refold") == "All 1 matches agree with their logs."
 
 
-@pytest.mark.parametrize("name", RUNNING)
+@pytest.mark.parametrize("name", list(RUNNING)[settings.ON_POSTGRES :: 2])
 def test_damage_that_nobody_has_found_yet_stops_no_job_ban_or_deletion(clock, ann, bob, cat, dan, name):
     swept, left_alone = damaged_match(cat, dan, name), damaged_match(ann, bob, name)
     Review.objects.create(match=swept)

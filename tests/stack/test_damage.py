@@ -5,6 +5,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.support.site import allocation, hear
 
+pytestmark = pytest.mark.once
 DAMAGE = "from games.models import Match; Match.objects.filter(pk='{id}').update(state={{}})"
 
 

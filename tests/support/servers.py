@@ -50,7 +50,7 @@ def clean_environment(**variables):
 
 def migrate(folder, **variables):
     environment = clean_environment(OUTPOST_DATA_DIR=str(folder), **variables)
-    subprocess.run([OUTPOST, "migrate", "--verbosity=0"], env=environment, check=True)
+    subprocess.run([OUTPOST, "migrate", "--verbosity=0", "--skip-checks"], env=environment, check=True)
 
 
 class Process:
@@ -124,8 +124,9 @@ class Postgres(Process):
             options["user"] = "nobody"
         initdb = [self.programs() / "initdb", "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8"]
         subprocess.run([*initdb, "--no-locale", "--no-sync"], check=True, capture_output=True, **options)
-        command = [self.programs() / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", ""]
-        super().__init__([*command, *([] if durable else ["-F"])], self.folder / "log", **options)
+        command = [self.programs() / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port]
+        command += ["-k", self.folder, *([] if durable else ["-F"])]
+        super().__init__(command, self.folder / "log", **options)
 
     def url(self, database="postgres"):
         return f"postgres://postgres@127.0.0.1:{self.port}/{database}"

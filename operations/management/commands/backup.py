@@ -9,6 +9,7 @@ from operations import backups, startup
 
 class Command(BaseCommand):
     help = "Write all data to one file, as of one moment. The site can keep running."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

@@ -11,6 +11,7 @@ class Command(BaseCommand):
     help = (
         "Fold every stored match's log again, report any row that differs, and mark such matches as damaged."
     )
+    requires_system_checks = ()
 
     def handle(self, *args: str, **options: Any) -> str:
         matches = Match.objects.exclude(status=Status.CANCELLED, ending="voided").order_by("created_at")

@@ -9,6 +9,7 @@ from operations import backup_file, backups, startup
 
 class Command(BaseCommand):
     help = "Load a backup into an empty database of either kind. Stop the site first."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

@@ -13,6 +13,7 @@ from operations import startup
 
 class Command(BaseCommand):
     help = "Print a new API token for a player."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
