@@ -52,6 +52,8 @@ def main() -> None:
 
 def _manage(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "outpost_site.settings")
+    # The bots' matrices are small, so numpy's extra threads would only take CPU from other work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         # Django would hold back an error in the settings, and some commands would then fail without it.
         database = settings.DATABASES["default"]

@@ -77,7 +77,7 @@ class Push(Sender):
 def pusher_for(endpoint: str, keys: dict[str, str], session: Any = None) -> Any:
     """What encrypts and posts for one browser. It raises ValueError if the keys cannot be used."""
     # Loading this library would add a quarter to the start of every command, and few of them push.
-    from pywebpush import WebPusher, WebPushException
+    from pywebpush import WebPusher, WebPushException  # noqa: PLC0415
 
     try:
         return WebPusher({"endpoint": endpoint, "keys": dict(keys)}, requests_session=session)
