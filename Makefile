@@ -4,7 +4,8 @@ PORT ?= 8000
 BIN := .venv/bin
 # Only what is imported gets compiled, and it is kept: the tests start Python many times.
 unexport PYTHONDONTWRITEBYTECODE
-INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt
+# uv installs in a fraction of pip's time. To use a mirror of PyPI, set UV_DEFAULT_INDEX.
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 
 .PHONY: run test test-fast lint bench messages islands constraints
 
@@ -14,7 +15,7 @@ run: .venv/for-running
 # Everything on PostgreSQL, Redis and Celery, then again on SQLite in one process.
 # In the first pass many tests wait for a clock, so three workers keep two cores busy.
 test: .venv/for-testing
-	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -m "not sqlite" $(ARGS)
 	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not postgres and not once" $(ARGS)
 
 # An answer within a minute: SQLite, with no browser, no running site and no slow test.
@@ -51,15 +52,16 @@ constraints:
 	build/pins/bin/pip freeze --exclude-editable > build/pins/frozen
 	sed -E 's/^(autobahn|cryptography|pyOpenSSL)==.*/&; $(NOT_ON_INTEL_MACS)/' build/pins/frozen > constraints.txt
 
-$(BIN)/python:
+$(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Outpost needs Python 3.11 or later: make PYTHON=python3.12 ...")'
-	$(PYTHON) -m venv .venv
+	@echo "Installing into .venv. This is needed only once."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
 
-.venv/for-running: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing into .venv. This takes a minute, once."
+.venv/for-running: pyproject.toml constraints.txt | $(BIN)/uv
 	@$(INSTALL) --editable .
 	@touch $@
 
-.venv/for-testing: pyproject.toml constraints.txt | $(BIN)/python
+.venv/for-testing: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --editable ".[dev]"
 	@touch $@ .venv/for-running

@@ -48,6 +48,12 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: (item.path.parent.name not in ("browser", "stack"), item.path not in slow))
 
 
+def pytest_itemcollected(item):
+    marks = {mark.name for mark in item.iter_markers()}
+    if "sqlite" in marks and marks & {"once", "postgres"}:
+        raise pytest.UsageError(f"Neither pass would run {item.nodeid}, because of its marks.")
+
+
 def pytest_collection_finish():
     """All that is imported by now lasts for the whole run, so the garbage collector need not walk it."""
     gc.freeze()

@@ -230,7 +230,7 @@ def test_a_guest_cannot_challenge_by_name_but_can_ask_for_a_rematch(ann):
 
 
 @pytest.mark.slow
-@pytest.mark.once
+@pytest.mark.sqlite
 def test_no_route_gives_a_guest_another_way_in_or_a_way_to_be_reached():
     browser, guest = new_guest()
     form = {

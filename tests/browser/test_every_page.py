@@ -1,3 +1,5 @@
+from itertools import cycle
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -9,6 +11,10 @@ from tests.support.servers import wait_for
 
 pytestmark = pytest.mark.once
 AXE = Axe().axe_script
+# Preloading copies imported style sheets into the page, which the content security policy reports.
+AUDIT = "axe.run({resultTypes: ['violations'], preload: false}).then(r => r.violations)"
+# Axe is slow, so most pages take turns at the two sizes. These have colours or a layout of their own.
+AUDITED_AT_BOTH_SIZES = ("two", "station", "result", "duel-result", "review", "screen", "league-")
 
 
 @pytest.fixture(scope="module")
@@ -19,18 +25,15 @@ def crowded(site, request):
     return player, pages
 
 
-def faults(page):
-    """Light on a phone and dark on a desktop, from one load."""
+def faults(page, audited=("phone", "desktop")):
+    """Light on a phone and dark on a desktop, from one load. Axe looks only at the `audited` sizes."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE)
     found = []
     for size, scheme in (("phone", "light"), ("desktop", "dark")):
         page.set_viewport_size(SIZES[size])
         page.emulate_media(color_scheme=scheme)
-        # Preloading copies imported style sheets into the page, which the content security policy reports.
-        rules = page.evaluate(
-            "axe.run({resultTypes: ['violations'], preload: false}).then(r => r.violations)"
-        )
+        rules = page.evaluate(AUDIT) if size in audited else []
         found += [f"{size}: {rule['id']} at {rule['nodes'][0]['target']}" for rule in rules]
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             found.append(f"{size}: it scrolls sideways")
@@ -40,12 +43,13 @@ def faults(page):
 def test_no_kind_of_page_has_an_axe_violation_or_scrolls_sideways(visit, crowded):
     player, pages = crowded
     found = []
+    both = {"/", *(pages[name] for name in AUDITED_AT_BOTH_SIZES)}
     for who, paths in ((None, SIGNED_OUT), (player, [*SIGNED_IN, *pages.values()])):
         page = visit("/", who, reduced_motion="reduce")
         page.add_init_script(AXE)  # Chromium then compiles it once, and not again for each page.
-        for path in paths:
+        for path, size in zip(paths, cycle(SIZES)):
             page.goto(path)
-            found += [f"{path}, {fault}" for fault in faults(page)]
+            found += [f"{path}, {fault}" for fault in faults(page, SIZES if path in both else [size])]
     page.goto(pages["station"])
     page.locator(".hand .piece").first.click()
     found += [f"A card's sheet, {fault}" for fault in faults(page)]

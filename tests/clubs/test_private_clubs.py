@@ -47,7 +47,7 @@ def test_a_member_finds_and_watches_matches_until_they_are_removed(club, ann, bo
 
 
 @pytest.mark.slow
-@pytest.mark.once
+@pytest.mark.sqlite
 def test_no_address_tells_a_removed_member_of_the_club_or_its_matches(club, ann, bob, cat):
     running, room, over = club_match(club, ann, bob), club_room(club, ann), club_match(club, ann, bob)
     play.resign(match_id=over.id, user=bob)

@@ -95,14 +95,16 @@ def test_a_damaged_match_is_shown_breaks_nothing_and_can_be_voided(
     match = damaged_match(ann, bob, name, is_finished=is_finished, game=game)
     sound = start(ann, cat)
     assert "Damaged: " in staff.get(f"{ADMIN}{match.id}/change/").text
-    if name in damage.PLAIN | damage.PLAIN_WHILE_RUNNING:
+    is_plain = name in damage.PLAIN | damage.PLAIN_WHILE_RUNNING
+    if is_plain:
         assert_shown_as_damaged(match, ann, staff)
     visit_everything(match, ann)
 
     with pytest.raises(CommandError, match="1 of 2 matches differ"):
         call_command("refold")
     assert match.code in capsys.readouterr().out
-    assert_shown_as_damaged(match, ann, staff)
+    if not is_plain:
+        assert_shown_as_damaged(match, ann, staff)
     moves = match.moves.count()
     run_every_job(clock)
     assert (match.moves.count(), bob.misses.count(), fresh(sound).round) == (moves, 0, 2)

@@ -17,7 +17,7 @@ from tests.support.matches import Api, browser_of
 from tests.support.roles import INSIDERS, ROLES, cast, scene
 from tests.support.routes import fill, routes
 
-pytestmark = [pytest.mark.slow, pytest.mark.once]
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite]
 
 SIGNED_IN = set(ROLES) - {"visitor", "banned"}
 AUDIENCES = {

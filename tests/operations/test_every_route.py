@@ -12,10 +12,10 @@ from tests.support.routes import paths
 pytestmark = pytest.mark.slow
 
 
-# The rival gets furthest into each route, so that walk alone is repeated on SQLite.
+# The rival gets furthest into each route, so that walk alone is made on both databases.
 @pytest.mark.parametrize(
     "who",
-    ["rival", *(pytest.param(who, marks=pytest.mark.once) for who in ("stranger", "spectator", "banned"))],
+    ["rival", *(pytest.param(who, marks=pytest.mark.sqlite) for who in ("stranger", "spectator", "banned"))],
 )
 def test_nobody_else_breaks_changes_or_learns_anything(ann, bob, cat, dan, who):
     match, player, rival = duel(ann, bob)

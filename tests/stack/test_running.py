@@ -14,9 +14,10 @@ from tests.support.servers import OUTPOST, clean_environment, free_port, wait_fo
 from tests.support.site import Site, hear, without_clocks
 
 pytestmark = pytest.mark.once
+# The sweep ends each idle tick with this question.
 KEPT_CONNECTION = """
 SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
-AND query LIKE '%FROM "notifications_delivery"%' AND query_start > backend_start + '3 s'
+AND query LIKE 'SELECT 1 AS "a" FROM "games_match"%' AND query_start > backend_start + '3 s'
 """
 WITH_OLD_SOCKETS = """
 import daphne.server, daphne.ws_protocol

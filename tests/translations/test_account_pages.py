@@ -14,7 +14,7 @@ from tests.support.matches import (
 )
 from tests.support.providers import come_back, issuer_on_loopback, set_out
 
-pytestmark = [pytest.mark.slow, pytest.mark.once, pytest.mark.usefixtures("pseudo_language", "clock")]
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite, pytest.mark.usefixtures("pseudo_language", "clock")]
 
 
 def test_signing_up_and_in(walk, settings, smtp, ann):

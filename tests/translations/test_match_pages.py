@@ -31,7 +31,7 @@ from tests.support.nights import end_night, open_night, start_night
 from tests.support.schedules import ON_SCHEDULE
 from tests.support.series import go_on, win
 
-pytestmark = [pytest.mark.slow, pytest.mark.once, pytest.mark.usefixtures("pseudo_language", "clock")]
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite, pytest.mark.usefixtures("pseudo_language", "clock")]
 
 
 def test_fixed_deadlines_and_a_pause(walk, ann, bob):

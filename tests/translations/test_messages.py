@@ -31,7 +31,7 @@ from tests.support.mail import text
 from tests.support.matches import browser_of, finish, open_room, seat, start
 from tests.translations.pseudo import english_in, is_english
 
-pytestmark = [pytest.mark.slow, pytest.mark.once, pytest.mark.usefixtures("pseudo_language", "clock")]
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite, pytest.mark.usefixtures("pseudo_language", "clock")]
 
 
 def english_in_mail(message):

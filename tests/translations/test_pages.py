@@ -17,7 +17,7 @@ from tests.support.matches import (
 )
 from tests.translations.pseudo import disguise, english_in
 
-pytestmark = [pytest.mark.slow, pytest.mark.once, pytest.mark.usefixtures("pseudo_language", "clock")]
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite, pytest.mark.usefixtures("pseudo_language", "clock")]
 
 
 def test_the_walk_finds_text_that_is_unmarked_or_missing_from_the_catalogue(walk, monkeypatch, ann):

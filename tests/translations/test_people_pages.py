@@ -16,7 +16,7 @@ from tests.support.matches import (
 )
 from tests.support.queue import ask
 
-pytestmark = [pytest.mark.slow, pytest.mark.once, pytest.mark.usefixtures("pseudo_language", "clock")]
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite, pytest.mark.usefixtures("pseudo_language", "clock")]
 
 
 def test_the_queue(walk, ann, bob, cat):

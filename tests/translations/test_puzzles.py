@@ -6,7 +6,7 @@ from puzzles import serving
 from tests.support.puzzles import GAMES, WRONG, form_for, todays
 from tests.translations.walk import Walk
 
-pytestmark = [pytest.mark.slow, pytest.mark.once, pytest.mark.usefixtures("pseudo_language", "clock")]
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite, pytest.mark.usefixtures("pseudo_language", "clock")]
 
 
 @pytest.mark.parametrize("game", GAMES)

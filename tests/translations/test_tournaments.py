@@ -12,7 +12,7 @@ from tests.support.clubs import new_club
 from tests.support.tournaments import begin, play_out, run_at, set_up, told
 from tests.translations.pseudo import is_english
 
-pytestmark = [pytest.mark.slow, pytest.mark.once, pytest.mark.usefixtures("pseudo_language")]
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite, pytest.mark.usefixtures("pseudo_language")]
 
 
 def test_every_notice_post_and_line_of_the_log(clock, ann, bob, cat):
