@@ -7,16 +7,21 @@ unexport PYTHONDONTWRITEBYTECODE
 # uv installs in a fraction of pip's time. To use a mirror of PyPI, set UV_DEFAULT_INDEX.
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 
-.PHONY: run test test-fast lint bench messages islands constraints
+.PHONY: run test test-postgres test-sqlite test-fast lint bench messages islands constraints
 
 run: .venv/for-running
 	@$(BIN)/outpost serve --host $(HOST) --port $(PORT)
 
-# Everything on PostgreSQL, Redis and Celery, then again on SQLite in one process.
-# In the first pass many tests wait for a clock, so three workers keep two cores busy.
-test: .venv/for-testing
+# The two passes share nothing, so `make -j test` runs them side by side.
+test: test-postgres test-sqlite
+
+# With Redis and Celery. Many of these tests wait for a clock, so three workers suit two cores.
+test-postgres: .venv/for-testing
 	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -m "not sqlite" $(ARGS)
-	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not postgres and not once" $(ARGS)
+
+# The site as one process, as `make run` starts it.
+test-sqlite: .venv/for-testing
+	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -m "not postgres and not once" $(ARGS)
 
 # An answer within a minute: SQLite, with no browser, no running site and no slow test.
 test-fast: .venv/for-testing

@@ -14,7 +14,7 @@ from operations.player_data import all_data, delete_account
 from tests.support.clubs import new_club
 from tests.support.matches import Api, browser_of
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = [pytest.mark.usefixtures("clock"), pytest.mark.once]
 
 SWISS = {"name": "Winter League", "format": "swiss", "match": {"game": "outpost"}, "stages": 1}
 
@@ -206,7 +206,6 @@ def test_the_list_has_filters(clock, ann, bob, cat):
     assert Api().get("/tournaments?mine=true").status_code == 401
 
 
-@pytest.mark.once
 def test_bad_settings_are_refused_with_their_cause(ann):
     elsewhere = {"club": str(new_club(ann).pk), "match": {"game": "outpost", "club": str(new_club(ann).pk)}}
     api = Api(ann)
@@ -231,7 +230,6 @@ def test_bad_settings_are_refused_with_their_cause(ann):
     assert refusal(api.post(f"{create(ann)}/extend", {"seconds": 10**30})) == (422, "malformed")
 
 
-@pytest.mark.once
 def test_the_csv_has_numbers_as_decimals_and_names_as_text(ann):
     bond, power, dash = (User.objects.create_user(name) for name in ("007", "1e5", "1-2"))
     path = started(ann, ann, bond, power, dash, name='=Été "27"', match={"game": "outpost", "seats": 4})
@@ -248,7 +246,6 @@ def test_the_csv_has_numbers_as_decimals_and_names_as_text(ann):
     ]
 
 
-@pytest.mark.once
 def test_only_what_a_spreadsheet_would_misread_gets_an_apostrophe():
     for cell in ("=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "1.5", "2pm", "TRUE", "false", "Mar-5", "sept2027"):
         assert as_text(cell) == f"'{cell}"

@@ -30,7 +30,7 @@ from tests.support.tournaments import (
     table_of,
 )
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = [pytest.mark.usefixtures("clock"), pytest.mark.once]
 
 
 def page(user, tournament, path=""):
@@ -218,7 +218,6 @@ def test_the_play_page_offers_one_that_the_reader_can_enter(ann, bob, cat):
     ]
 
 
-@pytest.mark.once
 def test_a_field_of_200_costs_the_queries_of_a_field_of_4_and_its_page_stays_light(ann):
     everyone = people(200)
 

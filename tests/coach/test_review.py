@@ -18,6 +18,7 @@ def report_on(match):
     return report
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("game", GAMES)
 def test_a_review_is_asked_for_shows_progress_and_is_kept(ann, bob, game):
     match = play_on(start(ann, bob, game=game, seed="steady"))

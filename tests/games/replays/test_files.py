@@ -12,7 +12,7 @@ from leaderboards.models import Entry
 from tests.support.matches import Api, browser_of, look, play_on, start
 from tests.support.servers import OUTPOST, clean_environment
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
