@@ -17,7 +17,7 @@ test: test-postgres test-sqlite
 
 # With Redis and Celery. Many of these tests wait for a clock, so three workers suit two cores.
 test-postgres: .venv/for-testing
-	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -m "not sqlite" $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile -m "not sqlite" $(ARGS)
 
 # The site as one process, as `make run` starts it.
 test-sqlite: .venv/for-testing

@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+from contextlib import ExitStack
 from datetime import UTC, datetime
 
 import pytest
@@ -28,6 +29,8 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
+SHARED_SITE = ExitStack()
+
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
@@ -43,9 +46,13 @@ def pytest_runtest_makereport(item):
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    """The slow files go first, so that no worker is left alone with one at the end."""
+    """Files that run whole sites go first, then other slow ones, so no worker ends alone with one."""
     slow = {item.path for item in items if item.get_closest_marker("slow")}
-    items.sort(key=lambda item: (item.path.parent.name not in ("browser", "stack"), item.path not in slow))
+    items.sort(key=lambda item: (not runs_whole_sites(item), item.path not in slow))
+
+
+def runs_whole_sites(item):
+    return item.path.parent.name in ("browser", "stack")
 
 
 def pytest_itemcollected(item):
@@ -65,6 +72,8 @@ def pytest_report_header():
 
 
 def pytest_runtest_setup(item):
+    if not runs_whole_sites(item):
+        SHARED_SITE.close()  # Even an idle site would take CPU from the remaining tests.
     if item.get_closest_marker("postgres") and not settings.ON_POSTGRES:
         pytest.skip("This needs PostgreSQL" if Postgres.is_installed() else Postgres.missing)
 
@@ -146,7 +155,7 @@ def site_folder(tmp_path, sqlite_template):
 
 @pytest.fixture(scope="session")
 def site(request, tmp_path_factory):
-    """One site for many tests: the production stack in the PostgreSQL run, else the embedded mode."""
+    """One site for the tests in browser/ and stack/: the production stack, or on SQLite the embedded mode."""
     database, folder = None, tmp_path_factory.mktemp("site")
     if settings.ON_POSTGRES and Redis.is_installed():
         template = request.getfixturevalue("postgres_template")
@@ -154,7 +163,8 @@ def site(request, tmp_path_factory):
     else:
         (folder / "data").mkdir()
         shutil.copy(request.getfixturevalue("sqlite_template"), folder / "data")
-    with Site(folder, database) as running:
+    with SHARED_SITE:
+        running = SHARED_SITE.enter_context(Site(folder, database))
         yield running
         assert "Traceback" not in running.logs(), running.logs()
 

@@ -1,4 +1,5 @@
 import shutil
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -33,11 +34,16 @@ def chromium_path(full_chromium_path):
     return shutil.which("chromium-headless-shell") or full_chromium_path
 
 
-@pytest.fixture(scope="module")
-def chromium(chromium_path):
+@pytest.fixture(scope="package")
+def launch():
     """Not for the whole session: while Playwright's event loop runs, Django refuses to query."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path, args=FRUGAL)
+        yield cache(lambda path: playwright.chromium.launch(executable_path=path, args=FRUGAL))
+
+
+@pytest.fixture(scope="module")
+def chromium(launch, chromium_path):
+    return launch(chromium_path)
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ def sign_up(page, name):
     button(page, "Sign up").click()
 
 
-def take_a_turn(page, *, fights, use=lambda control: control.click()):
+def take_a_turn(page, *, fights, use):
     """A fighter gathers ships until they can break a bare core. The other player only passes."""
 
     def post(control):
@@ -68,12 +68,12 @@ def take_a_turn(page, *, fights, use=lambda control: control.click()):
         post(page.get_by_role("button", name="Discard", exact=True))
 
 
-def play_a_duel(fighter, other, **options):
+def play_a_duel(fighter, other, *, use):
     for number in range(1, 30):
         for page in (fighter, other):
             expect(page.locator("h1")).to_contain_text(f"urn {number}")
         mover = fighter if "Your turn" in fighter.locator("h1").inner_text() else other
-        take_a_turn(mover, fights=mover is fighter, **options)
+        take_a_turn(mover, fights=mover is fighter, use=use)
         if mover.locator("#result").count():
             return
     raise AssertionError("The duel did not end")

@@ -133,9 +133,12 @@ def test_a_match_of_outpost_is_finished_by_keyboard_alone(site, visit):
     expect(page.locator("h1")).to_contain_text("waiting to start")
 
 
-def test_a_duel_is_finished_by_keyboard_alone(site, visit):
+def test_a_duel_is_finished_by_keyboard_alone_while_a_third_browser_watches(site, visit):
     players = site.players(2)
     match = site.start_match(players, game="outpost18")
-    pages = [visit(link_of(match), player) for player in players]
+    pages = [visit(link_of(match), player, size) for player, size in zip(players, SIZES, strict=True)]
+    spectator = visit(link_of(match), reduced_motion="reduce")
     play_a_duel(*pages, use=by_keyboard)
     expect(pages[0].locator("#result")).to_contain_text("You won")
+    for page in (*pages, spectator):
+        expect(page.locator("#result")).to_contain_text("A Station Core was destroyed")

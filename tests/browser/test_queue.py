@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.helpers import button
+
+pytestmark = pytest.mark.once
 
 
 def test_a_player_at_a_bot_is_told_of_the_match_and_a_waiting_one_is_taken_to_it(site, visit):

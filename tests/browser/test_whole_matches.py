@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import button, link_of, on_to_round, play_a_duel, sign_up, soldiers
+from tests.browser.helpers import button, on_to_round, sign_up, soldiers
 
 
 @pytest.mark.once
@@ -45,21 +45,6 @@ def test_two_strangers_sign_up_meet_finish_outpost_and_ask_for_a_rematch(visit):
     button(host, "Accept the rematch").click()
     for page in (host, guest):
         expect(page.locator("h1")).to_have_text("Round 1 of 3")
-
-
-@pytest.mark.once
-def test_two_browsers_finish_a_duel_while_a_third_watches(site, visit):
-    players = site.players(2)
-    match = site.start_match(players, game="outpost18")
-    pages = [
-        visit(link_of(match), player, size)
-        for player, size in zip(players, ("phone", "desktop"), strict=True)
-    ]
-    spectator = visit(link_of(match))
-    play_a_duel(*pages)
-    expect(pages[0].locator("#result")).to_contain_text("You won")
-    for page in (*pages, spectator):
-        expect(page.locator("#result")).to_contain_text("A Station Core was destroyed")
 
 
 def test_a_visitor_gets_from_the_landing_page_to_a_bots_reply(visit):

@@ -8,7 +8,7 @@ from games.models import Match, Move, Seat
 from games.services import bots, lobby, play
 from tests.support.matches import look, play_on, start
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 
 def ended_after(moves, host, guest):

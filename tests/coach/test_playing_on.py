@@ -12,6 +12,8 @@ from leaderboards import profiles
 from leaderboards.models import Entry
 from tests.support.matches import allocate, browser_of, finish, fresh, look, play_on, start
 
+pytestmark = pytest.mark.once
+
 
 def play_on_from(match, user, **form):
     answer = browser_of(user).post(f"{match.get_absolute_url()}replay/play-on/", {"level": "recruit", **form})

@@ -8,6 +8,8 @@ from games.terms import COLUMNS, DAY, Terms
 from games.web.forms import RoomForm
 from tests.support.matches import Api, browser_of, fresh, look, play_on
 
+pytestmark = pytest.mark.once
+
 USUAL = Terms(game="outpost", options={"soldiers": 100, "round_limit": 12, "all_in": False})
 
 

@@ -14,7 +14,7 @@ from tests.support.accounts import PASSWORD, sign_up, verified_player
 from tests.support.matches import allocate, browser_of
 from tests.support.queue import ask, latest, wait
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = [pytest.mark.usefixtures("clock"), pytest.mark.once]
 QUICK = {"game": "outpost", "pace": "quick"}
 
 

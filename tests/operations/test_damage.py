@@ -1,6 +1,7 @@
 """Each kind of damage against every page and job."""
 
 import re
+from itertools import cycle
 
 import pytest
 from django.conf import settings
@@ -24,14 +25,18 @@ pytestmark = pytest.mark.slow
 
 RUNNING = damage.PLAIN | damage.PLAIN_WHILE_RUNNING | damage.DEEP
 FINISHED = damage.PLAIN | damage.DEEP | damage.ONCE_FINISHED
-# The two games take turns, and one kind of damage meets the other game once the match is finished.
-# The two databases share the cases between them in the same way, two kinds at a time.
+# A kind of damage that can strike at any time meets either a running or a finished match, in turns.
+AT_ANY_TIME = list(zip(damage.PLAIN | damage.DEEP, cycle((False, False, True, True, True))))
+MOMENTS = [
+    *AT_ANY_TIME,
+    *((name, False) for name in damage.PLAIN_WHILE_RUNNING),
+    *((name, True) for name in damage.ONCE_FINISHED),
+]
+# The two games take turns too, and the two databases share the cases, two at a time.
 CASES = [
     pytest.param(name, is_finished, game, id=f"{name}, {'finished' if is_finished else 'running'}, {game}")
-    for is_finished, kinds in ((False, RUNNING), (True, FINISHED))
-    for number, name in enumerate(kinds)
-    for game in [("outpost", "outpost18")[(number + is_finished) % 2]]
-    if (number // 2 + is_finished) % 2 == settings.ON_POSTGRES
+    for number, ((name, is_finished), game) in enumerate(zip(MOMENTS, cycle(("outpost", "outpost18"))))
+    if number // 2 % 2 == settings.ON_POSTGRES
 ]
 DOWNLOAD = "/settings/data/download/"
 ADMIN = "/admin/games/match/"

@@ -15,6 +15,8 @@ from people.models import Friendship
 from tests.support.matches import Api, browser_of, finish, open_room, start
 from tests.support.people import befriend, come_online
 
+pytestmark = pytest.mark.once
+
 
 def press(user, do, other):
     return browser_of(user).post("/friends/", {"do": do, "name": f" @{other.username.upper()} "}, follow=True)

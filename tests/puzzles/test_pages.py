@@ -16,7 +16,7 @@ from tests.support.accounts import sign_up
 from tests.support.matches import Api, browser_of, start
 from tests.support.puzzles import GAMES, WRONG, press, solve, todays
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = [pytest.mark.usefixtures("clock"), pytest.mark.once]
 
 
 def without_tokens(page):

@@ -19,6 +19,8 @@ from tests.support.matches import (
     start,
 )
 
+pytestmark = pytest.mark.once
+
 
 def page(match, user):
     return browser_of(user).get(match.get_absolute_url()).text

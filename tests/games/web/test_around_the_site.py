@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -9,6 +10,8 @@ from accounts.crests import crest_of
 from games.services import lobby, talk
 from games.terms import DAY, Terms
 from tests.support.matches import allocate, browser_of, finish, look, open_room, seat, start
+
+pytestmark = pytest.mark.once
 
 
 def main_of(user, path):

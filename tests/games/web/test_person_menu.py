@@ -11,6 +11,8 @@ from games.models import ChatMessage
 from games.services import lobby, talk
 from tests.support.matches import browser_of, duel, finish, open_room, start
 
+pytestmark = pytest.mark.once
+
 
 def menus(user, path):
     """For each control of the page: the name, what its form does, and where Report leads."""

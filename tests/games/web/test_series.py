@@ -12,7 +12,7 @@ from games.terms import DAY, Terms
 from tests.support.matches import Api, allocate, browser_of, fresh, look, open_room, start
 from tests.support.series import champions, go_on, play_games, win
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = [pytest.mark.usefixtures("clock"), pytest.mark.once]
 
 
 def page(user, match, rest=""):
