@@ -23,7 +23,7 @@ test-postgres: .venv/for-testing
 test-sqlite: .venv/for-testing
 	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -m "not postgres and not once" $(ARGS)
 
-# An answer within a minute: SQLite, with no browser, no running site and no slow test.
+# A first answer: SQLite, with no browser, no running site and no slow test.
 test-fast: .venv/for-testing
 	OUTPOST_TEST_DB=sqlite $(BIN)/pytest -q -n 2 --dist loadfile --ignore tests/browser --ignore tests/stack -m "not slow and not postgres" $(ARGS)
 
