@@ -145,11 +145,15 @@ def production_database(postgres, postgres_template):
     return postgres.new_database(postgres_template)
 
 
+def give_sqlite_database(folder, template):
+    (folder / "data").mkdir()
+    shutil.copy(template, folder / "data")
+
+
 @pytest.fixture
 def site_folder(tmp_path, sqlite_template):
     """`tmp_path` with a migrated database in its data folder, for a test that starts a site on SQLite."""
-    (tmp_path / "data").mkdir()
-    shutil.copy(sqlite_template, tmp_path / "data")
+    give_sqlite_database(tmp_path, sqlite_template)
     return tmp_path
 
 
@@ -161,8 +165,7 @@ def site(request, tmp_path_factory):
         template = request.getfixturevalue("postgres_template")
         database = request.getfixturevalue("postgres").new_database(template)
     else:
-        (folder / "data").mkdir()
-        shutil.copy(request.getfixturevalue("sqlite_template"), folder / "data")
+        give_sqlite_database(folder, request.getfixturevalue("sqlite_template"))
     with SHARED_SITE:
         running = SHARED_SITE.enter_context(Site(folder, database))
         yield running

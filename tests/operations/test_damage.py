@@ -24,7 +24,6 @@ from tests.support.matches import Api, allocate, browser_of, fresh, open_room, p
 pytestmark = pytest.mark.slow
 
 RUNNING = damage.PLAIN | damage.PLAIN_WHILE_RUNNING | damage.DEEP
-FINISHED = damage.PLAIN | damage.DEEP | damage.ONCE_FINISHED
 # A kind of damage that can strike at any time meets either a running or a finished match, in turns.
 AT_ANY_TIME = list(zip(damage.PLAIN | damage.DEEP, cycle((False, False, True, True, True))))
 MOMENTS = [
@@ -52,7 +51,7 @@ def damaged_match(ann, bob, name, *, is_finished=False, game="outpost"):
     talk.say(match_id=match.id, user=bob, text=f"Good luck, @{ann}")  # So that her inbox has a notice.
     if is_finished:
         play.resign(match_id=match.id, user=bob)
-    (RUNNING | FINISHED)[name](fresh(match))
+    (RUNNING | damage.ONCE_FINISHED)[name](fresh(match))
     return match
 
 
@@ -100,16 +99,14 @@ def test_a_damaged_match_is_shown_breaks_nothing_and_can_be_voided(
     match = damaged_match(ann, bob, name, is_finished=is_finished, game=game)
     sound = start(ann, cat)
     assert "Damaged: " in staff.get(f"{ADMIN}{match.id}/change/").text
-    is_plain = name in damage.PLAIN | damage.PLAIN_WHILE_RUNNING
-    if is_plain:
+    if name in damage.PLAIN | damage.PLAIN_WHILE_RUNNING:
         assert_shown_as_damaged(match, ann, staff)
     visit_everything(match, ann)
 
     with pytest.raises(CommandError, match="1 of 2 matches differ"):
         call_command("refold")
     assert match.code in capsys.readouterr().out
-    if not is_plain:
-        assert_shown_as_damaged(match, ann, staff)
+    assert_shown_as_damaged(match, ann, staff)
     moves = match.moves.count()
     run_every_job(clock)
     assert (match.moves.count(), bob.misses.count(), fresh(sound).round) == (moves, 0, 2)
