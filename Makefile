@@ -60,7 +60,7 @@ constraints:
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Outpost needs Python 3.11 or later: make PYTHON=python3.12 ...")'
 	@echo "Installing into .venv. This is needed only once."
-	@$(PYTHON) -m venv .venv
+	@$(PYTHON) -m venv --clear .venv
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
 
 .venv/for-running: pyproject.toml constraints.txt | $(BIN)/uv
