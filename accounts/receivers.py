@@ -1,18 +1,20 @@
-"""What follows allauth's changes to an account."""
+"""What follows from signing in or out, and from a change to an account or its tokens."""
 
 from typing import Any
 
 from allauth.account import signals
 from allauth.account.models import EmailAddress
 from django.contrib import messages
-from django.contrib.auth.signals import user_logged_in
+from django.contrib.auth.signals import user_logged_in, user_logged_out
+from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts import languages, mail, security
-from accounts.models import User
+from accounts.models import Token, User
 from accounts.providers import links
+from core import live
 
 
 @receiver(user_logged_in)
@@ -57,3 +59,27 @@ def warn_the_old_address(
 def warn_the_removed_address(user: User, email_address: EmailAddress, **kwargs: Any) -> None:
     if email_address.verified:
         mail.queue(user, "address_removed", to=email_address.email)
+
+
+@receiver(user_logged_out)
+def signed_out(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
+    if user:
+        # Django deletes the session's row only after this signal, which is too late for the sockets' check.
+        # The apps above come earlier in INSTALLED_APPS, so their receivers have already read the session.
+        request.session.delete()
+        _recheck(user.pk)
+
+
+@receiver([post_save, post_delete], sender=User)
+def password_or_standing_changed(instance: User, **kwargs: Any) -> None:
+    _recheck(instance.pk)
+
+
+@receiver(post_delete, sender=Token)
+def token_revoked(instance: Token, **kwargs: Any) -> None:
+    _recheck(instance.user_id)
+
+
+def _recheck(user_id: int) -> None:
+    """Left alone, a socket whose credentials are gone stays signed in for ever."""
+    live.publish(live.Hint(live.credentials_group(user_id), "credentials"))

@@ -2,16 +2,13 @@
 
 from typing import Any
 
-from django.contrib.auth.signals import user_logged_out
 from django.db import transaction
-from django.db.models.signals import m2m_changed, post_delete, post_save, pre_delete
+from django.db.models.signals import m2m_changed, pre_delete
 from django.dispatch import receiver
-from django.http import HttpRequest
 
-from accounts.models import Token, User
-from core import live
-from games.models import Match, Source
-from games.services import invitations, leaving, series
+from accounts.models import User
+from games.models import Match
+from games.services import departure, invitations, leaving, series
 from games.services.announcements import ended, next_game_due, room_timed_out, started
 from games.services.lock import Locked
 
@@ -35,9 +32,7 @@ def go_on_at_once_on_a_long_clock(match: Match, **kwargs: Any) -> None:
 
 @receiver(started)
 def drop_unanswered_invitations(match: Match, **kwargs: Any) -> None:
-    # The queue and tournaments invite nobody to a match, and start hundreds at once.
-    if match.source not in (Source.QUEUE, Source.TOURNAMENT):
-        match.invitations.all().delete()
+    invitations.drop_unanswered(match=match)
 
 
 @receiver(m2m_changed, sender=User.blocked.through)
@@ -48,27 +43,4 @@ def blocked_someone(instance: User, action: str, pk_set: set[int], **kwargs: Any
 
 @receiver(pre_delete, sender=User)
 def erase_record_from_seats(instance: User, **kwargs: Any) -> None:
-    instance.seats.update(rating=None, reliability=None)
-
-
-@receiver(user_logged_out)
-def signed_out(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
-    if user:
-        # Django deletes the session's row only after this signal, which is too late for the sockets' check.
-        request.session.delete()
-        _recheck(user.pk)
-
-
-@receiver([post_save, post_delete], sender=User)
-def password_or_standing_changed(instance: User, **kwargs: Any) -> None:
-    _recheck(instance.pk)
-
-
-@receiver(post_delete, sender=Token)
-def token_revoked(instance: Token, **kwargs: Any) -> None:
-    _recheck(instance.user_id)
-
-
-def _recheck(user_id: int) -> None:
-    """Left alone, a socket whose credentials are gone stays signed in for ever."""
-    live.publish(live.Hint(live.credentials_group(user_id), "credentials"))
+    departure.erase_record_from_seats(user=instance)

@@ -29,6 +29,11 @@ def leave_everything(*, user: User) -> None:
             _try_to_leave(match_id, user)
 
 
+def erase_record_from_seats(*, user: User) -> None:
+    """Seats outlive a deleted account, but their copies of its rating and reliability must not."""
+    user.seats.update(rating=None, reliability=None)
+
+
 def matches_of(user: User) -> list[UUID]:
     """Every match that the player sits in, hosts or is invited to."""
     seated = user.seats.values_list("match", flat=True)

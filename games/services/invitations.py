@@ -9,7 +9,7 @@ from accounts.finding import player_called
 from accounts.models import User
 from core import limits, live
 from core.refusals import Illegal, NotAllowed, NotNow
-from games.models import Invitation, Match
+from games.models import Invitation, Match, Source
 from games.reading import members
 from games.services import guest_rules, room_checks
 from games.services.lock import Locked, lock
@@ -92,3 +92,10 @@ def withdraw(locked: Locked, user_id: int) -> bool:
         live.hint(user_id)
         locked.changed()
     return bool(deleted)
+
+
+def drop_unanswered(*, match: Match) -> None:
+    """For a match that is starting, whose lock the caller holds."""
+    # The queue and tournaments invite nobody to a match, and start hundreds at once.
+    if match.source not in (Source.QUEUE, Source.TOURNAMENT):
+        match.invitations.all().delete()
