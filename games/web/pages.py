@@ -14,7 +14,7 @@ from core.regions import Region, Stamp
 from games.reading import access, lists, stamps
 from games.services import practice
 from games.web import landing, match_page
-from games.web.boards import BOARDS, RULES_PAGES
+from games.web.boards import BOARDS
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -80,4 +80,4 @@ def rules(request: HttpRequest, game: str) -> HttpResponse:
     if game not in BOARDS:
         raise Http404
     board = BOARDS[game]
-    return render(request, board.template("rules"), {"board": board, **RULES_PAGES[game]()})
+    return render(request, board.template("rules"), {"board": board, **board.draw_rules()})

@@ -1,4 +1,4 @@
-"""What a match's page needs from each game: drawing the board, and reading its forms."""
+"""What the pages need from each game: drawing its board, rules and decisions, and reading its forms."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -55,6 +55,16 @@ class Board(ABC):
     def draw_round(self, match: SeenMatch, past: SeenRound) -> dict[str, Any]:
         """The context of round.html, for a board that loads its earlier rounds on demand."""
         return {}
+
+    @abstractmethod
+    def draw_rules(self) -> dict[str, Any]:
+        """The context of rules.html."""
+
+    @abstractmethod
+    def draw_decision(
+        self, match: SeenMatch, seat: int, played: Sequence[Any], better: Sequence[Any]
+    ) -> dict[str, Any]:
+        """The context of _decision.html: a position, with the seat's actions and perhaps better ones."""
 
     @abstractmethod
     def read(self, match: SeenMatch, form: QueryDict, *, as_draft: bool) -> Any:

@@ -23,6 +23,7 @@ from games.reading.values import SeenMatch, SeenSeat
 from games.rules.outpost.battle import spread
 from games.rules.outpost.values import ROUND_LIMITS, SOLDIERS, Allocate, Fought, Options, View
 from games.web.boards.base import Board, Scene
+from games.web.boards.outpost import pictures, rules_page
 from games.web.boards.outpost.island import Island, Region, island_of, squad
 from games.web.boards.outpost.orders import as_last_round, read_number
 from games.web.boards.outpost.reveal import reveal
@@ -112,6 +113,14 @@ class OutpostBoard(Board):
     def draw_round(self, match: SeenMatch, past: SeenRound) -> dict[str, Any]:
         fought = _last_fought([past])
         return {"reveal": reveal(fought, match.seats, match.id)} if fought else {}
+
+    def draw_rules(self) -> dict[str, Any]:
+        return rules_page.context()
+
+    def draw_decision(
+        self, match: SeenMatch, seat: int, played: Sequence[Allocate], better: Sequence[Allocate]
+    ) -> dict[str, Any]:
+        return pictures.decision(match, seat, played, better)
 
     def read(self, match: SeenMatch, form: QueryDict, *, as_draft: bool) -> Any:
         soldiers = [

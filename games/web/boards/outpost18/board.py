@@ -22,7 +22,7 @@ from games.rules.outpost18.figures import HAND_LIMIT
 from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import View, size
 from games.web.boards.base import Board, Scene
-from games.web.boards.outpost18 import recent
+from games.web.boards.outpost18 import pictures, recent, rules_page
 from games.web.boards.outpost18.faces import Face
 from games.web.boards.outpost18.playback import playback
 from games.web.boards.outpost18.table import Piece, show_side
@@ -70,6 +70,14 @@ class Outpost18Board(Board):
             "last_held": _last_held(scene),
             **recent.in_words(scene),
         }
+
+    def draw_rules(self) -> dict[str, Any]:
+        return rules_page.context()
+
+    def draw_decision(
+        self, match: SeenMatch, seat: int, played: Sequence[Action], better: Sequence[Action]
+    ) -> dict[str, Any]:
+        return pictures.decision(match, seat, played, better)
 
     def read(self, match: SeenMatch, form: QueryDict, *, as_draft: bool) -> Any:
         plan = parse_json(form.get("plan") or "[]")
