@@ -39,7 +39,7 @@ class Moment:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Account(Figures):
+class SeatReport(Figures):
     """How a seat got from its chance at the start to its result, and the decisions worth a look."""
 
     # The mistakes, costliest first.
@@ -52,7 +52,7 @@ class Account(Figures):
 class Report:
     # Each seat's chance to win at the start, and after each round.
     chances: list[list[float]]
-    seats: list[Account]
+    seats: list[SeatReport]
     format: Literal[1] = 1
 
 
@@ -65,11 +65,11 @@ def from_stored(stored: dict[str, Any], rules: AnyRules) -> Report:
     if stored["format"] == 1:
         return REPORTS.load(stored)
     analysis = ANALYSES.load(stored)
-    return Report(analysis.chances, [_account(seat, rules) for seat in analysis.seats])
+    return Report(analysis.chances, [_seat_report(seat, rules) for seat in analysis.seats])
 
 
-def _account(seat: SeatAnalysis, rules: AnyRules) -> Account:
-    return Account(
+def _seat_report(seat: SeatAnalysis, rules: AnyRules) -> SeatReport:
+    return SeatReport(
         **{figure.name: getattr(seat, figure.name) for figure in fields(Figures)},
         moments=[_moment(finding, rules) for finding in seat.moments],
         highlights=[_moment(finding, rules) for finding in seat.highlights],

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from coach import views
+from coach import practice_views, review_page
 
 urlpatterns = [
-    path("m/<str:code>/review/", views.show_review, name="review"),
-    path("m/<str:code>/review/ask/", views.ask_for_review, name="ask_for_review"),
-    path("m/<str:code>/replay/play-on/", views.play_on, name="play_on"),
-    path("replays/<uuid:upload_id>/play-on/", views.play_on),
-    path("learn/<slug:game>/lesson/", views.start_lesson, name="lesson"),
+    path("m/<str:code>/review/", review_page.show_review, name="review"),
+    path("m/<str:code>/review/ask/", review_page.ask_for_review, name="ask_for_review"),
+    path("m/<str:code>/replay/play-on/", practice_views.play_on, name="play_on"),
+    path("replays/<uuid:upload_id>/play-on/", practice_views.play_on),
+    path("learn/<slug:game>/lesson/", practice_views.start_lesson, name="lesson"),
 ]

@@ -1,3 +1,5 @@
+"""The page of a match's review, and the button that asks for one."""
+
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -5,7 +7,7 @@ from heapq import nlargest
 from typing import Any
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
@@ -16,18 +18,15 @@ from accounts.http import asker, reader
 from coach import reviews
 from coach.analysis import SHOWN
 from coach.findings import Grade
-from coach.lessons import LESSONS
 from coach.models import Review
 from coach.reports import Moment, Report
 from core import regions
 from core.charts import Series, line_chart
-from core.http import number_in
 from core.regions import Region, Stamp, Watch
 from games.bots import BOTS
 from games.reading import access, seen
 from games.reading.replay import Replay
 from games.reading.values import SeenMatch
-from games.services import practice
 
 
 def show_review(request: HttpRequest, code: str) -> HttpResponse:
@@ -54,7 +53,7 @@ def _read_review(request: HttpRequest, key: str, stamp: Stamp, asker: object = N
     progress = reviews.progress(match)
     context: dict[str, Any] = {"match": match, "progress": progress}
     if progress and progress.report:
-        context |= _report(match, progress.report, key.partition(" ")[2] or str(match.viewer.seat))
+        context |= _report_context(match, progress.report, key.partition(" ")[2] or str(match.viewer.seat))
         # The pictures come from the log, since the oldest stored reviews hold only words.
         context["replay"] = Replay.of_match(match.id, None, asker=asker)
     return context
@@ -80,52 +79,14 @@ def ask_for_review(request: HttpRequest, code: str) -> HttpResponse:
     return redirect("review", code)
 
 
-@guests.open_to_visitors
-def play_on(request: HttpRequest, code: str = "", upload_id: UUID | None = None) -> HttpResponse:
-    who = asker(request, reader(request))
-    if upload_id:
-        replay = Replay.of_upload(upload_id, asker=who)
-    else:
-        replay = Replay.of_match(access.by_code(request, code), None, asker=who)
-    origin = replay.position(number_in(request.POST, "step"))
-    with guests.playing(request) as user:
-        match = practice.start(
-            user=user,
-            rules=replay.match.rules,
-            options=replay.match.terms.options,
-            origin=origin,
-            seat=number_in(request.POST, "seat"),
-            level=request.POST.get("level", "captain"),
-        )
-    return redirect(match)
-
-
-@guests.open_to_visitors
-def start_lesson(request: HttpRequest, game: str) -> HttpResponse:
-    if game not in LESSONS:
-        raise Http404
-    lesson = LESSONS[game]
-    rules = lesson.rules
-    with guests.playing(request) as user:
-        match = practice.start(
-            user=user,
-            rules=rules,
-            options=lesson.options,
-            origin=rules.states.dump(lesson.position),
-            seat=0,
-            level=lesson.rival,
-            is_lesson=True,
-        )
-    return redirect(match)
-
-
-def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
+def _report_context(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
+    """`chosen` is the number of the seat whose decisions are shown. Any other text shows everyone's."""
     seat = next((seat for seat in match.seats if str(seat.number) == chosen), None)
-    accounts = [report.seats[seat.number]] if seat else report.seats
+    seat_reports = [report.seats[seat.number]] if seat else report.seats
     moments = sorted(
-        (moment for account in accounts for moment in account.moments), key=lambda moment: -moment.cost
+        (moment for each in seat_reports for moment in each.moments), key=lambda moment: -moment.cost
     )
-    highlights = [moment for account in accounts for moment in account.highlights]
+    highlights = [moment for each in seat_reports for moment in each.highlights]
     shown = [*_largest(highlights, "good"), *moments[:SHOWN], *_largest(highlights, "unlucky")]
     series = [
         Series(crest_of(s.name).initials, s.number, [100 * row[s.number] for row in report.chances])
@@ -143,10 +104,10 @@ def _report(match: SeenMatch, report: Report, chosen: str) -> dict[str, Any]:
             last=last,
             from_zero=True,
         ),
-        "accounts": list(zip(match.seats, report.seats, strict=True)),
+        "seat_reports": list(zip(match.seats, report.seats, strict=True)),
         "marks": [(one, report.seats[one.number].marks) for one in ([seat] if seat else match.seats)],
         "grades": ("good", "sound", "unlucky", "mistake"),
-        "is_graded": any(account.marks for account in accounts),
+        "is_graded": any(each.marks for each in seat_reports),
         "found_mistakes": bool(moments),
         "moments": [(match.seats[moment.seat], moment) for moment in shown],
     }
