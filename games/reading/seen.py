@@ -18,7 +18,7 @@ from games.reading.series import see_series
 from games.reading.values import DamagedMatch, Decision, SeenMatch, SeenMatches, SeenSeat
 from games.refusals import Damaged, no_such_match
 from games.rules import rules_for
-from games.rules.base import Viewer
+from games.rules.base import AnyRules, Viewer
 from games.rules.dice import hash_seed
 from games.terms import Terms
 
@@ -73,16 +73,6 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
     rules = rules_for(match.game) if is_void else match.rules
     own = next((seat for seat in seats if reader and seat.user_id == reader.pk), None)
     viewer = Viewer(own.number if own else None)
-    decision = None
-    if own and own.decision and state:
-        draft = rules.actions.load(own.draft)
-        decision = Decision(
-            own.decision,
-            draft,
-            rules.preview(state, own.index, draft),
-            tuple(own.deadline_reasons),
-            is_untouched=rules.is_empty(draft) and own.last_moved != match.round,
-        )
     return SeenMatch(
         id=match.id,
         code=match.code,
@@ -93,33 +83,11 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
         round=match.round,
         steps=match.steps,
         seats=tuple(
-            SeenSeat(
-                id=seat.pk,
-                number=number,
-                called=_called(seat, seats),
-                user_id=seat.user_id,
-                bot=seat.bot,
-                kind=_kind(seat),
-                salt=seat.salt,
-                is_you=seat is own,
-                is_host=seat.user_id is not None and seat.user_id == match.host_id,
-                is_ready=not match.is_live or seat.is_ready(now),
-                is_waited_for=bool(seat.decision),
-                is_out=seat.is_out,
-                misses=seat.misses,
-                deadline_at=None if seat.bot else seat.deadline_at,
-                reserve_seconds=seat.reserve_seconds,
-                is_on_reserve=seat.is_on_reserve,
-                away_until=_away_until(match, seat, now),
-                place=seat.place,
-                rating=seat.rating,
-                reliability=seat.reliability,
-            )
-            for number, seat in enumerate(seats)
+            _see_seat(match, seats, number, now, is_you=seat is own) for number, seat in enumerate(seats)
         ),
         viewer=viewer,
         view=rules.view(state, viewer) if state else None,
-        decision=decision,
+        decision=_see_decision(match, rules, state, own) if own and own.decision and state else None,
         result=rules.result(state) if match.status == Status.FINISHED else None,
         is_lesson=match.is_lesson,
         ending=match.ending,
@@ -138,6 +106,43 @@ def _see(match: Match, seats: Sequence[Seat], state: Any | None, reader: User | 
         club=match.club,
         tournament_id=match.tournament_id,
         company=Company(match.company) if match.started_at else Company.of(seat.user for seat in seats),
+    )
+
+
+def _see_seat(match: Match, seats: Sequence[Seat], number: int, now: datetime, *, is_you: bool) -> SeenSeat:
+    seat = seats[number]
+    return SeenSeat(
+        id=seat.pk,
+        number=number,
+        called=_called(seat, seats),
+        user_id=seat.user_id,
+        bot=seat.bot,
+        kind=_kind(seat),
+        salt=seat.salt,
+        is_you=is_you,
+        is_host=seat.user_id is not None and seat.user_id == match.host_id,
+        is_ready=not match.is_live or seat.is_ready(now),
+        is_waited_for=bool(seat.decision),
+        is_out=seat.is_out,
+        misses=seat.misses,
+        deadline_at=None if seat.bot else seat.deadline_at,
+        reserve_seconds=seat.reserve_seconds,
+        is_on_reserve=seat.is_on_reserve,
+        away_until=_away_until(match, seat, now),
+        place=seat.place,
+        rating=seat.rating,
+        reliability=seat.reliability,
+    )
+
+
+def _see_decision(match: Match, rules: AnyRules, state: Any, own: Seat) -> Decision:
+    draft = rules.actions.load(own.draft)
+    return Decision(
+        own.decision,
+        draft,
+        rules.preview(state, own.index, draft),
+        tuple(own.deadline_reasons),
+        is_untouched=rules.is_empty(draft) and own.last_moved != match.round,
     )
 
 
