@@ -33,7 +33,7 @@ class ClaimForm(SignupForm):
     @transaction.atomic
     def save(self, request: HttpRequest) -> User:
         # The account is read afresh, because allauth saves every field, which would undo a recent ban.
-        user = User.objects.select_for_update(no_key=True).filter(pk=self.guest.pk, is_active=True).first()
+        user = User.objects.locking().filter(pk=self.guest.pk, is_active=True).first()
         password = self.cleaned_data.get("password1")  # There is none when a provider signs the guest up.
         if user and not user.is_guest and password and user.check_password(password):
             return user  # The form was sent twice at once, and the other request won.

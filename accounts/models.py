@@ -38,6 +38,13 @@ class UserManager(BaseUserManager["User"]):
             return None
         return self.alias(folded=Lower("username")).filter(folded=name).first()
 
+    def locking(self) -> "models.QuerySet[User]":
+        """Each player that this reads is locked until the transaction ends.
+
+        With NO KEY, others can still add rows that refer to the player.
+        """
+        return self.select_for_update(no_key=True)
+
     def check_new_name(self, name: str, *, owner: "User | None" = None) -> None:
         """Refuses a name that poses as someone else. The operator's commands do not ask."""
         if names.is_reserved(name):

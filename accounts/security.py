@@ -27,7 +27,7 @@ def sign_out_other_browsers(request: HttpRequest, *, user: User) -> None:
 def end_all_access(*, user: User) -> None:
     """Ends every session and token, and everything else that an intruder may have left behind."""
     # The count is read afresh, because an intruder's session may already hold the one after the caller's.
-    locked = User.objects.select_for_update(no_key=True)
+    locked = User.objects.locking()
     user.refresh_from_db(fields=["times_signed_out_everywhere"], from_queryset=locked)
     user.times_signed_out_everywhere += 1
     user.save(update_fields=["times_signed_out_everywhere"])

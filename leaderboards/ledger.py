@@ -120,7 +120,7 @@ def follow_account(user: User) -> None:
 def take_off_the_boards(user: User) -> None:
     """Close up the places below a player whose account is being deleted, in the deletion's transaction."""
     # A ban locks the player and then the ledger. The same order here keeps the two from deadlocking.
-    User.objects.select_for_update(no_key=True).filter(pk=user.pk).first()
+    User.objects.locking().filter(pk=user.pk).first()
     _lock_ledger()
     for rating in Rating.objects.filter(user=user, is_ranked=True):
         _unrank(rating)

@@ -100,7 +100,7 @@ def _pair_at_once(ticket: Ticket) -> Ticket:
 @transaction.atomic
 def _take_ticket(user_id: int, pool: Pool, *, rated: bool, accepts_unrated: bool) -> Ticket:
     # The player's lock makes two presses take turns, and makes both wait for a pairing that is under way.
-    user = User.objects.select_for_update(no_key=True).filter(pk=user_id, is_active=True).first()
+    user = User.objects.locking().filter(pk=user_id, is_active=True).first()
     if user is None:
         raise NotAllowed("Sign in to see this.", code="signed_out")
     now = timezone.now()

@@ -59,7 +59,7 @@ def _changing(user: User, puzzle: Puzzle) -> Iterator[Attempt]:
     """The player's lock puts their devices in order, and keeps a ban or a deletion from coming between."""
     limits.PUZZLE_TRIES.spend(user.pk)
     with transaction.atomic():
-        if not User.objects.select_for_update(no_key=True).filter(pk=user.pk, is_active=True).first():
+        if not User.objects.locking().filter(pk=user.pk, is_active=True).first():
             raise NotAllowed("You can no longer play here.", code="banned")
         attempt = user.puzzle_attempts.filter(puzzle=puzzle).first() or Attempt(user=user, puzzle=puzzle)
         yield attempt

@@ -104,7 +104,7 @@ def _delete(user: User, link: Link) -> None:
 
 
 def _locked(user: User) -> User:
-    return User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    return User.objects.locking().get(pk=user.pk)
 
 
 def _as_link(row: SocialAccount) -> Link:

@@ -97,7 +97,7 @@ def _cost(absence: Absence, since: datetime) -> timedelta:
 
 
 def _lock_account(user: User) -> User:
-    return User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    return User.objects.locking().get(pk=user.pk)
 
 
 def _match_ids(user: User) -> list[UUID]:

@@ -16,7 +16,7 @@ def mark(*, user: User) -> None:
     """
     unfinished = user.seats.filter(match__status__in=[Status.OPEN, Status.RUNNING])
     with hold(unfinished.values_list("match", flat=True)) as match_ids:
-        account = User.objects.select_for_update(no_key=True).filter(pk=user.pk).first()
+        account = User.objects.locking().filter(pk=user.pk).first()
         if account is None:
             raise NotAllowed("Sign in to see this.", code="signed_out")
         if account.is_guest:

@@ -29,11 +29,11 @@ def hold_all(list_ids: Callable[[], Iterable[UUID]], *, players: Collection[User
     A next game or a rematch may appear while this waits for its locks. Locking that one afterwards would
     break the order, so all the locks are let go and taken again.
     """
-    accounts = User.objects.filter(pk__in=[player.pk for player in players]).order_by("pk")
+    accounts = User.objects.locking().filter(pk__in=[player.pk for player in players]).order_by("pk")
     while True:
         listed = set(list_ids())
         with hold(listed):
-            list(accounts.select_for_update(no_key=True).values_list("pk"))
+            list(accounts.values_list("pk"))
             if listed.issuperset(list_ids()):
                 yield
                 return

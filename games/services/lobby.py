@@ -197,7 +197,7 @@ def start(*, match_id: UUID, host: User) -> None:
 
 def _hold_active(user: User) -> None:
     """With the player's lock, a ban or a deletion either finds the new seat or comes first and refuses it."""
-    if not User.objects.filter(pk=user.pk, is_active=True).select_for_update(no_key=True).values_list("pk"):
+    if not User.objects.locking().filter(pk=user.pk, is_active=True).values_list("pk"):
         raise NotAllowed("%(name)s can no longer play here.", code="player_banned", name=user.username)
 
 

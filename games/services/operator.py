@@ -66,8 +66,7 @@ def ban_together(*, users: Collection[User]) -> None:
         raise NotAllowed("Staff cannot be banned.", code="staff_not_bannable")
     with transaction.atomic():
         # Saving a player takes the ledger's lock, which must come after the locks of all the players.
-        accounts = User.objects.filter(pk__in=[user.pk for user in users]).order_by("pk")
-        existing = set(accounts.select_for_update(no_key=True))
+        existing = set(User.objects.locking().filter(pk__in=[user.pk for user in users]).order_by("pk"))
         for user in users:
             user.is_active = False
             if user in existing:

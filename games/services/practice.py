@@ -63,7 +63,7 @@ def _just_started(guest: User, source: Source, game: str, level: str) -> Match |
     A full player's second press does start a second match, which programs rely on.
     """
     # The second half waits here until the first has been stored.
-    User.objects.select_for_update(no_key=True).filter(pk=guest.pk).first()
+    User.objects.locking().filter(pk=guest.pk).first()
     alike = Match.objects.filter(host=guest, source=source, game=game, status=Status.RUNNING)
     recent = alike.filter(created_at__gt=timezone.now() - DOUBLE_PRESS)
     for match in recent.filter(seats__user=guest, seats__rounds_on_time=0):
