@@ -7,9 +7,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db import close_old_connections
 from django.db.models import QuerySet
 
+from core.database import DATABASE_FAILURES
 from core.errors import first_line
 
 logger = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ class Job:
             return
         try:
             self.work()
-        except (InterfaceError, OperationalError) as error:
+        except DATABASE_FAILURES as error:
             logger.error("The job %s could not use the database: %s", self.name, first_line(error))
         except Exception:
             logger.exception("The job %s failed", self.name)

@@ -5,12 +5,13 @@ import time
 from collections import Counter
 from datetime import timedelta
 
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
 from core.compiled import compiled
+from core.database import DATABASE_FAILURES
 from games.models import Match
 from games.services.lock import lock
 from leaderboards import counting, seasons
@@ -86,7 +87,7 @@ def _count(ledger: Ledger, entry: Entry) -> bool:
                 ledger.save()
             row.update(number=entry.number, due_at=None)
             return counting.count(entry) and is_new
-    except (InterfaceError, OperationalError):
+    except DATABASE_FAILURES:
         raise  # The database failed, not the match, so the match keeps its place in the order.
     except Exception:
         logger.exception("Could not count match %s; it is set aside", entry.match_id)

@@ -12,12 +12,13 @@ from datetime import datetime
 from itertools import combinations
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import F, Max
 from django.utils import timezone
 
 from accounts.models import User
 from core import rows
+from core.database import DATABASE_FAILURES
 from games.models import Seat, Source
 from games.models.match import PRACTICE
 from games.reading import records
@@ -108,7 +109,7 @@ def _start_what_can_be(pool: Pool, tables: Sequence[Table]) -> None:
     """If a batch fails, each table is tried alone, so that one damaged account holds up no other table."""
     try:
         start_tables(pool, tables)
-    except (InterfaceError, OperationalError):
+    except DATABASE_FAILURES:
         raise  # The database has failed, which is no fault of any table.
     except Exception:
         if len(tables) == 1:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from django.db import IntegrityError, InterfaceError, OperationalError
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
@@ -20,6 +20,7 @@ from clubs import club_api, tournament_api
 from coach import api as coach
 from core import deleted_rows
 from core.api import Problem, problem
+from core.database import DATABASE_FAILURES
 from core.http import View
 from core.json_text import parse_json
 from core.refusals import Illegal, NotFound, Refusal, database_down
@@ -173,5 +174,5 @@ def unavailable(request: HttpRequest, error: Any) -> JsonResponse:
     return problem(database_down())
 
 
-for failure in (InterfaceError, OperationalError):
+for failure in DATABASE_FAILURES:
     api.add_exception_handler(failure, unavailable)

@@ -13,14 +13,16 @@ from django.utils import timezone
 from pydantic import AwareDatetime
 
 from accounts.models import User
+from core import codes
 from games.rules import rules_for
 from games.rules.base import AnyRules
 from games.rules.codec import Codec
 from games.rules.series import SCORES, Score, seed_of_game
 from games.schedules import Schedule
 
-# No 0, O, 1, I or L, which are misread for one another.
-CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+# This was released under this module's name.
+CODE_ALPHABET = codes.ALPHABET
+
 CODE_LENGTH = 6
 LONG_CLOCK = timedelta(hours=8)
 # The shape of the JSON in a match's options, state, moves and rounds.
@@ -33,7 +35,7 @@ def is_live(turn_seconds: int) -> bool:
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+    return codes.new_code(CODE_LENGTH)
 
 
 def unused_code() -> str:
@@ -42,11 +44,11 @@ def unused_code() -> str:
 
 
 def unused_codes(count: int) -> set[str]:
-    codes: set[str] = set()
-    while len(codes) < count:
-        drawn = {new_code() for _ in range(count - len(codes))}
-        codes |= drawn - set(Match.objects.filter(code__in=drawn).values_list("code", flat=True))
-    return codes
+    unused: set[str] = set()
+    while len(unused) < count:
+        drawn = {new_code() for _ in range(count - len(unused))}
+        unused |= drawn - set(Match.objects.filter(code__in=drawn).values_list("code", flat=True))
+    return unused
 
 
 def new_seed() -> str:

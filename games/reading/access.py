@@ -4,9 +4,7 @@ A private club's match is the exception. It opens to its players, its host and t
 without its code, and to nobody else.
 """
 
-import re
 from typing import Any
-from urllib.parse import unquote
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -14,7 +12,7 @@ from django.http import HttpRequest
 
 from accounts.http import asker
 from accounts.models import User
-from core import limits
+from core import codes, limits
 from core.compiled import compiled
 from core.refusals import NotFound
 from games.models import Match
@@ -22,15 +20,10 @@ from games.models.match import CODE_LENGTH, InClub
 from games.reading import members
 from games.refusals import no_such_match
 
-IN_A_LINK = re.compile(r"/m/([^/?#\s]+)", re.IGNORECASE)
-CODE = re.compile(f"[A-Z0-9]{{{CODE_LENGTH}}}")
-
 
 def normal_code(typed: str) -> str:
-    """The code in what someone typed or pasted, or "" if there is none."""
-    link = IN_A_LINK.search(typed)
-    code = re.sub(r"[\W_]", "", unquote(link[1]) if link else typed).upper()
-    return code if CODE.fullmatch(code) else ""
+    """The room's code in what someone typed or pasted, or "" if there is none."""
+    return codes.code_in(typed, length=CODE_LENGTH, link_prefix="/m/")
 
 
 def by_code(request: HttpRequest, typed: str) -> UUID:

@@ -3,9 +3,8 @@
 import logging
 from uuid import UUID
 
-from django.db import InterfaceError, OperationalError
-
 from accounts.models import User
+from core.database import DATABASE_FAILURES
 from games.models import Match, Status
 from games.models.seat import STILL_PLAYING
 from games.reading import lists
@@ -45,7 +44,7 @@ def _try_to_leave(match_id: UUID, user: User) -> None:
     try:
         with lock(match_id) as locked:
             _leave(locked, user)
-    except (InterfaceError, OperationalError):
+    except DATABASE_FAILURES:
         raise  # The database has failed, which is no fault of this match.
     except Exception:
         # Damage can show as any error, and it must not keep a player from leaving the site.
