@@ -22,6 +22,7 @@ from django.utils.translation import gettext as _
 from accounts import languages, names
 from accounts.http import client_network, reader
 from accounts.models import FirstPress, User
+from accounts.refusals import banned, signed_out
 from accounts.resume import resumes_after_sign_up
 from accounts.zones import guessed_zone
 from core import limits
@@ -128,11 +129,11 @@ def _require_welcome(request: HttpRequest) -> None:
     if not settings.GUESTS:
         raise NotAllowed("This site has no guests. Sign in to play.", code="guests_off")
     if request.method != "POST":
-        raise NotAllowed("Sign in to see this.", code="signed_out")
+        raise signed_out()
     # A ban signs the browser out, but its session still says whose it was.
     was_signed_in_as = request.session.get(auth.SESSION_KEY)
     if was_signed_in_as and User.objects.filter(pk=was_signed_in_as, is_active=False).exists():
-        raise NotAllowed("You can no longer play here.", code="banned")
+        raise banned()
 
 
 def _press_key(request: HttpRequest, name: str | None) -> str:

@@ -7,7 +7,7 @@ from django.core.exceptions import ImproperlyConfigured, PermissionDenied
 from django.http import HttpRequest
 
 from accounts.models import User
-from core.refusals import NotAllowed
+from accounts.refusals import signed_out
 
 
 class SignedInRequest(HttpRequest):
@@ -24,7 +24,7 @@ def player(request: HttpRequest) -> User:
     """For a live region that only a signed-in player has."""
     if user := reader(request):
         return user
-    raise NotAllowed("Sign in to see this.", code="signed_out")
+    raise signed_out()
 
 
 def client_address(request: HttpRequest) -> str:

@@ -41,3 +41,15 @@ def status_of(refusal: Refusal) -> int:
 
 def no_such_match() -> NotFound:
     return NotFound("There is no such match.", code="no_such_match")
+
+
+def nothing_to_show() -> NotFound:
+    return NotFound("There is nothing to show here.", code="nothing_to_show")
+
+
+def player_banned(name: str) -> NotAllowed:
+    return NotAllowed("%(name)s can no longer play here.", code="player_banned", name=name)
+
+
+def sign_in_to_play() -> NotAllowed:
+    return NotAllowed("Sign in or send a token to play.", code="signed_out")

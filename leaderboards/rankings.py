@@ -14,7 +14,7 @@ from core.compiled import compiled
 from core.refusals import NotFound
 from core.sentences import Sentence
 from core.translation import translate
-from games.rules import GAMES
+from games.rules import GAMES, which_games_exist
 from leaderboards import seasons
 from leaderboards.models import Change, Ladder, Rating, RatingCount
 from leaderboards.needs import what_is_needed
@@ -55,13 +55,7 @@ class Leaderboard:
         bots: bool = False,
     ) -> None:
         if game not in GAMES:
-            *others, last = GAMES
-            raise NotFound(
-                "The game must be %(others)s or %(last)s.",
-                code="unknown_game",
-                others=", ".join(others),
-                last=last,
-            )
+            raise NotFound(which_games_exist(), code="unknown_game")
         self.game, self.season = game, seasons.find(season)
         self.is_of_bots = bots
         self._ladder = Ladder.BOTS.value if bots else Ladder.PEOPLE.value

@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.refusals import signed_out
 from core import limits
-from core.refusals import Illegal, NotAllowed, NotFound, NotNow
+from core.refusals import Illegal, NotFound, NotNow
 from games.models import Seat, Source, Status
 from matchmaking import hints, no_shows, seating, waiting
 from matchmaking.models import Ticket
@@ -102,7 +103,7 @@ def _take_ticket(user_id: int, pool: Pool, *, rated: bool, accepts_unrated: bool
     # The player's lock makes two presses take turns, and makes both wait for a pairing that is under way.
     user = User.objects.locking().filter(pk=user_id, is_active=True).first()
     if user is None:
-        raise NotAllowed("Sign in to see this.", code="signed_out")
+        raise signed_out()
     now = timezone.now()
     wishes = {"rated": rated and not user.is_guest, "accepts_unrated": accepts_unrated}
     times = {"here_until": now + HERE_FOR, "due_at": now}

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.refusals import banned
 from core import limits
-from core.refusals import NotAllowed
 from puzzles import days
 from puzzles.models import Attempt, Puzzle
 from puzzles.setters.base import Verdict
@@ -60,7 +60,7 @@ def _changing(user: User, puzzle: Puzzle) -> Iterator[Attempt]:
     limits.PUZZLE_TRIES.spend(user.pk)
     with transaction.atomic():
         if not User.objects.locking().filter(pk=user.pk, is_active=True).first():
-            raise NotAllowed("You can no longer play here.", code="banned")
+            raise banned()
         attempt = user.puzzle_attempts.filter(puzzle=puzzle).first() or Attempt(user=user, puzzle=puzzle)
         yield attempt
         attempt.save()

@@ -19,13 +19,13 @@ from accounts.sockets.base import HEARTBEAT_SECONDS, Socket
 from core import limits, live
 from core.background import in_background, in_thread
 from core.live import Hint
-from core.refusals import NotAllowed, Refusal, database_down
+from core.refusals import Refusal, database_down
 from games.api.move_queue import MOST_TOGETHER, QUEUE
 from games.api.schemas import MatchOut, MoveInMatch
 from games.reading import access, involvement, seen
 from games.reading.involvement import Known, News, Reader
 from games.reading.values import SeenMatch
-from games.refusals import Damaged
+from games.refusals import Damaged, sign_in_to_play
 from games.rules.codec import Codec
 from games.services.shared_moves import SentMove
 
@@ -48,7 +48,7 @@ class PlayerSocket(Socket):
 
     def choose_groups(self) -> list[str]:
         if not self.user:
-            raise NotAllowed("Sign in or send a token to play.", code="signed_out")
+            raise sign_in_to_play()
         return [live.user_group(self.user.pk)]
 
     async def connect(self) -> None:

@@ -10,12 +10,13 @@ from accounts.sockets.base import HEARTBEAT_SECONDS, Socket
 from core import live
 from core.background import in_background, in_thread
 from core.live import HUB, Hint
-from core.refusals import NotAllowed, Refusal
+from core.refusals import Refusal
 from games.api.move_queue import QUEUE
 from games.api.schemas import Actions, MatchOut
 from games.models import Match
 from games.reading import access, seen
 from games.reading.values import SeenMatch
+from games.refusals import sign_in_to_play
 from games.rules.codec import Codec
 from games.services.shared_moves import SentMove
 
@@ -42,7 +43,7 @@ class MatchSocket(Socket):
         if kind != "move":
             return await super().handle(kind, message)
         if not self.user:
-            raise NotAllowed("Sign in or send a token to play.", code="signed_out")
+            raise sign_in_to_play()
         move = MOVES.load(message)
         sent = SentMove(match_id=self.match_id, user=self.user, decision=move.decision, actions=move.actions)
         # A new move is answered when its hint arrives. A repeated move causes no hint.

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from core.refusals import NotFound
 from games.models import Match, Seat
-from games.refusals import no_such_match
+from games.refusals import no_such_match, nothing_to_show
 from games.rules.series import most_games
 
 
@@ -75,4 +74,4 @@ def game_of(match_id: UUID, number: int | None = None) -> Match:
     by_number = {game.series_number: game for game in games}
     if game := by_number.get(max(by_number) if number is None else number):
         return game
-    raise NotFound("There is nothing to show here.", code="nothing_to_show")
+    raise nothing_to_show()

@@ -1,6 +1,7 @@
 """The rules of every game, as pure functions over immutable values. They know no server and no clock."""
 
 from core.refusals import Illegal
+from core.sentences import Sentence, sentence
 from games.rules.base import AnyRules
 from games.rules.outpost.game import Outpost
 from games.rules.outpost18.cards import CARDS
@@ -15,16 +16,16 @@ VERSIONS: list[AnyRules] = [
 GAMES = {rules.game: rules.name for rules in VERSIONS}
 
 
+def which_games_exist() -> Sentence:
+    """The sentence of the refusal `unknown_game`."""
+    *others, last = GAMES
+    return sentence("The game must be %(others)s or %(last)s.", others=", ".join(others), last=last)
+
+
 def rules_for(game: str, version: int | None = None) -> AnyRules:
     """One version of a game's rules, by default the newest."""
     if game not in GAMES:
-        *others, last = GAMES
-        raise Illegal(
-            "The game must be %(others)s or %(last)s.",
-            code="unknown_game",
-            others=", ".join(others),
-            last=last,
-        )
+        raise Illegal(which_games_exist(), code="unknown_game")
     for rules in reversed(VERSIONS):
         if rules.game == game and version in (None, rules.version):
             return rules

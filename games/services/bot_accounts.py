@@ -1,6 +1,7 @@
 """Marking an account as one that a program plays."""
 
 from accounts.models import User
+from accounts.refusals import signed_out
 from core.refusals import NotAllowed
 from games.models import Status
 from games.services import starter
@@ -18,7 +19,7 @@ def mark(*, user: User) -> None:
     with hold(unfinished.values_list("match", flat=True)) as match_ids:
         account = User.objects.locking().filter(pk=user.pk).first()
         if account is None:
-            raise NotAllowed("Sign in to see this.", code="signed_out")
+            raise signed_out()
         if account.is_guest:
             raise NotAllowed("A guest cannot be marked as a bot. Sign up first.", code="guest_cannot_be_bot")
         if not account.is_bot_account:

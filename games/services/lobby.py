@@ -12,6 +12,7 @@ from core.sentences import plural_sentence
 from games.models import Match, Seat, Source, Status
 from games.models.match import InClub, club_columns, new_seeds, unused_code
 from games.reading import members, records
+from games.refusals import player_banned
 from games.services import guest_rules, invitations, leaving, practice, room_checks, starter
 from games.services.lock import Locked, lock
 from games.terms import Terms
@@ -198,7 +199,7 @@ def start(*, match_id: UUID, host: User) -> None:
 def _hold_active(user: User) -> None:
     """With the player's lock, a ban or a deletion either finds the new seat or comes first and refuses it."""
     if not User.objects.locking().filter(pk=user.pk, is_active=True).values_list("pk"):
-        raise NotAllowed("%(name)s can no longer play here.", code="player_banned", name=user.username)
+        raise player_banned(user.username)
 
 
 def _within(club: InClub | None, terms: Terms) -> Terms:

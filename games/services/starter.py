@@ -11,12 +11,13 @@ from uuid import UUID, uuid4
 from django.db import transaction
 
 from accounts.models import User
-from core.refusals import Illegal, NotAllowed, NotNow
+from core.refusals import Illegal, NotNow
 from core.sentences import plural_sentence
 from games.bots import BOTS
 from games.models import Match, Seat, Source
 from games.models.match import InClub, club_columns, new_seeds, unused_code, unused_codes
 from games.reading import records
+from games.refusals import player_banned
 from games.rules.base import AnyRules
 from games.services import progress
 from games.services.bots import TUTOR
@@ -128,7 +129,7 @@ def seat_and_start(match: Match, players: Mapping[int, Player]) -> Match:
         # The lock has read each account afresh, so this sees a ban that the caller's copy does not.
         for seat in locked.seats:
             if seat.user and not seat.user.is_active:
-                raise NotAllowed("%(name)s can no longer play here.", code="player_banned", name=seat.name)
+                raise player_banned(seat.name)
         start_seated(locked)
     return locked.match
 

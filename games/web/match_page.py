@@ -22,7 +22,7 @@ from games.models import Match
 from games.reading import access, history, lists, screen, seen, series, stamps, talk
 from games.reading.stamps import MatchStamp
 from games.reading.values import DamagedMatch, SeenMatch
-from games.refusals import Damaged
+from games.refusals import Damaged, nothing_to_show
 from games.services import audit
 from games.services.announcements import looked
 from games.web import room
@@ -53,7 +53,7 @@ def earlier_round(request: HttpRequest, code: str, number: int) -> HttpResponse:
     board = BOARDS[match.rules.game]
     with _blaming_damage(match.id):
         if not (context := board.draw_round(match, history.one_round(match, number))):
-            raise NotFound("There is nothing to show here.", code="nothing_to_show")
+            raise nothing_to_show()
         context |= {"match": match, "last_played": history.last_round_played(match)}
         return render(request, board.template("round"), context)
 
