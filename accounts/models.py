@@ -17,9 +17,11 @@ from accounts.sleep import Sleep
 from accounts.zones import find_zone
 from core.translation import offered
 
+# The sentence below states this number too.
+LONGEST_NAME = 30
 # ASCII only: SQLite folds no other letters, and look-alike letters would let one player pose as another.
 NAME_RULE = RegexValidator(
-    r"\A[A-Za-z0-9][A-Za-z0-9_.-]{1,29}\Z",
+    rf"\A[A-Za-z0-9][A-Za-z0-9_.-]{{1,{LONGEST_NAME - 1}}}\Z",
     _(
         "A name is 2 to 30 letters (A to Z), digits, dots, hyphens or underscores, "
         "and starts with a letter or digit."
@@ -72,7 +74,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         BOT = "bot"
 
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.PERSON, db_default=Kind.PERSON)
-    username = models.CharField("name", max_length=30, unique=True, validators=NAME_VALIDATORS)
+    username = models.CharField("name", max_length=LONGEST_NAME, unique=True, validators=NAME_VALIDATORS)
     email = models.EmailField("e-mail", blank=True)
     time_zone = models.CharField(max_length=64, blank=True)
     # The player's choice, and what their browser last asked for. `accounts.languages` keeps both.

@@ -11,9 +11,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from core import times
 from core.refusals import Illegal
 from core.sentences import plural_sentence
-from core.times import duration_phrase
 from games.models import Match
 from games.models.match import is_live
 from games.rules import GAMES, rules_for
@@ -21,7 +21,9 @@ from games.rules.base import AnyRules
 from games.rules.series import MOST_WINS
 from games.schedules import Schedule
 
-DAY = 24 * 3600
+# This was released under this module's name.
+DAY = times.DAY
+
 SHORTEST_CLOCK = 5
 LONGEST_CLOCK = 14 * DAY
 HIGHEST_RATING_LIMIT = 4000
@@ -157,12 +159,12 @@ def _check_seats(seats: int, rules: AnyRules) -> None:
 
 
 def _check_clocks(turn_seconds: int, reserve_seconds: int) -> None:
-    longest = duration_phrase(LONGEST_CLOCK)
+    longest = times.duration_phrase(LONGEST_CLOCK)
     if not SHORTEST_CLOCK <= turn_seconds <= LONGEST_CLOCK:
         raise Illegal(
             "The clock must be from %(shortest)s to %(longest)s.",
             code="wrong_clock",
-            shortest=duration_phrase(SHORTEST_CLOCK),
+            shortest=times.duration_phrase(SHORTEST_CLOCK),
             longest=longest,
         )
     if not 0 <= reserve_seconds <= LONGEST_CLOCK:

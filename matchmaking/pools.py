@@ -5,10 +5,11 @@ from typing import NamedTuple
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from core.times import DAY
 from games.models.match import is_live
 from games.rules import rules_for
 from games.rules.base import AnyRules
-from games.terms import DAY, Terms
+from games.terms import Terms
 
 # The wins that take a live duel, in a game where one match is short and says little.
 LIVE_DUEL_WINS = {"outpost": 2}

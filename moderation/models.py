@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import LONGEST_NAME, User
 
 
 class Report(models.Model):
@@ -9,7 +9,7 @@ class Report(models.Model):
 
     reporter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="reports")
     player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    player_name = models.CharField("their name when reported", max_length=30, blank=True)
+    player_name = models.CharField("their name when reported", max_length=LONGEST_NAME, blank=True)
     # A copy of the chat message, which stays when the message is removed.
     quoted = models.TextField(blank=True)
     text = models.TextField("what happened", max_length=2000)

@@ -10,11 +10,11 @@ from typing import Any
 from django.db import Error
 
 from accounts.sleep import Sleep
+from core.times import DAY
 from games.models import Match, Seat, Status
 from games.models.seat import DEADLINE_REASONS
 from games.refusals import Damaged
 from games.rules.codec import Codec
-from games.terms import DAY
 
 SLEEP: Codec[Sleep | None] = Codec(Sleep | None, "sleep")
 STATUSES = frozenset(Status.values)

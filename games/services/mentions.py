@@ -5,13 +5,12 @@ import unicodedata
 
 from django.db.models.functions import Lower
 
-from accounts.models import User
+from accounts.models import LONGEST_NAME, User
 
 NAME = r"[a-z0-9][a-z0-9_.-]*"
 # An e-mail address has something before its @: a Latin letter or digit, or any letter if a domain follows.
 ADDRESS = rf"[a-z0-9]@{NAME}|[\w+-]@[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{{2,}}"
 ADDRESS_OR_MENTION = re.compile(rf"{ADDRESS}|@({NAME})")
-LONGEST_NAME = 30
 
 
 def names_in(text: str) -> set[str]:

@@ -9,11 +9,12 @@ from django.utils import timezone
 from accounts.models import User
 from core import limits
 from core.refusals import Illegal
+from core.times import DAY
 from games.models import Match, Source, Status
 from games.rules.base import AnyRules
 from games.services import starter
 from games.services.starter import Player
-from games.terms import DAY, Terms
+from games.terms import Terms
 
 # The clock is long, so that nobody is hurried while they learn.
 CLOCK = 3 * DAY

@@ -14,12 +14,13 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from core import times
+from core.times import DAY
 from core.typed import WholeNumberField
 from core.typed_times import LengthOfTimeField, seconds_by_word
 from games.models.match import LONG_CLOCK, is_live
 from games.rules import GAMES
 from games.rules.series import MOST_WINS
-from games.terms import DAY, LONGEST_CLOCK, Terms
+from games.terms import LONGEST_CLOCK, Terms
 from games.web.boards import BOARDS
 from games.web.schedule_form import ScheduleForm
 
