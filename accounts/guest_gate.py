@@ -27,7 +27,7 @@ def look_after_guests(respond: View) -> View:
             return respond(request)
         guests.note_visit(request, user)
         if path.startswith("/accounts/") and path != "/accounts/logout/":
-            request.META[guests.SET_ASIDE] = user
+            request.META[guests.GUEST_META_KEY] = user
             request.user = AnonymousUser()
         elif _is_closed(path):
             return render(request, "accounts/not_for_guests.html", status=403)

@@ -35,7 +35,8 @@ KEPT_FOR = timedelta(days=30) + VISITS_NOTED_EVERY
 NAME_KEPT_FOR = timedelta(days=3)
 # For this long, a press that is sent again finds the guest that it made the first time.
 REPEATS_WITHIN = timedelta(minutes=2)
-SET_ASIDE = "outpost.guest"
+# On allauth's pages a guest counts as a visitor, and is kept under this key of `request.META`.
+GUEST_META_KEY = "outpost.guest"
 
 # Sent with `guest` and `account`. The account takes over what the guest has, and the guest is deleted.
 signed_in_to_account = Signal()
@@ -93,7 +94,7 @@ def note_visit(request: HttpRequest, guest: User) -> None:
 
 def set_aside(request: HttpRequest) -> User | None:
     """The guest behind a request that `accounts.guest_gate` has made a visitor's."""
-    return request.META.get(SET_ASIDE)
+    return request.META.get(GUEST_META_KEY)
 
 
 def make_way_for(request: HttpRequest, account: User) -> None:

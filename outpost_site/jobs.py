@@ -29,7 +29,7 @@ from notifications.transports import SENDERS
 from notifications.transports.base import Sender
 from operations import guest_endings
 from people import friendships
-from puzzles import reserve
+from puzzles import stock
 
 HEARTBEAT_SECONDS = 2
 
@@ -79,7 +79,7 @@ JOBS = [
     Job("old-account-mail", 3600, account_mail.forget_old),
     Job("old-notices", 3600, dispatch.forget_old_notices),
     Job("old-friend-requests", 3600, friendships.forget_ended),
-    Job("puzzles", 60, reserve.top_up),
+    Job("puzzles", 60, stock.top_up),
     Job("presence", 600, presence.forget_old),
     Job("idle-guests", 60, guest_endings.clear_idle_guests),
     Job("sessions", 3600, partial(call_command, "clearsessions")),

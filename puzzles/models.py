@@ -15,7 +15,7 @@ from puzzles.setters.base import Problem, Verdict
 
 
 class Puzzle(models.Model):
-    """It waits in reserve, where no address reaches it, until it gets a day or a number for good."""
+    """It waits in stock, where no address reaches it, until it gets a day or a number for good."""
 
     game = models.CharField(max_length=20)
     rules_version = models.PositiveSmallIntegerField()

@@ -1,4 +1,4 @@
-"""Which puzzle an address means. The first request for a day or a number takes one from the reserve."""
+"""Which puzzle an address means. The first request for a day or a number takes one from the stock."""
 
 import re
 from contextlib import suppress
@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from core.refusals import NotFound, NotNow
-from puzzles import days, reserve
+from puzzles import days, stock
 from puzzles.models import Attempt, Puzzle
 from puzzles.setters import SETTERS
 from puzzles.setters.base import DIFFICULTIES
@@ -67,11 +67,11 @@ def daily(game: str, day: date) -> Puzzle:
         return puzzle
     if day < first_day():
         raise NotFound("This site had no puzzles yet on that day.", code="no_such_puzzle")
-    reserve.open_with_starters(game)
-    if day == today() and not reserve.waiting(game).exists():
-        reserve.find_one_now(game)
+    stock.open_with_starters(game)
+    if day == today() and not stock.waiting(game).exists():
+        stock.find_one_now(game)
     # If the weekday's own difficulty has run out, another stands in.
-    spares = sorted(reserve.waiting(game), key=lambda spare: spare.difficulty != days.difficulty_on(day))
+    spares = sorted(stock.waiting(game), key=lambda spare: spare.difficulty != days.difficulty_on(day))
     return _serve(game, spares, day=day)
 
 
@@ -83,8 +83,8 @@ def _next_of(game: str, difficulty: str, reader: User | None) -> Puzzle:
     finished = reader.puzzle_attempts.exclude(status=Attempt.Status.OPEN).values("puzzle") if reader else []
     if puzzle := served.exclude(pk__in=finished).first():
         return puzzle
-    reserve.open_with_starters(game)
-    spares = list(reserve.waiting(game).filter(difficulty=difficulty))
+    stock.open_with_starters(game)
+    spares = list(stock.waiting(game).filter(difficulty=difficulty))
     return _serve(game, spares, difficulty=difficulty, number=last + 1)
 
 
@@ -92,7 +92,7 @@ def _serve(game: str, spares: list[Puzzle], **place: Any) -> Puzzle:
     """Gives the place to the first spare that is still free. If it was filled meanwhile, that stands."""
     with suppress(IntegrityError), transaction.atomic():
         for spare in spares:
-            if reserve.waiting(game).filter(pk=spare.pk).update(**place):
+            if stock.waiting(game).filter(pk=spare.pk).update(**place):
                 break
     if puzzle := Puzzle.objects.filter(game=game, **place).first():
         return puzzle

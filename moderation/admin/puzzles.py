@@ -1,4 +1,4 @@
-"""Seeing which puzzles are served and in reserve, and how players get on. No list shows an answer."""
+"""Seeing which puzzles are served and in stock, and how players get on. No list shows an answer."""
 
 from django.contrib import admin
 

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from core.refusals import NotFound, NotNow
-from puzzles import attempts, reserve, serving
+from puzzles import attempts, serving, stock
 from puzzles.models import Puzzle
 from puzzles.setters import stored
 from tests.support.puzzles import solve, todays
@@ -16,7 +16,7 @@ def searches(monkeypatch):
     """The games of the bots' matches that get played. They are seeded, and never run out of time."""
     played, search, random = [], stored.from_one_match, Random(2)
     monkeypatch.setattr(stored, "from_one_match", lambda game, _: played.append(game) or search(game, random))
-    monkeypatch.setattr(reserve, "SEARCH_SECONDS", 60)
+    monkeypatch.setattr(stock, "SEARCH_SECONDS", 60)
     return played
 
 
@@ -40,7 +40,7 @@ def test_a_new_site_has_a_week_that_grows_harder(clock):
     "slug",
     ["2027-01-05", "2026-12-28", "2027-02-30", "0001-01-01", "20270104", "easy-1", "easy-0", "today", "1"],
 )
-def test_an_address_reaches_neither_the_future_nor_the_reserve(clock, slug):
+def test_an_address_reaches_neither_the_future_nor_the_stock(clock, slug):
     todays()
     with pytest.raises(NotFound):
         serving.by_slug("outpost", slug)
@@ -57,8 +57,8 @@ def test_the_supply_grows_only_for_someone_who_has_finished_it(clock, ann, bob):
     assert serving.find("outpost", "hard", bob) == serving.find("outpost", "hard", None) == first
 
 
-def test_the_job_rests_until_the_reserve_runs_low_and_then_fills_it(clock, ann, searches):
-    reserve.top_up()
+def test_the_job_rests_until_the_stock_runs_low_and_then_fills_it(clock, ann, searches):
+    stock.top_up()
     assert not Puzzle.objects.exists()
     for _ in range(stored.STARTERS_OF_EACH_DIFFICULTY):
         solve(ann, serving.find("outpost", "easy", ann))
@@ -66,27 +66,27 @@ def test_the_job_rests_until_the_reserve_runs_low_and_then_fills_it(clock, ann, 
         serving.find("outpost", "easy", ann)
     assert searches == []
 
-    reserve.top_up()
-    assert reserve.waiting("outpost").filter(difficulty="easy").count() == reserve.KEPT
+    stock.top_up()
+    assert stock.waiting("outpost").filter(difficulty="easy").count() == stock.KEPT
     solve(ann, serving.find("outpost", "easy", ann))
     assert set(searches) == {"outpost"}
 
 
 def test_the_job_makes_only_so_many_in_a_day(clock, searches, monkeypatch):
-    monkeypatch.setattr(reserve, "MOST_NEW_IN_A_DAY", stored.STARTERS_OF_EACH_DIFFICULTY)
+    monkeypatch.setattr(stock, "MOST_NEW_IN_A_DAY", stored.STARTERS_OF_EACH_DIFFICULTY)
     todays()
-    for number, spare in enumerate(reserve.waiting("outpost").filter(difficulty="easy"), 1):
+    for number, spare in enumerate(stock.waiting("outpost").filter(difficulty="easy"), 1):
         Puzzle.objects.filter(pk=spare.pk).update(number=number)
-    reserve.top_up()
+    stock.top_up()
     assert searches == []
     clock.advance(days=1)
-    reserve.top_up()
-    assert reserve.waiting("outpost").filter(difficulty="easy").count() == reserve.KEPT
+    stock.top_up()
+    assert stock.waiting("outpost").filter(difficulty="easy").count() == stock.KEPT
 
 
-def test_with_the_reserve_empty_only_today_is_searched_for(clock, ann, searches):
+def test_with_the_stock_empty_only_today_is_searched_for(clock, ann, searches):
     todays()
-    reserve.waiting("outpost").delete()
+    stock.waiting("outpost").delete()
     with pytest.raises(NotNow):
         serving.by_slug("outpost", "2027-01-03")
     assert searches == []

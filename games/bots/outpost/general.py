@@ -9,8 +9,8 @@ from numpy.random import Generator
 from games.bots.base import Sight
 from games.bots.outpost import book
 from games.bots.outpost.answers import Search
-from games.bots.outpost.crowd import Crowd
 from games.bots.outpost.duel import AT_THE_TABLE, Habits, solve_duel
+from games.bots.outpost.fictitious_play import FictitiousPlay
 from games.bots.outpost.habits import TRUST_IN_A_STRANGER, by_its_rule, ordinary
 from games.bots.outpost.outcomes import payoffs
 from games.bots.outpost.plans import Array, Mix, as_decision, generator
@@ -49,7 +49,7 @@ def general(sight: Sight[Outpost, View], random: Random) -> list[Allocate]:
 
 def solve(sight: Sight[Outpost, View], rng: Generator) -> Strategy:
     is_duel = len(rivals_of(sight.view, sight.seat)) == 1
-    mix, expected = _in_a_duel(sight, rng) if is_duel else _in_a_crowd(sight, rng)
+    mix, expected = _in_a_duel(sight, rng) if is_duel else _at_a_larger_table(sight, rng)
     return Strategy(*mix, *expected)
 
 
@@ -70,14 +70,14 @@ def _in_a_duel(sight: Sight[Outpost, View], rng: Generator) -> tuple[Mix, Mix]:
     return mix, Mix(expected.plans[:, None], expected.odds)
 
 
-def _in_a_crowd(sight: Sight[Outpost, View], rng: Generator) -> tuple[Mix, Mix]:
+def _at_a_larger_table(sight: Sight[Outpost, View], rng: Generator) -> tuple[Mix, Mix]:
     view, seat = sight.view, sight.seat
-    crowd = Crowd(view, seat, remembered(sight), 4 * GUESSES, rng)
-    plans = crowd.answers[seat]
+    play = FictitiousPlay(view, seat, remembered(sight), 4 * GUESSES, rng)
+    plans = play.answers[seat]
     for _ in range(REFINEMENTS):
-        plans = np.concatenate([plans, crowd.answer(seat, plans, crowd.guesses(seat, GUESSES), REFINEMENT)])
+        plans = np.concatenate([plans, play.answer(seat, plans, play.guesses(seat, GUESSES), REFINEMENT)])
     # The guesses that found a plan would flatter it, so the mix is chosen against fresh ones.
-    guesses = crowd.guesses(seat, 4 * GUESSES)
+    guesses = play.guesses(seat, 4 * GUESSES)
     table = payoffs(view, seat, plans, guesses)
     odds, _ = match_regrets(table, table.mean(axis=0), TRUST_IN_A_CROWD)
     return Mix(plans, odds), Mix.evenly(guesses)

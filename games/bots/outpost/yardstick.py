@@ -9,9 +9,9 @@ from numpy.random import Generator
 from games.bots.base import Sight
 from games.bots.outpost import book
 from games.bots.outpost.chances import chance_of
-from games.bots.outpost.crowd import Crowd
 from games.bots.outpost.duel import IN_A_REVIEW, solve_duel
 from games.bots.outpost.duel_outcomes import duel_payoffs
+from games.bots.outpost.fictitious_play import FictitiousPlay
 from games.bots.outpost.general import solve
 from games.bots.outpost.outcomes import payoffs
 from games.bots.outpost.plans import Array, Mix
@@ -21,7 +21,7 @@ from games.rules.outpost.values import View
 
 FIRST_POOL = 128
 # At a larger table the round is thought over this many times, and each time gives this many guesses.
-CROWDS, GUESSES_PER_CROWD = 3, 128
+RUNS, GUESSES_PER_RUN = 3, 128
 PLANS_AT_ONCE = 16
 # A mistake costs at least this much of an even chance. The bar falls as the match is decided, to a floor.
 MISTAKE = 0.06
@@ -86,8 +86,8 @@ def yardstick_for(sight: Sight[Outpost, View], rng: Generator) -> Yardstick:
         return duel_yardstick(view, seat)
     # The guesses that chose the general's plans would flatter them, so they are measured against fresh ones.
     strategy = solve(sight, rng)
-    crowds = [Crowd(view, seat, remembered(sight), GUESSES_PER_CROWD, rng) for _ in range(CROWDS)]
-    guesses = np.concatenate([crowd.guesses(seat, GUESSES_PER_CROWD) for crowd in crowds])
+    runs = [FictitiousPlay(view, seat, remembered(sight), GUESSES_PER_RUN, rng) for _ in range(RUNS)]
+    guesses = np.concatenate([run.guesses(seat, GUESSES_PER_RUN) for run in runs])
     return Yardstick(
         view, seat, Mix(strategy.plans, strategy.plan_odds).without_the_rare(), Mix.evenly(guesses)
     )

@@ -27,7 +27,7 @@ SEARCH = Search(tries=48, kept=8, climbs=1)
 HABITUAL = 0.5
 
 
-class Crowd:
+class FictitiousPlay:
     def __init__(self, view: View, seat: int, past: Sequence[Fought], habits: int, rng: Generator) -> None:
         """`habits` is how many guesses at each rival's habits are made."""
         self.view, self.rng = view, rng

@@ -42,7 +42,7 @@ def top_up() -> None:
 
 
 def find_one_now(game: str) -> None:
-    """For a day that begins with the reserve empty. Any difficulty will do."""
+    """For a day that begins with the stock empty. Any difficulty will do."""
     deadline, random = time.monotonic() + SEARCH_SECONDS, Random()
     while not (found := stored.from_one_match(game, random)) and time.monotonic() < deadline:
         pass
