@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 ROOMS = "rooms"
 LAYER_GROUP = "hints"
-# Under load, the hints of this long cross the layer as one message.
+# The sender waits this long after each message, so that the hints that arrive meanwhile share the next one.
 GATHER_SECONDS = 0.02
 
 

@@ -35,7 +35,7 @@ Django's own commands work too: `outpost help --commands` lists them all."""
 
 
 def main() -> None:
-    # All but the last read no setting and make no file.
+    # Only the last case starts Django. The others must work with no settings, and create no data folder.
     match sys.argv[1:]:
         case [] | ["help" | "--help" | "-h"]:
             print(USAGE)

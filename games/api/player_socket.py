@@ -172,7 +172,8 @@ class PlayerSocket(Socket):
         if not await QUEUE.lock_in(sent):
             match = await in_thread(seen.read, move.match, self.player)
             known = self.known.get(match.id)
-            if known is None or known.version <= match.version:  # Else a later version has just been sent.
+            # A later version may have been sent while this one was read, and must not be followed by it.
+            if known is None or known.version <= match.version:
                 await self.say(type="match", match=MatchOut.of(match))
 
 

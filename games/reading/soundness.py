@@ -28,7 +28,7 @@ def loading(what: str) -> Iterator[None]:
     except (Damaged, Error):
         raise
     except Exception as error:
-        # Not the error's own text, which may quote a hand or an allocation.
+        # The cause leaves out the error's own text, because that may quote a secret hand or allocation.
         raise Damaged(f"its {what} cannot be read") from error
 
 

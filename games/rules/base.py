@@ -27,6 +27,7 @@ def in_english(endings: Mapping[str, Sentence]) -> dict[str, str]:
     return {reason: str(ending) for reason, ending in endings.items()}
 
 
+# This released name stays for other programs. The site itself uses `ENDINGS_BY_LEAVING`.
 LEAVINGS = in_english(ENDINGS_BY_LEAVING)
 
 

@@ -51,7 +51,8 @@ def _sweep_batch() -> bool:
     """Whether there was anything to do."""
     began = timezone.now()
     due = Match.objects.filter(due_at__lte=began).order_by("due_at")
-    if not due.exists():  # Spares SQLite its write lock when idle.
+    # On SQLite every transaction takes the write lock, so none is opened while nothing is due.
+    if not due.exists():
         return False
     failures: dict[UUID, Exception] = {}
     with transaction.atomic():

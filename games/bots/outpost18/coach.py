@@ -28,6 +28,7 @@ LEAST_MARGIN = 0.01
 HOLDS_OUT = 0.5
 # A good decision gains at least this much over an ordinary one.
 PRAISEWORTHY = 0.25
+# This released name stays for other programs. The coach itself gives the reason's code.
 NOTHING_BETTER = in_english([Reason("nothing_better")])
 
 
