@@ -11,7 +11,7 @@ from games.terms import Terms
 from leaderboards import ledger
 from leaderboards.models import Change, Habits, Rating
 from operations.player_data import all_data, delete_account
-from tests.support.matches import Api, browser_of, finish, fresh, look, open_room, start
+from tests.support.matches import Api, browser_of, finish, fresh, look, open_room, page, start
 from tests.support.races import together
 from tests.support.series import go_on, win
 
@@ -28,10 +28,6 @@ def board(query=""):
 
 def boards():
     return [board(f"{bots}&{season}") for bots in ("", "bots=true") for season in ("", "season=current")]
-
-
-def page(match, user):
-    return browser_of(user).get(match.get_absolute_url()).text
 
 
 def test_the_api_marks_an_account_for_good(ann):

@@ -1,4 +1,3 @@
-import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 from django.db import connection
@@ -13,11 +12,6 @@ from operations.player_data import delete_account
 from tests.support.matches import allocate, browser_of, finish, play_on, start
 
 PAGE = "/admin/accounts/user/climbing/"
-
-
-@pytest.fixture
-def admin(db):
-    return browser_of(User.objects.create_superuser("Operator"))
 
 
 def newcomers(count):

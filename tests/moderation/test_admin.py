@@ -12,11 +12,6 @@ from moderation.models import Report
 from tests.support.matches import Api, allocate, browser_of, duel, finish, fresh, seat, start
 
 
-@pytest.fixture
-def admin(db):
-    return browser_of(User.objects.create_superuser("Operator"))
-
-
 def act(admin, action, row, **answer):
     path = f"/admin/{row._meta.app_label}/{row._meta.model_name}/"
     return admin.post(path, {"action": action, "_selected_action": row.pk, **answer}, follow=True).text

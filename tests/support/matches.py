@@ -100,6 +100,11 @@ def browser_of(user):
     return client
 
 
+def page(match, user, rest=""):
+    """The match's page as this user gets it, or the page at `rest` below its address."""
+    return browser_of(user).get(match.get_absolute_url() + rest).text
+
+
 class Api:
     def __init__(self, user=None):
         self.headers = {"Authorization": f"Bearer {tokens.issue(user=user, label='test')}"} if user else {}

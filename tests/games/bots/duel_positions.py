@@ -4,13 +4,10 @@ from benchmarks.arena_outpost18_positions import RULES
 from games.bots.base import Sight
 from games.rules.base import Table, Viewer
 from games.rules.dice import Dice
-from games.rules.outpost18.position import Player, Position, Ship
+from games.rules.outpost18.position import Player, Position
+from tests.support.duels import ready
 
 TABLE = Table(2, Dice("test"))
-
-
-def fleet(*cards):
-    return tuple(Ship(card, ready=True) for card in cards)
 
 
 def position(me, rival, phase="main"):
@@ -24,8 +21,8 @@ def sight(state, *events):
 
 
 # Jackhammer has the power to win only once Falcon is built.
-WINNABLE = position(Player(("falcon", "lotus"), ("dreadnought",), fleet("jackhammer")), Player(("epoch",)))
+WINNABLE = position(Player(("falcon", "lotus"), ("dreadnought",), ready("jackhammer")), Player(("epoch",)))
 THREATENED = position(
-    Player(("lotus", "falcon")), Player(fleet=fleet("centurion", "rockbreaker", "dreadnought"))
+    Player(("lotus", "falcon")), Player(fleet=ready("centurion", "rockbreaker", "dreadnought"))
 )
 OVERFULL = position(Player(("lotus", "falcon", "epoch", "vessel")), Player(("helix",)), "discard")

@@ -12,7 +12,8 @@ from games.bots.outpost18.reasons import explain
 from games.rules.outpost18.actions import Attack, Destroy, Discard, EndTurn, Play
 from games.rules.outpost18.cards import CORE
 from games.rules.outpost18.position import Player
-from tests.games.bots.duel_positions import OVERFULL, TABLE, THREATENED, WINNABLE, fleet, position, sight
+from tests.games.bots.duel_positions import OVERFULL, TABLE, THREATENED, WINNABLE, position, sight
+from tests.support.duels import ready
 
 pytestmark = pytest.mark.once
 
@@ -45,7 +46,7 @@ def test_a_loss_that_could_be_put_off_is_a_mistake_even_in_a_hopeless_duel():
     rival = Player(
         ("helix", "rockbreaker", "dreadnought"),
         ("jackhammer", "battlestar", "junkrig"),
-        fleet("destroyer", "ionblazer"),
+        ready("destroyer", "ionblazer"),
     )
     hopeless = position(Player(("vessel", "magnet", "lotus")), rival)
     found = judge(hopeless, Play("magnet", "ship"), EndTurn())
@@ -72,7 +73,7 @@ def test_stopping_with_the_damage_for_the_core_unspent_is_a_missed_win():
 
 
 def test_a_win_that_needs_preparing_is_praised_and_a_plain_one_is_not():
-    close = position(WINNABLE.me, Player(("epoch",), (), fleet("centurion", "rockbreaker", "battlestar")))
+    close = position(WINNABLE.me, Player(("epoch",), (), ready("centurion", "rockbreaker", "battlestar")))
     found = judge(close, Play("falcon", "upgrade"), Attack("jackhammer"), Destroy(CORE))
     assert (found.verdict, found.played, codes(found)) == ("good", 1, ["found_win"])
     plain = position(THREATENED.rival, THREATENED.me)
@@ -103,7 +104,7 @@ def test_only_a_mistake_costs_anything_and_every_reason_can_be_worded():
 
 def test_the_reason_is_the_difference_that_matters_and_not_the_first_in_a_list():
     """The better plan also has more shields, but what counts is the two ships that the other throws away."""
-    me = Player(("magnet", "falcon"), (), fleet("centurion", "rockbreaker"))
+    me = Player(("magnet", "falcon"), (), ready("centurion", "rockbreaker"))
     planner = Planner.of(sight(position(me, Player(("epoch", "vessel", "helix")))), Random(0))
     wasteful = planner.follow([Attack("centurion"), Attack("rockbreaker"), Play("falcon", "upgrade")])
     careful = planner.follow([Play("magnet", "upgrade")])
@@ -122,8 +123,8 @@ def test_the_shares_of_the_causes_add_up_to_the_gap():
 
 
 def test_discarding_the_card_that_would_win_next_turn_is_explained_by_its_use():
-    me = Player(("lotus", "magnet", "ionblazer", "junkrig"), (), fleet("centurion", "rockbreaker"))
-    rival = Player((), ("falcon", "vessel"), fleet("battlestar"))
+    me = Player(("lotus", "magnet", "ionblazer", "junkrig"), (), ready("centurion", "rockbreaker"))
+    rival = Player((), ("falcon", "vessel"), ready("battlestar"))
     found = judge(position(me, rival, "discard"), Discard(("ionblazer",)))
     assert (found.verdict, codes(found)) == ("mistake", ["keep_hyperdrive"])
     assert found.reasons[0].values["cards"] == ["ionblazer"]

@@ -15,15 +15,12 @@ from tests.support.matches import (
     fresh,
     look,
     open_room,
+    page,
     play_on,
     start,
 )
 
 pytestmark = pytest.mark.once
-
-
-def page(match, user):
-    return browser_of(user).get(match.get_absolute_url()).text
 
 
 def test_next_match_leads_to_the_most_urgent_other_one(ann, bob):

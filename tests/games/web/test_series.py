@@ -9,14 +9,10 @@ from games.models import Match
 from games.reading.series import game_of
 from games.services import lobby, operator, play
 from games.terms import DAY, Terms
-from tests.support.matches import Api, allocate, browser_of, fresh, look, open_room, start
+from tests.support.matches import Api, allocate, browser_of, fresh, look, open_room, page, start
 from tests.support.series import champions, go_on, play_games, win
 
 pytestmark = [pytest.mark.usefixtures("clock"), pytest.mark.once]
-
-
-def page(user, match, rest=""):
-    return browser_of(user).get(match.get_absolute_url() + rest).text
 
 
 def words(html):
@@ -48,32 +44,32 @@ def test_a_link_to_the_room_form_proposes_first_to_3_for_a_live_outpost_duel_onl
 
 
 def test_the_score_shows_in_the_room_on_the_board_the_result_and_the_lists(clock, ann, bob):
-    assert "First to 3 wins" in words(page(bob, open_room(ann, first_to=3)))
+    assert "First to 3 wins" in words(page(open_room(ann, first_to=3), bob))
     first = start(ann, bob, first_to=3)
     third = play_games(clock, first, ann, ann)
-    assert "2–0 · Game 3 · first to 3 wins" in words(page(ann, third))
+    assert "2–0 · Game 3 · first to 3 wins" in words(page(third, ann))
     for address in (third.get_absolute_url(), "/"):
         assert "0–2 · Game 3 · first to 3 wins" in words(browser_of(bob).get(address).text)
     assert "Game 2 · first to 3 wins" in words(browser_of(None).get("/replays/").text)
-    assert "Ann leads the series with 1 win." in page(bob, first)
+    assert "Ann leads the series with 1 win." in page(first, bob)
     win(third, ann)
-    assert "You won the series!" in page(ann, third)
-    assert "Ann won the series." in page(None, third)
+    assert "You won the series!" in page(third, ann)
+    assert "Ann won the series." in page(third, None)
 
 
 def test_a_result_offers_the_next_game_and_only_the_last_offers_a_rematch(clock, ann, bob):
     first = win(start(ann, bob, first_to=2, private=True), ann)
-    assert "Game 2 starts in 0:12" in words(page(bob, first))
+    assert "Game 2 starts in 0:12" in words(page(first, bob))
     latest_link = f"{first.get_absolute_url()}games/latest/"
-    assert f'href="{latest_link}"' in page(None, first)
+    assert f'href="{latest_link}"' in page(first, None)
     assert browser_of(None).get(latest_link).url == first.get_absolute_url()
-    assert "/rematch/" not in page(bob, first)
+    assert "/rematch/" not in page(first, bob)
     second = play_games(clock, go_on(clock, first), ann)
-    assert f'href="{first.get_absolute_url()}games/2/"' in page(bob, first)
+    assert f'href="{first.get_absolute_url()}games/2/"' in page(first, bob)
     for link in (latest_link, f"{first.get_absolute_url()}games/2/"):
         assert browser_of(None).get(link).url == second.get_absolute_url()
     assert browser_of(None).get(f"{first.get_absolute_url()}games/3/").status_code == 404
-    assert ("/rematch/" in page(bob, first), "/rematch/" in page(bob, second)) == (False, True)
+    assert ("/rematch/" in page(first, bob), "/rematch/" in page(second, bob)) == (False, True)
 
 
 def test_a_tab_follows_only_a_live_series_that_its_player_has_not_left(clock, ann, bob, cat):
@@ -82,33 +78,33 @@ def test_a_tab_follows_only_a_live_series_that_its_player_has_not_left(clock, an
         play.resign(match_id=game.id, user=cat, series=True)
         win(game, ann)
     go_on(clock, live)
-    assert ["data-follow" in page(user, live) for user in (ann, None, cat)] == [True, True, False]
-    assert "data-follow" not in page(ann, long)
+    assert ["data-follow" in page(live, user) for user in (ann, None, cat)] == [True, True, False]
+    assert "data-follow" not in page(long, ann)
 
 
 def test_the_resign_form_gives_up_the_game_or_the_series(clock, ann, bob):
     first = start(ann, bob, first_to=3)
-    assert "Resign this game" in page(ann, first)
+    assert "Resign this game" in page(first, ann)
     browser_of(ann).post(f"{first.get_absolute_url()}resign/")
-    assert ("Resign this game" in page(bob, first), "Give up the series" in page(bob, first)) == (False, True)
+    assert ("Resign this game" in page(first, bob), "Give up the series" in page(first, bob)) == (False, True)
     second = go_on(clock, first)
     browser_of(bob).post(f"{second.get_absolute_url()}resign/", {"series": "yes"})
     assert champions(second) == ["Ann"]
-    assert "Give up the series" not in page(ann, second) + page(ann, start(ann, bob))
+    assert "Give up the series" not in page(second, ann) + page(start(ann, bob), ann)
 
 
 def test_a_voided_game_still_leads_to_the_next_one(clock, ann, bob):
     first = start(ann, bob, first_to=2)
     play_games(clock, first, ann)
     operator.void(match_id=first.id)
-    assert "Go to game 2" in page(bob, first)
+    assert "Go to game 2" in page(first, bob)
 
 
 def test_the_chat_of_the_first_game_is_on_the_page_of_the_second(clock, ann, bob):
     first = start(ann, bob, first_to=2)
     second = play_games(clock, first, ann)
     browser_of(ann).post(f"{first.get_absolute_url()}say/", {"text": "Well played"})
-    assert ("Well played" in page(bob, second), "Well played" in page(None, second)) == (True, False)
+    assert ("Well played" in page(second, bob), "Well played" in page(second, None)) == (True, False)
     assert Api(bob).get(f"/matches/{second.id}/chat").json()["items"][0]["text"] == "Well played"
 
 
@@ -135,7 +131,7 @@ def test_the_root_of_the_seeds_and_the_next_seed_are_never_shown(clock, ann, bob
     first = start(ann, bob, first_to=2)
     second = play_games(clock, first, ann)
     shown = "".join(
-        page(ann, game) + page(ann, game, "export/") + Api(ann).get(f"/matches/{game.id}").text
+        page(game, ann) + page(game, ann, "export/") + Api(ann).get(f"/matches/{game.id}").text
         for game in (first, second)
     )
     shown += browser_of(ann).get("/settings/data/download/").text
@@ -153,7 +149,7 @@ def test_a_series_costs_a_move_and_a_reading_no_more_queries_than_a_single_match
     play_games(clock, series, ann)
     assert queries(game_of(series.id)) == queries(single)
     with CaptureQueriesContext(connection) as captured:
-        page(ann, single)
+        page(single, ann)
     assert [
         query for query in captured if 'series_id" =' in query["sql"] or 'series_id" IN' in query["sql"]
     ] == []

@@ -1,0 +1,1 @@
+from tests.support.admin import admin  # noqa: F401
