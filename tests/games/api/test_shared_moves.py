@@ -136,16 +136,26 @@ def stopped_before_the_commit():
         may_go_on.set()
 
 
-def test_many_moves_take_one_commit_and_as_few_statements_as_one_move(ann, bob):
+def queries_of_playing(moves):
+    with CaptureQueriesContext(connection) as queries:
+        assert play_together(moves) == [True] * len(moves)
+    return [query["sql"] for query in queries]
+
+
+def first_after_beginning(queries):
+    return next(query for query in queries if not query.startswith("BEGIN"))
+
+
+def test_many_moves_take_one_commit(ann, bob):
+    assert queries_of_playing([last_of_its_round(ann, bob) for _ in range(5)]).count("COMMIT") == 1
+    assert Notice.objects.filter(kind="your_move", round=2).count() == 10
+    assert [audit.differences(match) for match in Match.objects.all()] == [[]] * 5
+
+
+@pytest.mark.postgres  # SQLite takes one statement at a time.
+def test_many_moves_take_as_few_round_trips_as_one_move(ann, bob):
     few, many = ([last_of_its_round(ann, bob) for _ in range(count)] for count in (1, 5))
-    with CaptureQueriesContext(connection) as of_one:
-        play_together(few)
-    with CaptureQueriesContext(connection) as of_five:
-        assert play_together(many) == [True] * 5
-    assert [query["sql"] for query in of_five].count("COMMIT") == 1
-    assert len(of_five) == len(of_one) or connection.vendor == "sqlite"  # It takes one statement at a time.
-    assert Notice.objects.filter(kind="your_move", round=2).count() == 12
-    assert [audit.differences(match) for match in Match.objects.all()] == [[]] * 6
+    assert len(queries_of_playing(few)) == len(queries_of_playing(many))
 
 
 def test_a_lone_move_is_played_at_once_and_those_that_arrive_meanwhile_go_together(sockets, ann, bob):
@@ -176,7 +186,7 @@ def test_nobody_hears_of_a_move_before_its_commit(sockets, monkeypatch, ann, bob
     assert {live.match_group(move.match_id) for move in moves} <= {hint.group for hint in hints}
 
 
-def test_matches_are_locked_first_and_in_the_order_of_their_ids(ann, bob):
+def test_matches_are_read_first_and_saved_in_the_order_of_their_ids(ann, bob):
     moves = sorted((last_of_its_round(ann, bob) for _ in range(4)), key=lambda move: move.match_id)
     saved = []
 
@@ -184,13 +194,17 @@ def test_matches_are_locked_first_and_in_the_order_of_their_ids(ann, bob):
         saved.append(match.pk)
 
     announced.connect(note)
-    with CaptureQueriesContext(connection) as queries:
-        play_together(moves[::-1])
+    queries = queries_of_playing(moves[::-1])
     announced.disconnect(note)
-    first = next(query["sql"] for query in queries if not query["sql"].startswith("BEGIN"))
-    assert "FROM games_match" in first
-    assert "ORDER BY id FOR NO KEY UPDATE" in first or connection.vendor == "sqlite"
+    assert "FROM games_match" in first_after_beginning(queries)
     assert saved == [move.match_id for move in moves]
+
+
+@pytest.mark.postgres
+def test_matches_are_locked_first_and_in_the_order_of_their_ids(ann, bob):
+    first = first_after_beginning(queries_of_playing([last_of_its_round(ann, bob) for _ in range(2)]))
+    assert "FROM games_match" in first
+    assert "ORDER BY id FOR NO KEY UPDATE" in first
 
 
 def test_moves_in_one_match_and_their_repeats_are_played_in_turn(sockets, ann, bob, cat):
