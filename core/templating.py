@@ -6,13 +6,23 @@ that people read goes through `intcomma` or `floatformat`, which do follow the l
 """
 
 import html
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django import template
 from django.contrib.humanize.templatetags import humanize
 from django.template import Context, Node
-from django.template.base import FilterExpression, Variable, VariableNode, render_value_in_context
+from django.template.base import (
+    FilterExpression,
+    NodeList,
+    Parser,
+    TextNode,
+    Token,
+    Variable,
+    VariableNode,
+    render_value_in_context,
+)
 from django.template.defaulttags import URLNode
 from django.template.loaders import base, cached
 from django.template.smartif import TokenBase
@@ -26,12 +36,37 @@ from core.urls import url_of
 register = template.Library()
 
 _MISSING = object()
+_LINE_BREAK = re.compile(r"\n *")
 
 
 @register.filter(is_safe=True)
 def intcomma(value: Any) -> str:
     """A number below a thousand has no separator to look up."""
     return str(value) if type(value) is int and -1000 < value < 1000 else humanize.intcomma(value)
+
+
+@register.tag
+def oneline(parser: Parser, token: Token) -> Node:
+    """Lets a template spread over several lines what must be drawn with no spaces between its pieces.
+
+    Each line break up to `{% endoneline %}` is dropped with the indentation after it, once, when the template
+    is parsed. A space that is wanted must therefore stand within a line. Values, translated sentences and
+    included templates are left as they are.
+    """
+    nodelist = parser.parse(("endoneline",))
+    parser.delete_first_token()
+    for node in _descendants(nodelist):
+        if isinstance(node, TextNode):
+            node.s = _LINE_BREAK.sub("", node.s)
+    return _OneLine(nodelist)
+
+
+class _OneLine(Node):
+    def __init__(self, nodelist: NodeList) -> None:
+        self.nodelist = nodelist
+
+    def render(self, context: Context) -> str:
+        return self.nodelist.render(context)
 
 
 class _QuickeningLoader(base.Loader):

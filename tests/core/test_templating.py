@@ -45,3 +45,18 @@ def test_a_bare_number_has_no_decimal_comma_in_any_language():
     with translation.override("fr"):
         drawn = template("{% if x %}{{ x }} {{ x|floatformat }}{% endif %}").render(Context({"x": 1.5}))
     assert drawn == "1.5 1,5"
+
+
+def test_oneline_drops_the_templates_own_line_breaks_and_keeps_those_of_values():
+    source = """<p> {% oneline %}
+      {% for word in words %}
+        {% if forloop.first %}
+          <b>{{ word }}</b>
+        {% else %}
+          , and {{ word }}
+        {% endif %}
+      {% endfor %}
+      .
+    {% endoneline %}\n</p>"""
+    page = Engine(builtins=["core.templating"]).from_string(source)
+    assert page.render(Context({"words": ["<", "a\n b"]})) == "<p> <b>&lt;</b>, and a\n b.\n</p>"
