@@ -1,4 +1,4 @@
-"""Line charts, laid out here and drawn by templates/games/_chart.html.
+"""Line charts, laid out here and drawn by templates/_chart.html.
 
 Every position is a percentage of the plot, from its top left, so that a chart fills a box of any shape.
 """
