@@ -6,9 +6,10 @@ import zlib
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from django.core.management import CommandError
+from pydantic import Field
 
 from core.json_text import parse_json
 from core.refusals import Illegal
@@ -23,6 +24,7 @@ ROWS_REMEMBERED = 50_000
 
 MIGRATIONS: Codec[list[tuple[str, str]]] = Codec(list[tuple[str, str]], "migrations")
 COLUMNS: Codec[list[str]] = Codec(list[str], "columns")
+LAST_ID: Codec[int] = Codec(Annotated[int, Field(ge=0, lt=2**63)], "last_id")
 
 
 def check(path: Path) -> list[tuple[str, str]]:
@@ -53,7 +55,8 @@ def _check_tables(first_line: bytes, file: gzip.GzipFile) -> None:
                 if len(rows) == ROWS_REMEMBERED:
                     rows.clear()
                 rows.add(hash(line))
-            case {"table": str(table), "columns": columns} if table not in tables:
+            case {"table": str(table), "columns": columns, **rest} if table not in tables:
+                LAST_ID.load(rest.get("last_id", 0))
                 tables.add(table)
                 width, rows = len(COLUMNS.load(columns)), set()
             case {"sha256": checksum}:

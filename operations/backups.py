@@ -3,6 +3,9 @@
 It is gzipped JSON lines: a header naming the migrations that were applied, then for each table a line naming
 its columns and a line for each row, then the SHA-256 of all that. Restoring builds the schema of those
 migrations, loads the rows, and migrates on, so a backup opens in every later version.
+
+A table's line also has the last id that it gave out. A notice may hold the id of a row that has since been
+deleted, and would tell of a stranger's row if that id were given out again.
 """
 
 import gzip
@@ -80,11 +83,12 @@ def load_rows(path: Path, empty: list[type[models.Model]]) -> None:
     """Fill these models' tables from a backup, all or nothing."""
     tables = {model._meta.db_table: model for model in empty}
     with gzip.open(path) as file, transaction.atomic():
-        head: dict[str, Any] = {}
+        heads: list[dict[str, Any]] = []
         for is_row, items in groupby(map(json.loads, file), key=lambda item: isinstance(item, list)):
             if not is_row:
-                *_, head = items
+                heads += items
                 continue
+            head = heads[-1]
             try:
                 _load(tables[head["table"]], head["columns"], items)
             except (KeyError, TypeError, ValueError, ValidationError, DataError, IntegrityError) as error:
@@ -92,7 +96,7 @@ def load_rows(path: Path, empty: list[type[models.Model]]) -> None:
                     f"{path} has rows that do not fit the table {quote(head['table'])} "
                     f"({type(error).__name__}: {quote(str(error))}). Nothing was loaded."
                 ) from None
-        sql.reset_sequences(empty)
+        sql.reset_sequences(empty, {one["table"]: one.get("last_id", 0) for one in heads if "table" in one})
 
 
 def _contents() -> Iterator[Any]:
@@ -104,7 +108,7 @@ def _contents() -> Iterator[Any]:
     yield {"format": FORMAT, "migrations": migrations}
     for model in _models(executor, migrations):
         columns = [field.attname for field in model._meta.concrete_fields]
-        yield {"table": model._meta.db_table, "columns": columns}
+        yield {"table": model._meta.db_table, "columns": columns, "last_id": sql.last_id(model)}
         rows = model._base_manager.order_by("pk").values_list("pk", *columns)
         after: dict[str, Any] = {}
         while chunk := list(rows.filter(**after)[:2000]):

@@ -1,6 +1,6 @@
 """All the hand-written SQL of `operations`: what the ORM has no way to say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -32,10 +32,33 @@ def has_rows(table: str) -> bool:
     return bool(rows.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1"))
 
 
-def reset_sequences(loaded: list[type[models.Model]]) -> None:
-    """After rows were loaded with their ids, make new rows take later ones."""
+def last_id(model: type[models.Model]) -> int:
+    """The latest id that the table's counter gave out, even if its row is gone. It is 0 if there is none."""
+    table, counted = model._meta.db_table, model._meta.auto_field
+    if counted is None:
+        return 0
+    if connection.vendor == "sqlite":
+        found = rows.execute("SELECT seq FROM sqlite_sequence WHERE name = %s", [table])
+    else:
+        query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
+        found = rows.execute(query, [table, counted.column])
+    return int(found[0][0] or 0) if found else 0
+
+
+def reset_sequences(loaded: list[type[models.Model]], last_ids: Mapping[str, int]) -> None:
+    """After rows were loaded with their ids, make new rows take later ones, and later than `last_ids`."""
     for statement in connection.ops.sequence_reset_sql(no_style(), loaded):
         rows.execute(statement)
+    for model in loaded:
+        table, counted = model._meta.db_table, model._meta.auto_field
+        if counted is None or last_ids.get(table, 0) <= last_id(model):
+            continue
+        if connection.vendor == "sqlite":
+            rows.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            rows.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last_ids[table]])
+        else:
+            query = "SELECT setval(pg_get_serial_sequence(%s, %s), %s)"
+            rows.execute(query, [table, counted.column, last_ids[table]])
 
 
 def is_read_only() -> bool:

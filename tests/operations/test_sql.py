@@ -24,10 +24,11 @@ def test_only_a_table_that_exists_and_is_not_empty_has_rows(ann):
     assert [sql.has_rows(name) for name in ("accounts_user", "games_match", "none")] == [True, False, False]
 
 
-def test_new_rows_come_after_those_that_were_loaded():
+@pytest.mark.parametrize(("last_ids", "next_id"), [({}, 900_001), ({"accounts_user": 950_000}, 950_001)])
+def test_new_rows_come_after_those_that_were_loaded_or_deleted(last_ids, next_id):
     User.objects.create(pk=900_000, username="Ann")
-    sql.reset_sequences([User])
-    assert User.objects.create_user("Bob").pk == 900_001
+    sql.reset_sequences([User], last_ids)
+    assert User.objects.create_user("Bob").pk == sql.last_id(User) == next_id
 
 
 def test_a_database_that_refuses_writes_is_noticed():
