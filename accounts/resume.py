@@ -9,8 +9,11 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
 from core.http import go_to
+from core.refusals import Illegal
 
 KEY = "resume"
+# Anyone can have a form kept, so a larger one than any page sends is refused.
+LONGEST_FORM = 4_000
 
 
 def resumes_after_sign_up(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -25,7 +28,7 @@ def resumes_after_sign_up(view: Callable[..., HttpResponse]) -> Callable[..., Ht
         user = request.user
         if not user.is_authenticated or (user.is_guest and "sign_up" in request.POST):
             if request.method == "POST":
-                request.session[KEY] = {"path": request.path, "form": request.POST.urlencode()}
+                _keep_form(request)
             entrance = "account_login" if "sign_in" in request.POST else "account_signup"
             return go_to(request, redirect_to_login(request.path, entrance).url)
         if request.method != "POST":
@@ -36,3 +39,12 @@ def resumes_after_sign_up(view: Callable[..., HttpResponse]) -> Callable[..., Ht
         return view(request, **kwargs)
 
     return wrapper
+
+
+def _keep_form(request: HttpRequest) -> None:
+    form = request.POST.urlencode()
+    if len(form) > LONGEST_FORM:
+        raise Illegal(
+            "The body is too large: the limit is %(limit)s bytes.", code="too_large", limit=LONGEST_FORM
+        )
+    request.session[KEY] = {"path": request.path, "form": form}

@@ -18,6 +18,10 @@ from django.utils.functional import SimpleLazyObject
 
 from accounts.models import User
 from core.compiled import compiled
+from core.times import DAY
+
+# Anyone can start a session, so one in which nobody has signed in is not kept for long.
+VISITORS_SESSION_SECONDS = 7 * DAY
 
 
 class SessionStore(db.SessionStore):
@@ -26,6 +30,9 @@ class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
         found = _session_data(self.session_key, timezone.now())
         return self.decode(found[0]) if found else super().load()
+
+    def get_session_cookie_age(self) -> int:
+        return super().get_session_cookie_age() if auth.SESSION_KEY in self else VISITORS_SESSION_SECONDS
 
 
 def user_of(request: HttpRequest) -> User | AnonymousUser:
