@@ -2,7 +2,7 @@
 
 from accounts.models import User
 from core.json_text import quote
-from core.refusals import NotFound
+from core.refusals import Illegal, NotFound
 
 
 def player_called(name: str) -> User:
@@ -22,3 +22,7 @@ def player_in_address(name: str) -> User:
 
 def no_player_called(name: str) -> NotFound:
     return NotFound("No player is called %(name)s.", code="unknown_player", name=quote(name.strip()))
+
+
+def own_name() -> Illegal:
+    return Illegal("That is your own name.", code="own_name")

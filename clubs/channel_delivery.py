@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 STALE = timedelta(days=1)
 KEPT_FOR = timedelta(days=30)
 MOST_LINES = 200
+MOST_ATTEMPTS_AFTER_OUR_FAULT = 3
 
 
 def _word_test(club_id: str) -> Words:
@@ -55,7 +56,9 @@ def send_due() -> None:
         except Exception as error:
             # Only the error's type is logged, because its text may hold the webhook's secret address.
             logger.error("Posting %s to a club's channel failed with %s", post, type(error).__name__)
-            _fail(post, Undelivered(Reason.OUR_FAULT, is_final=post.attempts > 2))
+            _fail(
+                post, Undelivered(Reason.OUR_FAULT, is_final=post.attempts >= MOST_ATTEMPTS_AFTER_OUR_FAULT)
+            )
 
 
 def retry_now(club: Club) -> None:

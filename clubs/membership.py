@@ -1,9 +1,12 @@
 """Who is in a club and who organises it. Each change holds the club's lock, and leaves it an organiser."""
 
+from functools import partial
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from accounts.finding import own_name
 from accounts.models import User
 from clubs import club_notices, finding
 from clubs.announcements import member_leaving
@@ -37,6 +40,10 @@ def require_welcome(club: Club, user: User) -> None:
         raise NotAllowed("An organiser of this club is not playing with you.", code="blocked")
 
 
+def is_shut_out(club: Club, user: User) -> bool:
+    return club.removed.contains(user) or _is_blocked_from(club, user)
+
+
 def _is_blocked_from(club: Club, user: User) -> bool:
     """A block removes nobody who is a member already."""
     return finding.organisers(club).filter(blocked=user).exists() and not club.has_member(user)
@@ -53,7 +60,7 @@ def leave(*, club: Club, user: User) -> None:
         if not finding.organisers(current).exists():
             if _possible_organisers(current).exists():
                 raise _last_organiser()
-            _close(current)
+            _close_for_want_of_an_organiser(current)
 
 
 @transaction.atomic
@@ -77,6 +84,7 @@ def readmit(*, club: Club, organiser: User, name: str) -> None:
     with as_organiser(club, organiser) as current:
         if player := User.objects.named(name):
             current.removed.remove(player)
+            club_notices.take_back_removals(current, [player])
 
 
 def add_organiser(*, club: Club, organiser: User, name: str) -> None:
@@ -103,7 +111,7 @@ def hand_on(*, club: Club, organiser: User, name: str) -> None:
     """The named member becomes an organiser, and this one stays as a member."""
     add_organiser(club=club, organiser=organiser, name=name)
     if User.objects.named(name) == organiser:
-        raise Illegal("That is your own name.", code="own_name")
+        raise own_name()
     step_down(club=club, organiser=organiser)
 
 
@@ -131,7 +139,7 @@ def replace_as_organiser(*, user: User) -> None:
             if heir := heirs.filter(user__kind=User.Kind.PERSON).first() or heirs.first():
                 _promote(heir)
             else:
-                _close(current)
+                _close_for_want_of_an_organiser(current)
 
 
 def forget(*, user: User) -> None:
@@ -143,12 +151,14 @@ def forget(*, user: User) -> None:
 def take_over_from_guest(*, guest: User, account: User) -> None:
     """The account takes the guest's clubs. Signing in escapes no removal, and no organiser's block."""
     for club in Club.objects.filter(Q(memberships__user=guest) | Q(removed=guest)).distinct():
-        if club.removed.contains(account) or _is_blocked_from(club, account):
+        if is_shut_out(club, account):
             leave(club=club, user=guest)
         with locked(club) as current:
             if current.has_member(account):
                 continue
-            current.memberships.filter(user=guest).update(user=account)
+            # The guest stays a member until they are deleted, or the club's tournaments would drop them.
+            if guests_own := current.memberships.filter(user=guest).first():
+                current.memberships.create(user=account, joined_at=guests_own.joined_at)
             if current.removed.contains(guest):
                 current.removed.add(account)
 
@@ -156,7 +166,15 @@ def take_over_from_guest(*, guest: User, account: User) -> None:
 def _step_out(club: Club, user: User) -> None:
     """This comes before the club's lock. If the change is then refused, the transaction undoes it."""
     leaving.leave_club_rooms(user=user, club_id=club.pk)
+    if club.is_private:
+        club_notices.take_back(user, club)
     member_leaving.send(Club, club=club, user=user)
+
+
+@transaction.atomic
+def _step_out_all(club: Club, user_ids: list[int]) -> None:
+    for user in User.objects.filter(pk__in=user_ids):
+        _step_out(club, user)
 
 
 def _member_called(club: Club, name: str) -> Membership:
@@ -177,6 +195,13 @@ def _promote(member: Membership) -> None:
         member.is_organiser = True
         member.save(update_fields=["is_organiser"])
         club_notices.tell(member.user, club_notices.ORGANISER, member.club)
+
+
+def _close_for_want_of_an_organiser(club: Club) -> None:
+    """Guests may be left in it. Their rooms are locked before a club, so they step out after the commit."""
+    left_behind = list(club.memberships.values_list("user", flat=True))
+    transaction.on_commit(partial(_step_out_all, club, left_behind))
+    _close(club)
 
 
 def _close(club: Club) -> None:

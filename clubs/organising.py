@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 from django.db import transaction
 
 from accounts.models import User
-from clubs import channel, channel_delivery
+from clubs import channel, channel_delivery, club_notices
 from clubs.models import Club
 from clubs.models.clubs import LONGEST_DESCRIPTION, LONGEST_NAME, new_code
 from clubs.names import clean_name
@@ -76,8 +76,12 @@ def create(
 
 
 def describe(*, club: Club, organiser: User, name: str, description: str) -> None:
-    with as_organiser(club, organiser):
-        Club.objects.filter(pk=club.pk).update(**_clean_words(name, description))
+    with as_organiser(club, organiser) as current:
+        words = _clean_words(name, description)
+        Club.objects.filter(pk=club.pk).update(**words)
+        if current.is_private and words["name"] != current.name:
+            # These notices would tell the new name to players who may no longer know it.
+            club_notices.take_back_removals(current, current.removed.all())
 
 
 def change_code(*, club: Club, organiser: User) -> None:

@@ -285,7 +285,7 @@ API_CALLS = Rate(
     seconds=60,
 )
 WRONG_CODES = Rate(
-    sentence("Too many wrong room codes: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
+    sentence("Too many wrong codes: the limit is %(most)s in %(period)s. Try again in %(wait)s s."),
     code="too_many_wrong_codes",
     most=60,
     seconds=600,

@@ -13,9 +13,11 @@ from django.utils import timezone
 from accounts import guests
 from accounts.models import User
 from clubs import membership
+from clubs.models import Club
 from clubs.tournaments import entries
 from clubs.tournaments.notices import INVITATION as TOURNAMENT_INVITATION
 from core.deleted_rows import again_if_newly_linked
+from games.models import Match
 from games.services import away, departure, handover
 from leaderboards import ledger
 from matchmaking import tickets
@@ -53,7 +55,7 @@ def _carry_blocks(guest: User, account: User) -> None:
 @transaction.atomic
 def _merge(guest: User, account: User) -> None:
     own_matches = list(account.seats.values_list("match", flat=True))
-    handover.give_matches(guest=guest, account=account)
+    handover.give_matches(guest=guest, account=account, except_for=_closed_to(account, guest))
     if not User.objects.filter(pk=guest.pk, kind=User.Kind.GUEST).exists():
         transaction.set_rollback(True)  # Another request has dealt with this guest meanwhile.
         return
@@ -66,6 +68,16 @@ def _merge(guest: User, account: User) -> None:
     Report.objects.filter(reporter=guest).update(reporter=account)
     Report.objects.filter(player=guest).update(player=account)
     User.objects.filter(pk=guest.pk).delete()
+
+
+def _closed_to(account: User, guest: User) -> set[UUID]:
+    """The guest's matches in the tournaments and private clubs that did not let the account in."""
+    matches = Match.objects.filter(seats__user=guest)
+    private_clubs = Club.objects.filter(pk__in=matches.filter(members_only=True).values("club_id"))
+    closed_clubs = [club.pk for club in private_clubs if membership.is_shut_out(club, account)]
+    in_kept_entry = Q(tournament_id__in=guest.tournament_entries.values("tournament"))
+    closed = matches.filter(in_kept_entry | Q(members_only=True, club_id__in=closed_clubs))
+    return set(closed.values_list("pk", flat=True))
 
 
 def _carry_hours(guest: User, account: User) -> None:

@@ -5,8 +5,9 @@ from datetime import timedelta
 from django.db.models import Q
 from django.utils import timezone
 
+from accounts.finding import own_name
 from accounts.models import User
-from core.refusals import Illegal, NotAllowed
+from core.refusals import NotAllowed
 from games.models import Match, Status
 from games.rules import GAMES, rules_for
 from games.services import lobby
@@ -25,7 +26,7 @@ def challenge(*, user: User, rival: User, game: str = "", like: Terms | None = N
     `like` are the terms of a match to play again as a duel. Without them or a game, it is the user's latest.
     """
     if user == rival:
-        raise Illegal("That is your own name.", code="own_name")
+        raise own_name()
     if rival.is_sample:
         raise NotAllowed(
             "%(name)s is a sample player, and never answers.", code="sample_player", name=rival.username

@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.finding import own_name
 from accounts.models import User
 from core import limits, live
-from core.refusals import Illegal, NotAllowed, NotNow
+from core.refusals import NotAllowed, NotNow
 from notifications import dispatch
 from notifications.kinds import Kind
 from notifications.models import Notice
@@ -93,7 +95,7 @@ def _send_request(user: User, other: User, *, earlier: Friendship | None) -> Fri
             name=other.username,
         )
     _require_room_for_a_friend(user)
-    limits.WAITING_FRIEND_REQUESTS.allow(Friendship.objects.filter(asker=user, status=Status.ASKED).count())
+    limits.WAITING_FRIEND_REQUESTS.allow(_in_sight(user).filter(asker=user, status=Status.ASKED).count())
     limits.FRIEND_REQUESTS.spend(user.pk)
     friendship.asker, friendship.asked = user, other
     _change(friendship, Status.ASKED)
@@ -124,7 +126,7 @@ def _tell(kind: Kind, friendship: Friendship) -> None:
 
 def _require_accounts(user: User, other: User) -> None:
     if user == other:
-        raise Illegal("That is your own name.", code="own_name")
+        raise own_name()
     if user.is_guest:
         raise NotAllowed("Guests cannot have friends. Sign up first.", code="guests_have_no_friends")
     if other.is_guest:
@@ -147,4 +149,9 @@ def _require_no_block(user: User, other: User) -> None:
 
 
 def _require_room_for_a_friend(user: User) -> None:
-    limits.FRIENDS.allow(Friendship.objects.of(user).filter(status=Status.FRIENDS).count())
+    limits.FRIENDS.allow(_in_sight(user).filter(status=Status.FRIENDS).count())
+
+
+def _in_sight(user: User) -> QuerySet[Friendship]:
+    """A banned player is not shown and cannot be removed, so they use up no limit."""
+    return Friendship.objects.of(user).filter(asker__is_active=True, asked__is_active=True)

@@ -72,6 +72,8 @@ class Tournament(models.Model):
     league_stages = models.PositiveSmallIntegerField()
     # The number of the latest stage that has begun, or 0.
     stage = models.PositiveSmallIntegerField(default=0)
+    # The number of the latest entrant. None is given twice, because a form may still hold it.
+    last_number = models.PositiveIntegerField(default=0, db_default=0)
 
     created_at = models.DateTimeField(default=timezone.now)
     # When the first stage is to begin, and afterwards when it did.
@@ -176,6 +178,7 @@ class TournamentInvitation(models.Model):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="invitations", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="tournament_invitations")
+    sender = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     # Whether it also lets them in after late entry has closed, or after an organiser withdrew them.
     admits_late = models.BooleanField(default=False)
 

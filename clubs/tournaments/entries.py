@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from accounts.models import User
 from clubs import competition
 from clubs.models import Entrant, LogEntry, Tournament, TournamentInvitation
-from clubs.tournaments import changes
+from clubs.tournaments import changes, notices
 from clubs.tournaments.holding import Held, as_player, hold
 from core import limits, live
 from core.refusals import NotAllowed, NotNow
@@ -96,14 +96,18 @@ def _take_place(held: Held, guest: User, account: User) -> None:
         entrant.user = account
         entrant.save(update_fields=["user"])
         tournament.invitations.filter(user=account).delete()
+        notices.about(guest, Tournament.objects.filter(pk=tournament.pk)).update(user=account)
 
 
 def _take_invitation(tournament: Tournament, guest: User, account: User) -> None:
-    organiser, club = tournament.organiser, tournament.club
-    is_blocked = organiser is not None and (organiser.has_blocked(account) or account.has_blocked(organiser))
-    is_welcome = not is_blocked and (club is None or club.has_member(account))
-    if is_welcome and not tournament.invitations.filter(user=account).exists():
-        tournament.invitations.filter(user=guest).update(user=account)
+    invitation, club = tournament.invitations.filter(user=guest).first(), tournament.club
+    if invitation is None or tournament.invitations.filter(user=account).exists():
+        return
+    hosts = [one for one in (tournament.organiser, invitation.sender) if one]
+    is_blocked = any(one.has_blocked(account) or account.has_blocked(one) for one in hosts)
+    if not is_blocked and (club is None or club.has_member(account)):
+        invitation.user = account
+        invitation.save(update_fields=["user"])
 
 
 def _unended_entries(user: User) -> QuerySet[Entrant]:
@@ -170,8 +174,8 @@ def _require_entry_open(held: Held, *, is_admitted: bool) -> None:
 def _enter(held: Held, user: User, entrant: Entrant | None) -> None:
     tournament = held.tournament
     if entrant is None:
-        number = max(held.entrants, default=0) + 1
-        entrant = Entrant(tournament=tournament, user=user, number=number, joined_at=held.now)
+        tournament.last_number = max([tournament.last_number, *held.entrants]) + 1
+        entrant = Entrant(tournament=tournament, user=user, number=tournament.last_number, joined_at=held.now)
     if tournament.stage:
         held.log(LogEntry.Act.CAME_BACK if entrant.seed else LogEntry.Act.JOINED_LATE, player=user)
         entrant.seed = entrant.seed or len(held.competition.entrants) + 1

@@ -134,6 +134,7 @@ def _may_be_invited(held: Held, sender: User, users: Collection[User]) -> set[Us
 def _send(held: Held, sender: User, users: Sequence[User], *, admits_late: bool) -> None:
     limits.TOURNAMENT_INVITATIONS.spend(sender.pk, uses=len(users))
     invitations = TournamentInvitation.objects.bulk_create(
-        TournamentInvitation(tournament=held.tournament, user=user, admits_late=admits_late) for user in users
+        TournamentInvitation(tournament=held.tournament, user=user, sender=sender, admits_late=admits_late)
+        for user in users
     )
     dispatch.notify_each(notices.INVITATION, [(one.user, one) for one in invitations])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from django.db.models import CharField, Exists, F, OuterRef, Q
+from django.db.models import CharField, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Cast
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
-from clubs.models import Club, Entrant, LogEntry, Table, Tournament, TournamentInvitation
+from clubs.models import Entrant, LogEntry, Table, Tournament, TournamentInvitation
 from clubs.tournaments import wording
 from core import times
 from core.direction import isolated
@@ -191,13 +191,9 @@ RESULT = _of_the_log(
 )
 
 
-def take_back(user: User, club: Club) -> None:
-    """Deletes a player's notices about a club's tournaments.
-
-    A notice is worded afresh whenever it is shown, so an old one would go on telling of later changes.
-    """
-    entries = LogEntry.objects.filter(tournament__club=club).values_list(Cast("pk", CharField()))
+def about(user: User, tournaments: QuerySet[Tournament]) -> QuerySet[Notice]:
+    """A player's notices about these tournaments, except for invitations."""
+    entries = LogEntry.objects.filter(tournament__in=tournaments).values_list(Cast("pk", CharField()))
     of_the_log = Q(kind__in=[kind.name for kind in (START, PAIRING, WITHDRAWAL, NEWS, RESULT)])
-    tournaments = [str(one) for one in club.tournaments.values_list("pk", flat=True)]
-    check_ins = Q(kind=CHECK_IN.name, subject__in=tournaments)
-    user.notices.filter(Q(of_the_log, subject__in=entries) | check_ins).delete()
+    ids = [str(one) for one in tournaments.values_list("pk", flat=True)]
+    return user.notices.filter(Q(of_the_log, subject__in=entries) | Q(kind=CHECK_IN.name, subject__in=ids))

@@ -56,7 +56,8 @@ def follow_deletion(instance: User, **kwargs: Any) -> None:
 def follow_leaving(club: Club, user: User, **kwargs: Any) -> None:
     TournamentInvitation.objects.filter(tournament__club=club, user=user).delete()
     if club.is_private:
-        notices.take_back(user, club)
+        # A notice is worded afresh whenever it is shown, so an old one would go on telling of later changes.
+        notices.about(user, club.tournaments.all()).delete()
     _nudge(club.tournaments.filter(ended_at=None).values_list("pk", flat=True))
 
 
@@ -69,8 +70,8 @@ def follow_closing(instance: Club, **kwargs: Any) -> None:
 @receiver(m2m_changed, sender=User.blocked.through)
 def follow_block(instance: User, action: str, pk_set: set[int], **kwargs: Any) -> None:
     if action == "post_add":
-        from_them = Q(user=instance, tournament__organiser__in=pk_set)
-        to_them = Q(user__in=pk_set, tournament__organiser=instance)
+        from_them = Q(user=instance) & (Q(sender__in=pk_set) | Q(tournament__organiser__in=pk_set))
+        to_them = Q(user__in=pk_set) & (Q(sender=instance) | Q(tournament__organiser=instance))
         TournamentInvitation.objects.filter(from_them | to_them).delete()
 
 

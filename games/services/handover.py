@@ -1,5 +1,6 @@
 """Giving a guest's matches to the account that they have signed in to."""
 
+from collections.abc import Collection
 from uuid import UUID
 
 from accounts.models import User
@@ -10,7 +11,7 @@ from games.services.holding import hold_all
 from games.services.lock import Locked, lock
 
 
-def give_matches(*, guest: User, account: User) -> None:
+def give_matches(*, guest: User, account: User, except_for: Collection[UUID] = ()) -> None:
     """The account takes over each seat and invitation that it may, and the guest gives up the others.
 
     Both players stay locked until the caller's transaction ends.
@@ -18,7 +19,7 @@ def give_matches(*, guest: User, account: User) -> None:
     with hold_all(lambda: departure.matches_of(guest), players=[guest, account]):
         guest.misses.update(user=account)  # The moves that were on time go with the seats.
         # Only when all the seats have moved is the account's reliability known.
-        for match_id in _give_seats(guest, account):
+        for match_id in _give_seats(guest, account, except_for):
             with lock(match_id) as room:
                 starter.note_records(room)
                 room.changed()
@@ -34,7 +35,7 @@ def give_matches(*, guest: User, account: User) -> None:
         live.hint(account.pk)
 
 
-def _give_seats(guest: User, account: User) -> list[UUID]:
+def _give_seats(guest: User, account: User, except_for: Collection[UUID]) -> list[UUID]:
     """Returns the rooms among the matches that the account has taken over.
 
     A series in which the account has played stays closed to it, even if it has no seat in the present game.
@@ -42,6 +43,8 @@ def _give_seats(guest: User, account: User) -> list[UUID]:
     own_series = set(account.seats.exclude(match__series_id=None).values_list("match__series_id", flat=True))
     rooms = []
     for match_id in departure.matches_of(guest):
+        if match_id in except_for:
+            continue
         with lock(match_id) as locked:
             is_the_guests = locked.find_seat(guest) or locked.match.host_id == guest.pk
             if is_the_guests and locked.match.series_id not in own_series and _may_take_over(locked, account):

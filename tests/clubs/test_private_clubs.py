@@ -3,13 +3,15 @@
 import pytest
 from django.db import transaction
 
-from clubs import membership
+from accounts.models import User
+from clubs import membership, organising
 from clubs.tournaments import entries
 from games.models import Match
 from games.services import lobby, play, rematches
 from games.terms import Terms
 from leaderboards import ledger
 from notifications.telling import tell
+from operations.player_data import delete_account
 from tests.games.web.test_live_regions import Tab
 from tests.support.clubs import club_match, club_room, new_club
 from tests.support.matches import Api, allocate, browser_of, fresh
@@ -182,3 +184,32 @@ def test_a_rematch_lets_no_former_member_back_in(club, ann, bob):
     assert in_the_club.code not in browser_of(bob).get(match.get_absolute_url()).text
     outside = rematches.ask(match_id=match.id, user=bob)
     assert (outside.club, outside.private, in_the_club.seats.count()) == (None, True, 1)
+
+
+def test_old_notices_tell_a_former_member_nothing_new(club, ann, bob, cat):
+    club_match(club, ann, bob)
+    room = club_room(club, ann, seats=3)
+    Api(ann).post(f"/matches/{room.id}/invitations", {"name": "Bob"})
+    membership.add_organiser(club=club, organiser=ann, name="Bob")
+    membership.remove(club=club, organiser=ann, name="Bob")
+
+    def subjects():
+        return {one.about.strip("\u2068\u2069") for one in tell(list(bob.notices.all()), bob)}
+
+    lobby.join(match_id=room.id, user=cat)
+    assert subjects() == {"Outpost with Ann", club.name}
+    organising.describe(club=club, organiser=ann, name="Secret", description="")
+    assert subjects() == {"Outpost with Ann"}
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_club_that_closes_by_itself_closes_its_rooms(ann, is_deleted, django_capture_on_commit_callbacks):
+    guest = User.objects.create_user("Visitor", kind=User.Kind.GUEST)
+    club = new_club(ann, guest, private=True)
+    room = club_room(club, guest)
+    with django_capture_on_commit_callbacks(execute=True):
+        if is_deleted:
+            delete_account(ann)
+        else:
+            membership.leave(club=club, user=ann)
+    assert fresh(room).status == "cancelled"

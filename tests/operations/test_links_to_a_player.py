@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import pytest
 from django.apps import apps
+from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.urls import reverse
@@ -49,6 +50,7 @@ LINKS = {
     "clubs.LogEntry.player": ("tournament_log", MOVES, LISTED),
     "clubs.Membership.user": ("clubs", MOVES, "clubs.Club"),
     "clubs.Tournament.organiser": ("tournaments_organised", NOT_FOR_GUESTS, LISTED),
+    "clubs.TournamentInvitation.sender": ("tournament_log", NOT_FOR_GUESTS, Not("The log has who invited.")),
     "clubs.TournamentInvitation.user": ("tournament_invitations", MOVES, Not("The log has who invited.")),
     "coach.Review.asked_by": (Not("It is erased once written."), Not("It is written anyway."), PRIVATE),
     "games.Absence.user": ("absences", MOVES, PRIVATE),
@@ -137,7 +139,9 @@ def test_a_deletion_leaves_no_link_and_the_name_only_in_a_report(player):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_backup_gives_back_every_row_of_every_table(player, tmp_path):
+def test_a_backup_gives_back_every_row_of_every_table_and_no_id_is_used_again(player, tmp_path):
+    deleted_id = User.objects.create_user("Gone").pk
+    User.objects.filter(pk=deleted_id).delete()
     before = all_rows()
     backups.write(tmp_path / "backup")
     # Loading changes its models' fields, so it gets the migrations' own, as in a restore.
@@ -146,8 +150,14 @@ def test_a_backup_gives_back_every_row_of_every_table(player, tmp_path):
         for model in MODELS:
             model._base_manager.all()._raw_delete("default")
     assert not any(all_rows().values())
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_by_name_sql(
+            no_style(), connection.introspection.sequence_list()
+        ):
+            cursor.execute(statement)
     backups.load_rows(tmp_path / "backup", list(stored))
     assert all_rows() == before
+    assert User.objects.create_user("New").pk == deleted_id + 1
 
 
 @pytest.mark.once

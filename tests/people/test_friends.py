@@ -1,11 +1,14 @@
 """Friend requests, and what friends see of one another."""
 
+from dataclasses import replace
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts import presence
 from accounts.models import User
+from core import limits
 from core.refusals import Refusal
 from games.services import operator
 from operations.guest_endings import join_with_account
@@ -195,3 +198,13 @@ def test_a_press_on_a_profile_comes_back_to_it(ann, bob):
     assert 'name="on_profile"' in browser_of(ann).get("/players/Bob/").text
     form = {"do": "ask", "name": "Bob", "on_profile": "yes"}
     assert "Friend request sent" in browser_of(ann).post("/friends/", form, follow=True).text
+
+
+def test_banned_players_use_up_no_limit(ann, bob, cat, dan, monkeypatch):
+    for name in ("FRIENDS", "WAITING_FRIEND_REQUESTS"):
+        monkeypatch.setattr(limits, name, replace(getattr(limits, name), most=1))
+    friendships.ask(user=ann, other=bob)
+    befriend(cat, ann)
+    for user in (bob, cat):
+        operator.ban(user=user)
+    assert friendships.ask(user=ann, other=dan).status == "asked"

@@ -69,6 +69,7 @@ def _join_in(player, other):
     delays.pause(tournament_id=own.pk, user=player, length=timedelta(days=1, microseconds=1))
     entries.withdraw(tournament_id=own.pk, user=player)
     invitations.invite(tournament_id=set_up(other).pk, user=other, names=player.username)
+    invitations.invite(tournament_id=set_up(player).pk, user=player, names=other.username)
 
 
 def _set_up_the_account(player):

@@ -228,3 +228,21 @@ def test_nobody_wins_a_round_robin_from_which_all_are_struck(org, ann, bob, cat,
         entries.withdraw(tournament_id=tournament.pk, user=user)
     tournament = play_stage(tournament)
     assert (tournament.status, winners(tournament)) == ("finished", [])
+
+
+def test_a_newcomer_never_gets_the_number_of_someone_who_left(org, ann, bob, cat):
+    tournament = set_up(org, ann, bob)
+    number = entrant(tournament, bob).number
+    withdraw(tournament, bob)
+    join(tournament, cat)
+    with pytest.raises(NotFound):
+        organising.withdraw(tournament_id=tournament.pk, user=org, number=number)
+    assert entrant(tournament, cat).is_in
+
+
+@pytest.mark.parametrize("is_sender", [True, False])
+def test_a_block_ends_only_the_invitation_that_this_club_organiser_sent(org, ann, bob, is_sender):
+    tournament = set_up(ann, club=club_of(org, ann, bob))
+    invitations.invite(tournament_id=tournament.pk, user=org if is_sender else ann, names="Bob")
+    bob.blocked.add(org)
+    assert len(told(bob, "invitation")) == (0 if is_sender else 1)
