@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from allauth.account.signals import password_changed, password_set
+from allauth.account.signals import email_changed, password_changed, password_set
 from django.contrib.auth.signals import user_logged_out
 from django.db.models import QuerySet
 from django.db.models.signals import post_save
@@ -67,6 +67,12 @@ def end_other_browsers_pushes(request: HttpRequest, user: User, **kwargs: Any) -
 def end_every_outside_transport(user: User, **kwargs: Any) -> None:
     user.devices.all().delete()
     Preferences.objects.filter(user=user).update(calendar_key=new_key(), webhook_url="")
+
+
+@receiver(email_changed)
+def end_old_unsubscribe_links(user: User, **kwargs: Any) -> None:
+    """Whoever reads the old address must not be able to stop the mail to the new one."""
+    Preferences.objects.filter(user=user).update(unsubscribe_key=new_key())
 
 
 @receiver(looked)

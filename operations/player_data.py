@@ -48,10 +48,12 @@ class DeleteForm(forms.Form):
 def your_data(request: SignedInRequest) -> HttpResponse:
     form, user = DeleteForm(request.POST or None), request.user
     asks_provider = links.are_the_only_way_in(user)
-    if asks_provider and request.method == "POST":
+    # The admin's log of what a member of staff did would be deleted with their account.
+    is_deleting = request.method == "POST" and not user.is_staff
+    if is_deleting and asks_provider:
         deleted: HttpResponse = reauthentication_required(_delete_and_sign_out)(request)
         return deleted
-    if form.is_valid():
+    if is_deleting and form.is_valid():
         if user.check_password(form.cleaned_data["password"]):
             return _delete_and_sign_out(request)
         form.add_error("password", _("That is not your password."))
@@ -89,8 +91,19 @@ def delete_account(user: User) -> None:
 
 def all_data(user: User) -> dict[str, Any]:
     """All that we hold on a player, but for credentials and for what their matches still hide from them."""
-    preferences = Preferences.of(user)
-    matches = lists.all_of(user)
+    return {
+        "format": 1,
+        **_account(user),
+        **_company(user),
+        **tournament_data.of(user),
+        **_matches(user),
+        **_around_matches(user),
+        **_record(user),
+        **_notices(user),
+    }
+
+
+def _account(user: User) -> dict[str, Any]:
     profile = (
         "username",
         "kind",
@@ -103,9 +116,7 @@ def all_data(user: User) -> dict[str, Any]:
         "date_joined",
         "last_login",
     )
-    deliveries = Delivery.objects.filter(notice__user=user)
     return {
-        "format": 1,
         "profile": {name: getattr(user, name) for name in profile},
         "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
         "linked_accounts": [
@@ -113,15 +124,23 @@ def all_data(user: User) -> dict[str, Any]:
             for link in links.of(user)
         ],
         "account_mail": list(user.account_mails.values("kind", "detail", "to", "status", "created_at")),
+        "tokens": list(user.tokens.values("label", "created_at")),
+    }
+
+
+def _company(user: User) -> dict[str, Any]:
+    return {
         "blocked": list(user.blocked.values_list("username", flat=True)),
         "shows_online": user.shows_online,
         "friendships": list(_friendships(user)),
         "clubs": list(user.memberships.values("club", "is_organiser", "joined_at", name=F("club__name"))),
         "removed_from_clubs": list(Club.objects.filter(removed=user).values("id", "name")),
-        **tournament_data.of(user),
-        "tokens": list(user.tokens.values("label", "created_at")),
-        "absences": list(user.absences.values("start", "end")),
-        "misses": list(user.misses.values_list("at", flat=True)),
+    }
+
+
+def _matches(user: User) -> dict[str, Any]:
+    matches = lists.all_of(user)
+    return {
         "matches": [
             {
                 **MatchOut.of(match).model_dump(mode="json"),
@@ -138,10 +157,16 @@ def all_data(user: User) -> dict[str, Any]:
             }
             for match in matches.damaged
         ],
+    }
+
+
+def _around_matches(user: User) -> dict[str, Any]:
+    return {
+        "absences": list(user.absences.values("start", "end")),
+        "misses": list(user.misses.values_list("at", flat=True)),
         "invitations": list(user.invitations.values("match", code=F("match__code"))),
         "removed_from_rooms": list(Match.objects.filter(removed=user).values_list("id", flat=True)),
         "uploads": list(user.uploads.values("id", "uploaded_at", "text")),
-        **_record(user),
         "queue_tickets": list(
             user.tickets.values(
                 "game", "pace", "seats", "rated", "status", "match", "is_no_show", "created_at"
@@ -151,6 +176,12 @@ def all_data(user: User) -> dict[str, Any]:
         "chat": list(user.chat_messages.values("match", "sent_at", "text")),
         "reports": list(user.reports.values("made_at", "text", "answer")),
         "notes": list(user.notes.values("match", "text")),
+    }
+
+
+def _notices(user: User) -> dict[str, Any]:
+    preferences, deliveries = Preferences.of(user), Delivery.objects.filter(notice__user=user)
+    return {
         "notice_settings": {
             "muted": preferences.muted,
             "chosen": preferences.chosen,

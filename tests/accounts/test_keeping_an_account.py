@@ -82,12 +82,14 @@ def test_the_password_is_asked_for_again_after_five_minutes(clock, scout):
     assert scout.tokens.count() == 2
 
 
-def test_the_old_address_hears_that_it_was_replaced(scout, smtp):
-    client = sign_in("Scout")
+def test_the_old_address_hears_that_it_was_replaced_and_can_no_longer_unsubscribe(scout, smtp):
+    client, unsubscribe = sign_in("Scout"), f"/unsubscribe/{Preferences.of(scout).unsubscribe_key}/"
+    assert Client().get(unsubscribe).status_code == 200
     with_password(client, client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""}))
     client.post(link_in(next(mail for mail in new_mail(smtp) if mail["To"] == "new@example.org")))
     [warning] = new_mail(smtp)
     assert (warning["To"], "now goes to new@example.org" in text(warning)) == (scout.email, True)
+    assert Client().post(unsubscribe).status_code == 404
 
 
 @pytest.mark.parametrize(
@@ -179,3 +181,11 @@ def test_signing_out_everywhere_ends_a_session_that_has_just_ended_all_the_other
     assert intruder.get("/settings/").status_code == 200
     security.end_all_access(user=as_the_owners_request_read_it)
     assert intruder.get("/settings/").status_code == 302
+
+
+def test_a_moderator_cannot_erase_their_log_by_deleting_their_account(scout):
+    scout.is_staff = True
+    scout.save()
+    page = sign_in("Scout").post("/settings/data/", {"password": PASSWORD})
+    assert "Delete my account" not in page.text
+    assert User.objects.filter(pk=scout.pk).exists()
