@@ -12,7 +12,7 @@ from translations.extract import KEYWORDS, ROOT, catalogue, python_files, templa
 pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 # These blocks hold the names of CSS classes, or attributes.
-MARKUP_BLOCK = re.compile(r"{% block (width|troubles) %}.*?{% endblock %}", re.DOTALL)
+MARKUP_BLOCK = re.compile(r"{% block (width|troubles|\w+_attributes) %}.*?{% endblock %}", re.DOTALL)
 SCRIPTS = [*(ROOT / "outpost_site/static/js").rglob("*.js"), *(ROOT / "templates").rglob("*.js")]
 COMMENT_OR_STRING = re.compile(r"""//[^\n]*|/\*.*?\*/|"([^"\n]*)"|'([^'\n]*)'|`([^`]*)`""", re.DOTALL)
 WORDS_FOR_PEOPLE = re.compile(r"^[A-Z][a-z]+([ .…!?]|$)|(^|\s)[a-z]+ [a-z]+([ .]|$)|0 [a-z]+( |$)")
@@ -21,6 +21,8 @@ ENGLISH_GRAMMAR = re.compile(r"""\bpluralize\b|\|capfirst\b|\|yesno(?!:["']true,
 
 
 def unmarked_in_template(source):
+    if source.startswith("{# Attributes of "):  # Such a template is included inside a tag.
+        source = f"<p {source}>"
     literal, is_marked = [], False
     for token in Lexer(MARKUP_BLOCK.sub("", source)).tokenize():
         if token.token_type == TokenType.BLOCK and re.match("(end)?(blocktrans|comment)", token.contents):
