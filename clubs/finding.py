@@ -1,7 +1,5 @@
 """Finding a club. A stranger gets the same answer for a private one as for one that does not exist."""
 
-import re
-from urllib.parse import unquote
 from uuid import UUID
 
 from django.db.models import Count, Q, QuerySet
@@ -10,11 +8,8 @@ from django.db.models.functions import Lower
 from accounts.models import User
 from clubs.models import Club, Membership
 from clubs.models.clubs import CODE_LENGTH
-from core import limits
+from core import codes, limits
 from core.refusals import NotFound
-
-IN_A_LINK = re.compile(r"/c/([^/?#\s]+)", re.IGNORECASE)
-CODE = re.compile(f"[A-Z0-9]{{{CODE_LENGTH}}}")
 
 
 def no_such_club() -> NotFound:
@@ -30,9 +25,7 @@ def by_id(club_id: UUID | str, reader: User | None) -> Club:
 
 def normal_code(typed: str) -> str:
     """The club's code in what someone typed or pasted, or "" if there is none."""
-    link = IN_A_LINK.search(typed)
-    code = re.sub(r"[\W_]", "", unquote(link[1]) if link else typed).upper()
-    return code if CODE.fullmatch(code) else ""
+    return codes.code_in(typed, length=CODE_LENGTH, link_prefix="/c/")
 
 
 def by_code(typed: str, *, guesser: object) -> Club:

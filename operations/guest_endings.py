@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.signals import user_logged_out
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
@@ -16,6 +16,7 @@ from clubs import membership
 from clubs.models import Club
 from clubs.tournaments import entries
 from clubs.tournaments.notices import INVITATION as TOURNAMENT_INVITATION
+from core.database import DATABASE_FAILURES
 from core.deleted_rows import again_if_newly_linked
 from games.models import Match
 from games.services import away, departure, handover
@@ -109,7 +110,7 @@ def clear_idle_guests() -> None:
     for guest in idle.order_by("last_login")[:BATCH]:
         try:
             _delete_if_among(guest, idle)
-        except (InterfaceError, OperationalError):
+        except DATABASE_FAILURES:
             raise  # The database has failed, which is no fault of this guest.
         except Exception:
             logger.exception("Could not clear away guest %s", guest.pk)

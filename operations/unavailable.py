@@ -4,18 +4,17 @@ import logging
 import sys
 from collections.abc import Callable
 
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 
 from accounts import language_switch
 from core import api, refusals
+from core.database import DATABASE_FAILURES
 from core.errors import first_line
 
 logger = logging.getLogger(__name__)
 
-DATABASE_FAILURES = (InterfaceError, OperationalError)
 RETRY_SECONDS = 5
 
 

@@ -8,10 +8,11 @@ from django.utils import timezone
 from accounts.finding import own_name
 from accounts.models import User
 from core.refusals import NotAllowed
+from core.times import DAY
 from games.models import Match, Status
 from games.rules import GAMES, rules_for
 from games.services import lobby
-from games.terms import DAY, Terms
+from games.terms import Terms
 from people import circles
 from people.pairs import holding_both
 

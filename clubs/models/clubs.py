@@ -1,4 +1,3 @@
-import secrets
 import uuid
 
 from django.conf import settings
@@ -8,8 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
+from core import codes
 from core.translation import offered
-from games.models.match import CODE_ALPHABET, InClub
+from games.models.match import InClub
 from notifications.reasons import Reason
 
 # This is longer than a room's code, because a club's stays in use for years.
@@ -19,7 +19,7 @@ LONGEST_DESCRIPTION = 500
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+    return codes.new_code(CODE_LENGTH)
 
 
 class ClubQuerySet(models.QuerySet["Club"]):

@@ -28,7 +28,7 @@ def create(
             raise finding.no_such_club()
         raise NotAllowed("Only a club’s members can run a tournament in it.", code="members_only")
     # One request of an organiser goes at a time, so that a double tap and the limit both count rightly.
-    User.objects.select_for_update(no_key=True).filter(pk=organiser.pk).first()
+    User.objects.locking().filter(pk=organiser.pk).first()
     if tournament_id and (made := Tournament.objects.filter(pk=tournament_id).first()):
         if made.organiser_id != organiser.pk:
             raise NotNow("That form has been used already. Open it afresh.", code="form_used")

@@ -4,12 +4,12 @@ import logging
 from datetime import timedelta
 from typing import Any
 
-from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from clubs.models import Nudge, Tournament
 from clubs.tournaments import progress
+from core.database import DATABASE_FAILURES
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ def move_due_tournaments() -> None:
     for tournament_id in {*due.values_list("pk", flat=True), *nudges.values_list("tournament", flat=True)}:
         try:
             progress.move_on(tournament_id)
-        except (InterfaceError, OperationalError):
+        except DATABASE_FAILURES:
             raise  # The database has failed, which is no fault of this tournament.
         except Exception:
             later, its_nudges = timezone.now() + SET_ASIDE, Nudge.objects.filter(tournament=tournament_id)
