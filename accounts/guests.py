@@ -179,8 +179,8 @@ def _make(request: HttpRequest, key: str, typed: str | None) -> User:
 
 
 def _checked(typed: str) -> str:
-    """A name has no spaces, so someone who types "Mary Ann" becomes Mary_Ann."""
-    name = "_".join(typed.strip().removeprefix("@").split())
+    """A name has no spaces or accents, so someone who types "Zoë Ann" becomes Zoe_Ann."""
+    name = "_".join(names.without_accents(typed).strip().removeprefix("@").split())
     get_adapter().clean_username(name)
     User.objects.check_new_name(name)
     return name

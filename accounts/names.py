@@ -57,8 +57,12 @@ def guest_name(colour: str, animal: str, number: int) -> str:
     return f"{_in_ascii(words)}-{number}"
 
 
+def without_accents(words: str) -> str:
+    return "".join(part for part in unicodedata.normalize("NFD", words) if not unicodedata.combining(part))
+
+
 def _in_ascii(words: str) -> str:
-    return re.sub("[^A-Za-z-]", "", unicodedata.normalize("NFKD", words))
+    return re.sub("[^A-Za-z-]", "", without_accents(words))
 
 
 def as_read(name: str) -> str:

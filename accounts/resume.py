@@ -45,6 +45,6 @@ def _keep_form(request: HttpRequest) -> None:
     form = request.POST.urlencode()
     if len(form) > LONGEST_FORM:
         raise Illegal(
-            "The body is too large: the limit is %(limit)s bytes.", code="too_large", limit=LONGEST_FORM
+            "This form is too long: the limit is %(limit)s bytes.", code="too_large", limit=LONGEST_FORM
         )
     request.session[KEY] = {"path": request.path, "form": form}

@@ -24,6 +24,8 @@ from core.typed_times import LengthOfTimeField
 # What to tell the organiser afterwards: a level of `django.contrib.messages`, and a sentence.
 Report = list[tuple[int, str]]
 
+MEMBERS_ONLY = _("Only the club’s members can be invited. Send others the club’s link.")
+
 
 class Act(forms.Form):
     title: ClassVar[StrOrPromise]
@@ -68,6 +70,11 @@ class Invite(Act):
     )
     names = forms.CharField(label=_("Names"), widget=forms.Textarea({"rows": 3}))
 
+    def __init__(self, data: QueryDict | None, tournament: SeenTournament, user: User) -> None:
+        super().__init__(data, tournament, user)
+        if self.row.club:
+            self.fields["names"].help_text = MEMBERS_ONLY
+
     def is_offered(self) -> bool:
         return _takes_newcomers(self.row)
 
@@ -88,12 +95,7 @@ class Invite(Act):
             if names:
                 report.append((level, sentence % {"names": listing(map(isolated, names))}))
         if sent.refused and self.row.club:
-            report.append(
-                (
-                    messages.INFO,
-                    gettext("Only the club’s members can be invited. Send others the club’s link."),
-                )
-            )
+            report.append((messages.INFO, str(MEMBERS_ONLY)))
         return report
 
 

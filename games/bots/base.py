@@ -66,3 +66,5 @@ class Brains:
     assess: Callable[[Sight[Any, Any], Sequence[Any], Random], Assessment | None]
     # The whole sentence for one of the reasons that `assess` gives.
     word: Callable[[Reason], Sentence] = lambda reason: Sentence(reason.code)
+    # The levels that play more gently in a lesson, so that its first advice is seen to work.
+    lesson_levels: Mapping[str, Bot] = field(default_factory=dict)

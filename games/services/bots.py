@@ -12,7 +12,7 @@ from django.db.models import Min
 from django.utils import timezone
 
 from core.refusals import NotNow
-from games.bots import BOTS
+from games.bots import BOTS, BRAINS
 from games.bots.base import Sight
 from games.models import Seat
 from games.rules.base import Viewer
@@ -76,7 +76,8 @@ def play_for(seat: Seat, level: str, random: Random) -> None:
             event for stored in recent.values_list("events", flat=True) for event in rules.events.load(stored)
         ]
         sight = Sight(rules, seat.index, rules.view(state, viewer), rules.view_events(events, viewer))
-        decided = BOTS[match.game][level](sight, random)
+        gentle = BRAINS[match.game].lesson_levels if match.is_lesson else {}
+        decided = gentle.get(level, BOTS[match.game][level])(sight, random)
     actions = rules.actions.dump(tuple(decided))
     with suppress(NotNow):  # The match may have ended while the bot thought.
         play.lock_in(match_id=match.id, player=seat, decision=seat.decision, actions=actions)

@@ -121,7 +121,7 @@ def _read(
         context["may_challenge"] = not match.series or match.series.is_over
     if match.you and user:
         context |= _rematch(match, user)
-        context["is_first_move"] = _is_a_guests_first_move(match, user)
+        context["is_first_move"] = _is_a_newcomers_first_move(match, user)
         context["is_needed_soon"] = match.is_live and not match.ended_at and not match.you.is_out
         if not request.META.get(UNWATCHED):
             looked.send(SeenMatch, match_id=match.id, user=user)
@@ -143,10 +143,10 @@ def _board(match: SeenMatch, board: Board, typed: QueryDict | None) -> dict[str,
     }
 
 
-def _is_a_guests_first_move(match: SeenMatch, user: User) -> bool:
-    """Someone who came by a friend's link has had no lesson, so their board says how to play."""
+def _is_a_newcomers_first_move(match: SeenMatch, user: User) -> bool:
+    """Someone who came by a link or for a league has had no lesson, so their board says how to play."""
     opening_rounds = len(match.seats) if match.rules.round_name == "turn" else 1
-    if not (user.is_guest and match.decision and match.round <= opening_rounds) or match.is_lesson:
+    if not (match.decision and match.round <= opening_rounds) or match.is_lesson:
         return False
     return not lists.has_finished_one(user, match.rules.game)
 

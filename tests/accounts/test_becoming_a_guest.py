@@ -138,7 +138,7 @@ def test_a_typed_name_obeys_the_rules(ann, client, typed, reason):
 
 def test_a_link_seats_a_guest_who_is_marked_as_one(ann):
     room = open_room(ann, seats=3)
-    browser, guest = new_guest(room, " Mary  Ann ")
+    browser, guest = new_guest(room, " Máry  Änn ")
     assert seat(room, guest).name == "Mary_Ann"
     for path in (f"/m/{room.code}/", "/players/Mary_Ann/"):
         assert ">Guest<" in browser.get(path).text

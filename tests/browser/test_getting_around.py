@@ -57,3 +57,9 @@ def test_the_landing_page_plays_on_in_silence_until_paused_and_is_still_under_re
     button(page, "Round 2").click()
     expect(page.get_by_text("koda takes the lead")).to_be_visible()
     assert playing.count() == 0
+
+
+def test_a_strangers_first_page_has_its_times_in_their_zone(site, visit):
+    [host] = site.players(1)
+    page = visit(link_of(host.call("POST", "/matches", {"game": "outpost"})), timezone_id="Europe/Berlin")
+    expect(page.locator("time[title]").first).to_have_attribute("title", "Europe/Berlin")

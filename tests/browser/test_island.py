@@ -208,3 +208,14 @@ def test_catching_up_goes_on_to_the_result_if_the_match_is_resigned_meanwhile(si
     bob.call("POST", f"/matches/{match['id']}/resign", {})
     expect(page.locator("#result")).to_be_visible()
     expect(page.locator(".round-shown")).to_have_text("Round 2")
+
+
+def test_on_a_short_clock_the_reveal_makes_way_for_the_next_round(site, visit):
+    ann, bob = site.players(2)
+    match = site.start_match([ann, bob], turn_seconds=40)
+    page = visit(link_of(match), ann, reduced_motion="reduce")
+    for player in (ann, bob):
+        player.allocate(match, 5)
+    expect(page.locator(".round-shown")).to_have_text("Round 1")
+    expect(soldiers(page).first).to_be_visible()
+    assert ann.read(match)["round"] == 2

@@ -11,6 +11,8 @@ from games.bots.base import Sight
 from games.bots.outpost import assess
 from games.rules.base import Viewer
 from games.rules.outpost.values import allocate
+from games.services import bots, practice
+from tests.support import matches
 
 pytestmark = pytest.mark.once
 OPENING = LESSON.rules.view(LESSON.position, Viewer(0))
@@ -56,3 +58,14 @@ def test_every_way_of_following_the_advice_ends_in_a_plan_that_costs_nothing(vie
 def test_the_least_that_the_first_steps_ask_for_gets_a_hint_and_not_the_button():
     advice = advice_for(replace(OPENING, orders=((40, 1, 1, 1), None)))
     assert re.fullmatch(r"Try \d+ soldiers in the .* region\.", advice.task)
+
+
+def test_the_first_two_steps_win_their_regions_and_the_lead(ann):
+    origin = LESSON.rules.states.dump(LESSON.position)
+    start = {"rules": LESSON.rules, "options": LESSON.options, "origin": origin, "seat": 0}
+    for seed in range(10):
+        match = practice.start(user=ann, level=LESSON.rival, is_lesson=True, **start)
+        bots.play_for(match.seats.get(bot=LESSON.rival), LESSON.rival, Random(seed))
+        matches.allocate(match, ann, 40, 1, 1, 1)
+        yours, theirs = LESSON.rules.states.load(matches.fresh(match).state).armies
+        assert yours > max(theirs, 100)

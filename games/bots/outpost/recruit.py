@@ -22,3 +22,14 @@ def recruit(sight: Sight[Outpost, View], random: Random) -> list[Allocate]:
     orders = [int(sent * weight / sum(weights)) for weight in weights]
     orders[weights.index(max(weights))] += sent - sum(orders)
     return [allocate(tuple(orders))]
+
+
+def gentle_recruit(sight: Sight[Outpost, View], random: Random) -> list[Allocate]:
+    """The lesson's rival. After the first round it is an ordinary recruit.
+
+    Its opening loses the first region to the 40 soldiers that the lesson asks for, leaves the second to a
+    single one, and fights for the other two.
+    """
+    if sight.view.round > 1:
+        return recruit(sight, random)
+    return [allocate((random.randint(12, 20), 0, random.randint(8, 16), random.randint(8, 16)))]

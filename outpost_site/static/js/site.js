@@ -10,7 +10,11 @@ import "./taps.js";
 import "./title.js";
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const wasZoneKnown = cookie("zone") || "account" in document.documentElement.dataset;
 document.cookie = `zone=${encodeURIComponent(zone)}; path=/; max-age=31536000; samesite=lax`;
+// A visitor's first page is drawn before the server knows their zone. If it shows any times, it is drawn again.
+const firstTime = document.querySelector("time[title]");
+if (!wasZoneKnown && cookie("zone") && firstTime && firstTime.title !== zone) location.reload();
 
 // If this fails, for want of a network for one, the next page tries again.
 syncPush("account" in document.documentElement.dataset).catch(console.warn);

@@ -1,9 +1,14 @@
 // Chooses which round a board shows: each one that the player has not seen, in order, and any that they ask for again.
 
+import { millisecondsUntil } from "./countdown.js";
 import { whenRedrawn } from "./morph.js";
 import { ask } from "./requests.js";
 import { play, skip } from "./reveal.js";
 import { fill } from "./words.js";
+
+// A round that came up by itself stays for at least this long, and goes when the next has only this long left.
+const LINGER_MS = 4000;
+const PLANNING_MS = 40_000;
 
 // It is outside the live region, so its `data-showing` outlasts a redrawing.
 const main = document.getElementById("main");
@@ -18,6 +23,7 @@ let drawings = new Map();
 let shown = 0;
 // The theatre's `data-keep` when those drawings were fetched. It changes with a player's name.
 let drawnFor = "";
+let leavingTimer;
 
 function markSeen(round) {
   if (round > lastSeen()) localStorage.setItem(seenKey(), round);
@@ -44,6 +50,7 @@ async function show(round, { isCatchingUp = false } = {}) {
   if (!drawings.has(round) && !(await fetchRound(round))) round = latest();
   if (current !== theatre()) return;
   skip();
+  clearTimeout(leavingTimer);
   shown = round;
   const reveal = drawings.get(round);
   const standing = current.querySelector(".reveal");
@@ -59,9 +66,22 @@ async function show(round, { isCatchingUp = false } = {}) {
   if (current !== theatre() || shown !== round) return;
   if (!document.hidden) markSeen(round);
   focusMainButton();
+  if (isCatchingUp && round === latest() && "hurried" in current.dataset) leaveInTime();
+}
+
+// A live clock runs on behind the reveal, and a player who only watches must not lose their round to it.
+function leaveInTime() {
+  const clock = document.querySelector(".clock [data-countdown]");
+  if (!clock) return;
+  leavingTimer = setTimeout(() => {
+    const wasFocused = theatre()?.contains(document.activeElement);
+    close();
+    if (wasFocused) Object.assign(document.getElementById("match"), { tabIndex: -1 }).focus({ preventScroll: true });
+  }, Math.max(LINGER_MS, millisecondsUntil(clock.dateTime) - PLANNING_MS));
 }
 
 function close() {
+  clearTimeout(leavingTimer);
   delete main.dataset.showing;
   document.getElementById("round-shown")?.replaceChildren();
 }
@@ -102,6 +122,8 @@ async function showWhatIsNew() {
 
 document.addEventListener("click", (event) => {
   const { target } = event;
+  // Whoever steps through the battles is reading them, and leaves when they are done.
+  if (target.closest(".reveal")) clearTimeout(leavingTimer);
   const asked = target.closest("[data-shows]");
   if (asked && !event.metaKey && !event.ctrlKey) {
     event.preventDefault();
