@@ -12,6 +12,7 @@ from tests.support import servers
 
 for name in servers.SITE_VARIABLES:
     os.environ.pop(name, None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As the `outpost` command does. More threads would only spin.
 os.environ["OUTPOST_DATA_DIR"] = scratch = tempfile.mkdtemp(prefix="outpost-test-")
 atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 

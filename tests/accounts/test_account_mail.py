@@ -22,7 +22,7 @@ from tests.support.accounts import (
 )
 from tests.support.matches import browser_of, sleeps
 
-pytestmark = [pytest.mark.django_db, pytest.mark.once]
+pytestmark = [pytest.mark.slow, pytest.mark.django_db, pytest.mark.once]
 ADDRESS = "scout@example.org"
 
 

@@ -7,7 +7,7 @@ from accounts.models import User
 from tests.support.accounts import PASSWORD, sign_up, signed_in
 from tests.support.matches import browser_of, look, open_room, start
 
-pytestmark = [pytest.mark.django_db, pytest.mark.once]
+pytestmark = [pytest.mark.slow, pytest.mark.django_db, pytest.mark.once]
 
 
 def test_a_name_and_a_password_are_enough_and_the_zone_is_guessed(client):

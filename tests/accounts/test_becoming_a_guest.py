@@ -23,7 +23,7 @@ from tests.support.matches import allocate, finish, fresh, open_room, seat
 from tests.support.races import together
 from tests.support.routes import paths
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.slow, pytest.mark.django_db]
 STARTS = ["/play/bot/outpost/", "/play/bot/outpost18/", "/learn/outpost/lesson/", "/learn/outpost18/lesson/"]
 
 

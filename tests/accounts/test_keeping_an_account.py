@@ -24,7 +24,7 @@ from tests.support.mail import text
 from tests.support.matches import Api, browser_of
 from tests.support.receiver import Phone
 
-pytestmark = [pytest.mark.django_db, pytest.mark.once]
+pytestmark = [pytest.mark.slow, pytest.mark.django_db, pytest.mark.once]
 WEBHOOK = "https://discord.com/api/webhooks/1/x"
 
 

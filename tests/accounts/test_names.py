@@ -9,7 +9,7 @@ from games.services.bots import TUTOR
 from tests.support.accounts import sign_up
 from tests.support.matches import browser_of
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.slow, pytest.mark.django_db]
 POSERS = {
     **dict.fromkeys(
         ["admin", "ADM1N", "site-admin", "General_2", "genera1", "the.tutor", "0utpost"], "is reserved"

@@ -31,7 +31,7 @@ from tests.support.providers import (
 from tests.support.races import together
 from tests.support.servers import free_port
 
-pytestmark = [pytest.mark.django_db, pytest.mark.once]
+pytestmark = [pytest.mark.slow, pytest.mark.django_db, pytest.mark.once]
 LINKED = "/settings/linked/"
 DISCORD = {"key": "discord", "name": "Discord", "client_id": "1", "secret": "hush"}
 

@@ -1,6 +1,7 @@
 """Outpost 18's table in a browser: that it fits, explains itself, and plays turns out."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -83,7 +84,9 @@ FAULTS = """(mayScroll) => {
 def test_the_most_crowded_tables_keep_the_hand_and_the_main_button_in_reach_and_clip_nothing(site, visit):
     [ann] = site.players(1)
     page, found = visit("about:blank", ann, reduced_motion="reduce"), []
-    for name, link in zip(CROWDED, links_to(site, ann, *CROWDED.values()), strict=True):
+    # No table is crowded in the opening turns, when a newcomer's primer takes some of the room.
+    late = [replace(position, turn=21) for position in CROWDED.values()]
+    for name, link in zip(CROWDED, links_to(site, ann, *late), strict=True):
         page.goto(link)
         page.evaluate("document.fonts.ready")
         # A television has the most room and is the slowest to paint, so it gets only the first table.

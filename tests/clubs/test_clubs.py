@@ -21,6 +21,8 @@ from tests.support.clubs import club_match, club_room, new_club, roles
 from tests.support.guests import new_guest
 from tests.support.matches import Api, browser_of, finish
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_program_starts_a_club_and_another_joins_by_its_code(ann, bob, cat):
     made = Api(ann).post("/clubs", {"name": "  Harbour   Guard ", "private": True}).json()

@@ -15,6 +15,8 @@ from tests.support.guests import new_guest
 from tests.support.matches import Api, browser_of
 from tests.support.races import together
 
+pytestmark = pytest.mark.slow
+
 
 def press(user, club, page, **form):
     return browser_of(user).post(f"/clubs/{club.pk}/{page}/", form, follow=True)

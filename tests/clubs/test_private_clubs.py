@@ -19,6 +19,8 @@ from tests.support.routes import paths
 from tests.support.series import go_on, win
 from tests.support.tournaments import begin, play_out, set_up, told
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def club(ann, bob, cat):

@@ -14,7 +14,7 @@ from operations.player_data import all_data, delete_account
 from tests.support.clubs import new_club
 from tests.support.matches import Api, browser_of
 
-pytestmark = [pytest.mark.usefixtures("clock"), pytest.mark.once]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("clock"), pytest.mark.once]
 
 SWISS = {"name": "Winter League", "format": "swiss", "match": {"game": "outpost"}, "stages": 1}
 

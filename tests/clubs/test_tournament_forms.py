@@ -9,7 +9,7 @@ from tests.support.clubs import new_club
 from tests.support.matches import browser_of
 from tests.support.tournaments import acts, begin, entrant, play_out, points, run, set_up, table_of
 
-pytestmark = [pytest.mark.usefixtures("clock"), pytest.mark.once]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("clock"), pytest.mark.once]
 
 NEW = "/tournaments/new/?sent=key"
 

@@ -30,7 +30,7 @@ from tests.support.tournaments import (
     table_of,
 )
 
-pytestmark = [pytest.mark.usefixtures("clock"), pytest.mark.once]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("clock"), pytest.mark.once]
 
 
 def page(user, tournament, path=""):

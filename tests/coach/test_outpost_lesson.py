@@ -14,7 +14,7 @@ from games.rules.outpost.values import allocate
 from games.services import bots, practice
 from tests.support import matches
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 OPENING = LESSON.rules.view(LESSON.position, Viewer(0))
 MIXED = ("times0_8_plus20", "plus20", "refund", "plus20")
 

@@ -15,6 +15,8 @@ from tests.support.matches import Api, browser_of, finish, fresh, look, open_roo
 from tests.support.races import together
 from tests.support.series import go_on, win
 
+pytestmark = pytest.mark.slow
+
 
 def mark(*users):
     for user in users:

@@ -1,3 +1,4 @@
+import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 from django.db import connection
@@ -10,6 +11,8 @@ from leaderboards import climbing, ledger
 from leaderboards.models import Rating
 from operations.player_data import delete_account
 from tests.support.matches import allocate, browser_of, finish, play_on, start
+
+pytestmark = pytest.mark.slow
 
 PAGE = "/admin/accounts/user/climbing/"
 

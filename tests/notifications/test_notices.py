@@ -23,6 +23,8 @@ from tests.support.matches import (
     start,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def kinds(user):
     return [notice.kind for notice in user.notices.order_by("pk")]

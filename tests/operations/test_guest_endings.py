@@ -25,7 +25,7 @@ from tests.support.races import together
 from tests.support.receiver import Phone
 from tests.support.tournaments import set_up, told
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.slow, pytest.mark.django_db]
 
 
 def sign_in_as_scout(browser):

@@ -19,6 +19,8 @@ from operations.player_data import all_data, delete_account
 from tests.support.lived_in import player_with_everything
 from tests.support.matches import browser_of
 
+pytestmark = pytest.mark.slow
+
 
 @dataclass(frozen=True)
 class Not:

@@ -18,7 +18,7 @@ from people.models import Friendship
 from tests.support.matches import Api, browser_of, finish, open_room, start
 from tests.support.people import befriend, come_online
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 
 def press(user, do, other):

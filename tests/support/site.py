@@ -34,7 +34,7 @@ class Site(ExitStack):
         self.folder, self.database_url, self.outpost = folder, database_url, outpost
         defaults = {"OUTPOST_DATA_DIR": str(folder / "data"), "OUTPOST_RATE_LIMITS": "off"}
         self.environment = clean_environment(**defaults | variables)
-        self._spare = []
+        self._spare, self._in_advance = [], 4
 
     def __enter__(self):
         try:
@@ -76,7 +76,9 @@ class Site(ExitStack):
 
     def players(self, count):
         if len(self._spare) < count:
-            lines = self.shell(MAKE_PLAYERS.format(count=count + 30)).splitlines()
+            # Most sites are asked only once. One that is asked again is shared, and makes many in advance.
+            lines = self.shell(MAKE_PLAYERS.format(count=count + self._in_advance)).splitlines()
+            self._in_advance = 80
             self._spare += [Player(self, *json.loads(line)) for line in lines]
         return [self._spare.pop() for _ in range(count)]
 

@@ -30,6 +30,8 @@ from tests.support.tournaments import (
     winners,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def join(tournament, user):
     entries.join(tournament_id=tournament.pk, user=user)

@@ -29,7 +29,7 @@ from tests.support.tournaments import (
     winners,
 )
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 SHORT = {"stages": 1, "stage_seconds": 10 * HOUR}
 
 

@@ -38,6 +38,8 @@ from tests.support.tournaments import (
     winners,
 )
 
+pytestmark = pytest.mark.slow
+
 LIVE = {"turn_seconds": 60}
 
 

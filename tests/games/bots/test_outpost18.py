@@ -28,7 +28,7 @@ from games.rules.outpost18.game import Outpost18
 from games.rules.outpost18.position import Player
 from tests.games.bots.duel_positions import OVERFULL, TABLE, THREATENED, WINNABLE, position, sight
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 general = BRAINS.levels["general"]
 

@@ -7,7 +7,7 @@ from games.rules import GAMES
 from games.services import uploads
 from tests.support.matches import allocate, browser_of, duel, finish, fresh, play, play_on, start
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 
 def replay(match, user=None, **query):

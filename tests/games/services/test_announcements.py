@@ -18,6 +18,8 @@ from leaderboards import ledger, seasons
 from leaderboards.models import Change, Entry, Rating
 from tests.support.matches import allocate, fresh, start
 
+pytestmark = pytest.mark.slow
+
 crashes = pytest.mark.django_db(transaction=True)
 MOMENTS = pytest.mark.parametrize("is_committed", [False, True], ids=["before the commit", "after it"])
 

@@ -39,11 +39,11 @@ def test_only_a_long_match_puts_the_way_to_the_next_on_its_stage(ann, bob, secon
     assert ("Next match" in stage, "Next match" in side) == (is_on_the_stage, not is_on_the_stage)
 
 
-def test_a_guest_is_told_how_to_play_until_their_first_move_and_not_after_a_whole_match(ann, bob):
+def test_a_newcomer_is_told_how_to_play_until_their_first_move_and_not_after_a_whole_match(ann, bob):
     User.objects.filter(pk=bob.pk).update(kind=User.Kind.GUEST)
     bob.refresh_from_db()
     match = start(ann, bob, rated=False, turn_seconds=DAY)
-    assert "Tap a region and send" not in page(match, ann)
+    assert "Tap a region and send" in page(match, ann)
     first_board = page(match, bob)
     assert ("Tap a region and send" in first_board, "nothing will remind you" in first_board) == (True, False)
     allocate(match, bob, 1)

@@ -63,7 +63,7 @@ def test_the_reveal_writes_out_each_sum_with_the_biggest_battle_last():
         "You take Black Marsh 2 − 1 = 1 Half of the losses come back too.",
         "Bob takes North Pass (24 − 3) × 1.5 = 31 Rounded down.",
         "You take Iron Ridge 41 − 30 + 50 = 61",
-        "You take the lead 29 At home + 15 Ties + 90 Wins + 17 Refund = 151",
+        "You take the lead You 29 At home + 15 Ties + 90 From wins + 17 Refund = 151",
     ]
 
 

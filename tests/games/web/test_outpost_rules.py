@@ -18,7 +18,7 @@ def figures(client):
 def test_each_kind_of_battle_and_each_reward_has_a_picture_with_its_sum(client):
     _, plan, worked, *battles = figures(client)
     assert "30 Safe at home" in plan
-    assert "30 At home + 10 Ties + 70 Wins = 110" in worked
+    assert "30 At home + 10 Ties + 70 From wins = 110" in worked
     sums = [
         "45 − 30 + 20 = 35",
         "1 + 20 = 21",

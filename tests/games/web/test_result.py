@@ -22,7 +22,7 @@ from games.rules.dice import Dice
 from games.services import play, practice
 from tests.support.matches import allocate, allocation, browser_of, finish, fresh, look, play_on, start
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 
 def result(match, reader=None):
