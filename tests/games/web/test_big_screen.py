@@ -171,3 +171,18 @@ def test_a_whole_match_is_shown_to_its_end_and_when_voided(ann, bob, game):
     assert look(match).how_it_ended in screen(match)
     operator.void(match_id=match.id)
     assert "voided this match" in screen(match)
+
+
+def test_after_a_reveal_it_says_which_round_is_being_planned(client, ann, bob, cat):
+    match = start_night(ann, bob, cat)
+    assert "Now planning" not in client.get(f"/m/{match.code}/screen/").text
+    for player in (bob, cat):
+        allocate(match, player, 1)
+    assert "Now planning round 2" in client.get(f"/m/{match.code}/screen/").text
+
+
+def test_a_player_who_opens_the_nights_next_match_is_not_taken_for_its_host(ann, bob, cat):
+    match = end_night(ann, bob, cat)
+    browser_of(bob).post(f"/m/{match.code}/rematch/")
+    result = browser_of(cat).get(match.get_absolute_url()).text
+    assert ("The night’s next match is open." in result, "wants to play again" in result) == (True, False)
