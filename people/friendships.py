@@ -154,4 +154,4 @@ def _require_room_for_a_friend(user: User) -> None:
 
 def _in_sight(user: User) -> QuerySet[Friendship]:
     """A banned player is not shown and cannot be removed, so they use up no limit."""
-    return Friendship.objects.of(user).filter(asker__is_active=True, asked__is_active=True)
+    return Friendship.objects.of(user).unbanned()

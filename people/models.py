@@ -10,6 +10,9 @@ class FriendshipQuerySet(models.QuerySet["Friendship"]):
     def of(self, user: User) -> "FriendshipQuerySet":
         return self.filter(Q(asker=user) | Q(asked=user))
 
+    def unbanned(self) -> "FriendshipQuerySet":
+        return self.filter(asker__is_active=True, asked__is_active=True)
+
     def between(self, one: User, other: User) -> "FriendshipQuerySet":
         return self.filter(Q(asker=one, asked=other) | Q(asker=other, asked=one))
 

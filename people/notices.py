@@ -10,8 +10,8 @@ from notifications.kinds import Kind, Wording, register
 from notifications.models import Notice
 from people.models import Friendship
 
-_its_friendship = Friendship.objects.alias(key=Cast("pk", CharField())).filter(
-    key=OuterRef("subject"), asker__is_active=True, asked__is_active=True
+_its_friendship = (
+    Friendship.objects.unbanned().alias(key=Cast("pk", CharField())).filter(key=OuterRef("subject"))
 )
 
 

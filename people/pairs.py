@@ -13,7 +13,7 @@ from accounts.models import User
 def holding_both(user: User, other: User) -> Iterator[None]:
     """A transaction in which nothing else happens between these two. Lock no existing match inside it."""
     with transaction.atomic():
-        both = User.objects.filter(pk__in=[user.pk, other.pk]).order_by("pk")
-        if len(both.select_for_update(no_key=True)) < len({user, other}):  # One has just been deleted.
+        both = User.objects.locking().filter(pk__in=[user.pk, other.pk]).order_by("pk")
+        if len(both) < len({user, other}):  # One has just been deleted.
             raise no_player_called(other.username)
         yield

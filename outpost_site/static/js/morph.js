@@ -22,14 +22,16 @@ export function morph(html) {
   Idiomorph.morph(old, next, { callbacks });
   const region = document.getElementById(next.id);
   // If the focused control is gone, the keyboard carries on from here rather than from the top of the page.
-  if (!focused.isConnected && document.activeElement === document.body) {
-    region.tabIndex = -1;
-    region.focus({ preventScroll: true });
-  }
+  if (!focused.isConnected && document.activeElement === document.body) focusRegion(region);
   region.dispatchEvent(new Event("redrawn", { bubbles: true }));
   return true;
 }
 
 export function whenRedrawn(id, listener) {
   document.addEventListener("redrawn", ({ target }) => target.id === id && listener());
+}
+
+export function focusRegion(region) {
+  region.tabIndex = -1;
+  region.focus({ preventScroll: true });
 }

@@ -1,7 +1,7 @@
 // Chooses which round a board shows: each one that the player has not seen, in order, and any that they ask for again.
 
 import { millisecondsUntil } from "./countdown.js";
-import { whenRedrawn } from "./morph.js";
+import { focusRegion, whenRedrawn } from "./morph.js";
 import { ask } from "./requests.js";
 import { play, skip } from "./reveal.js";
 import { fill } from "./words.js";
@@ -76,7 +76,7 @@ function leaveInTime() {
   leavingTimer = setTimeout(() => {
     const wasFocused = theatre()?.contains(document.activeElement);
     close();
-    if (wasFocused) Object.assign(document.getElementById("match"), { tabIndex: -1 }).focus({ preventScroll: true });
+    if (wasFocused) focusRegion(document.getElementById("match"));
   }, Math.max(LINGER_MS, millisecondsUntil(clock.dateTime) - PLANNING_MS));
 }
 
