@@ -61,6 +61,11 @@ def is_arriving(request: HttpRequest) -> bool:
     return settings.GUESTS and request.method == "POST" and not request.user.is_authenticated
 
 
+def is_arriving_by_name(request: HttpRequest) -> bool:
+    """Whether a visitor has sent a name to play under, and has not chosen to sign up instead."""
+    return is_arriving(request) and "name" in request.POST and "sign_up" not in request.POST
+
+
 def player_or_new_guest(request: HttpRequest) -> User:
     """For a POST view that a visitor may use with one press. It refuses when guests are off or limited."""
     with playing(request) as user:

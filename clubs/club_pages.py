@@ -1,38 +1,32 @@
-"""The pages that anyone sees of clubs: the list, a club's own page, and starting, joining and leaving one."""
+"""The pages that anyone sees of clubs: the list, a club's own page, and starting one."""
 
 import secrets
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import salted_hmac
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from accounts.http import SignedInRequest, asker, reader
-from accounts.resume import resumes_after_sign_up
-from clubs import finding, leaderboard, membership, organising
-from clubs.models import Club, Membership
+from accounts.http import SignedInRequest, reader
+from clubs import finding, leaderboard, organising
+from clubs.models import Membership
 from clubs.models.clubs import LONGEST_DESCRIPTION, LONGEST_NAME
 from clubs.reading import lists as tournaments
 from core import live, regions
-from core.direction import isolated
 from core.paging import paginate
-from core.refusals import NotAllowed, NotFound, Refusal
+from core.refusals import Refusal
 from core.regions import Region, Stamp, Watch
 from core.translation import translate
 from games.models import Match, Status
 from games.reading import lists
 from games.reading.stamps import viewers
 from games.rules import GAMES
-from games.web import pages
 
 LEADERBOARD_ROWS = 20
 TOURNAMENTS_SHOWN = 8
@@ -114,71 +108,6 @@ def show(request: HttpRequest, club_id: UUID) -> HttpResponse:
         "board": paginate(request, rows, size=LEADERBOARD_ROWS),
     }
     return render(request, "clubs/club.html", context)
-
-
-def enter_code(request: HttpRequest) -> HttpResponse:
-    return _invitation(request, request.GET.get("code", ""))
-
-
-def enter_any_code(request: HttpRequest) -> HttpResponse:
-    """The Play page's field takes a club's code or link as well as a room's."""
-    typed = request.GET.get("code", "")
-    return _invitation(request, typed) if finding.normal_code(typed) else pages.enter_code(request)
-
-
-def invitation(request: HttpRequest, code: str) -> HttpResponse:
-    return _invitation(request, code)
-
-
-def _invitation(request: HttpRequest, typed: str) -> HttpResponse:
-    """Opening a link joins nobody. It shows the club's name and size, and a button."""
-    user = reader(request)
-    try:
-        club = finding.by_code(typed, guesser=asker(request, user))
-    except NotFound as refusal:
-        context = {"typed": typed, "problem": translate(refusal)}
-        return render(request, "clubs/wrong_code.html", context, status=404)
-    if club.has_member(user):
-        return redirect(club)
-    kept_out = ""
-    try:
-        if user:
-            membership.require_welcome(club, user)
-    except NotAllowed as refusal:
-        kept_out = translate(refusal)
-    size = finding.members(club).count()
-    return render(request, "clubs/invitation.html", {"club": club, "size": size, "kept_out": kept_out})
-
-
-@resumes_after_sign_up
-def join_by_code(request: SignedInRequest, code: str) -> HttpResponse:
-    return _join(request, finding.by_code(code, guesser=request.user.pk))
-
-
-@resumes_after_sign_up
-def join_listed(request: SignedInRequest, club_id: UUID) -> HttpResponse:
-    return _join(request, finding.by_id(club_id, request.user))
-
-
-def _join(request: SignedInRequest, club: Club) -> HttpResponse:
-    membership.join(club=club, user=request.user)
-    messages.success(request, _("You are a member of %(club)s.") % {"club": isolated(club.name)})
-    return redirect(club)
-
-
-@login_required
-def leave(request: SignedInRequest, club_id: UUID) -> HttpResponse:
-    if request.method != "POST":
-        return redirect("club", club_id)
-    try:
-        with suppress(NotFound):  # After the first of two taps, a private club is already out of sight.
-            club = finding.by_id(club_id, request.user)
-            membership.leave(club=club, user=request.user)
-            messages.success(request, _("You have left %(club)s.") % {"club": isolated(club.name)})
-    except Refusal as refusal:
-        messages.error(request, translate(refusal))
-        return redirect("club_members", club_id)
-    return redirect("clubs")
 
 
 def _match_stamps(watches: Sequence[Watch]) -> Iterator[Stamp]:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts import guests
 from accounts.http import SignedInRequest
+from accounts.models import User
 from accounts.resume import resumes_after_sign_up
 from clubs import finding, membership
 from clubs.reading import access
@@ -22,20 +23,32 @@ from core.translation import translate
 
 def join(request: HttpRequest, tournament_id: UUID) -> HttpResponse:
     """A visitor who types a name enters as a guest. Any other visitor signs up or in first."""
-    if not (guests.is_arriving(request) and "name" in request.POST):
+    if not guests.is_arriving_by_name(request):
         return _join(request, tournament_id=tournament_id)
-    with _telling_why_not(request), guests.playing(request, name=request.POST["name"]) as guest:
-        entries.join(tournament_id=tournament_id, user=guest)
+    with _telling_why_not(request):
+        if "with_club" in request.POST:
+            # A tournament may not be locked while its club is, so the entry has a transaction of its own.
+            with guests.playing(request, name=request.POST["name"]) as guest:
+                _join_its_club(tournament_id, guest)
+            entries.join(tournament_id=tournament_id, user=guest)
+        else:
+            with guests.playing(request, name=request.POST["name"]) as guest:
+                entries.join(tournament_id=tournament_id, user=guest)
     return redirect("tournament", tournament_id)
 
 
 @resumes_after_sign_up
 def _join(request: SignedInRequest, tournament_id: UUID) -> HttpResponse:
     with _telling_why_not(request):
-        if "with_club" in request.POST and (club := access.find(tournament_id, request.user).club):
-            membership.join(club=finding.by_id(club.pk, request.user), user=request.user)
+        if "with_club" in request.POST:
+            _join_its_club(tournament_id, request.user)
         entries.join(tournament_id=tournament_id, user=request.user)
     return redirect("tournament", tournament_id)
+
+
+def _join_its_club(tournament_id: UUID, user: User) -> None:
+    if club := access.find(tournament_id, user).club:
+        membership.join(club=finding.by_id(club.pk, user), user=user)
 
 
 @login_required

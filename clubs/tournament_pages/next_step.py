@@ -37,9 +37,17 @@ def context(tournament: SeenTournament) -> dict[str, Any]:
         "may_come_back": may_come_back,
         "is_invited": invitation is not None,
         "has_bye": any(result.stage == row.stage and result.table_size == 1 for result in latest),
-        "welcomes_guests": settings.GUESTS and not (row.club or row.terms.rated or row.terms.has_limits),
+        "must_sign_up": _must_sign_up(tournament, invitation),
         "is_expected": row.terms.is_live and step in ("entered", "check_in", "checked_in"),
     }
+
+
+def _must_sign_up(tournament: SeenTournament, invitation: TournamentInvitation | None) -> bool:
+    terms, reader = tournament.row.terms, tournament.reader
+    needs_an_account = terms.rated or (terms.has_limits and invitation is None)
+    if reader is None:
+        return needs_an_account or not settings.GUESTS
+    return needs_an_account and reader.is_guest
 
 
 def _while_taking_part(tournament: SeenTournament, entry: Entrant) -> str:

@@ -65,8 +65,7 @@ def button(action: Action) -> View:
 
 def join(request: HttpRequest, code: str) -> HttpResponse:
     """A visitor who types a name joins as a guest. Any other visitor signs up or in first."""
-    is_new_guest = guests.is_arriving(request) and "name" in request.POST
-    return (_join_as_guest if is_new_guest else _join)(request, code=code)
+    return (_join_as_guest if guests.is_arriving_by_name(request) else _join)(request, code=code)
 
 
 @on_the_page

@@ -18,7 +18,7 @@ from moderation.models import Report
 from operations import player_data
 from tests.support.accounts import sign_up
 from tests.support.clubs import club_match, club_room, new_club, roles
-from tests.support.guests import new_guest
+from tests.support.guests import guests, new_guest, press
 from tests.support.matches import Api, browser_of, finish
 
 pytestmark = pytest.mark.slow
@@ -68,6 +68,25 @@ def test_a_visitor_follows_the_link_signs_up_and_is_a_member(ann):
     page = sign_up(visitor, "Eve", visitor.post(f"/c/{club.code}/join/").url)
     assert page.redirect_chain[-1][0] == club.get_absolute_url()
     assert roles(club) == {"Ann": True, "Eve": False}
+
+
+def test_a_visitor_follows_the_link_and_joins_as_a_guest_once_however_often_they_press(ann):
+    club = new_club(ann, private=True)
+    refused = press(f"/c/{club.code}/join/", name="ann")
+    assert 'role="alert"' in refused.text
+    assert 'value="ann"' in refused.text
+    assert not guests()
+    for _ in range(2):
+        assert press(f"/c/{club.code}/join/", name="Zoë Ann").url == club.get_absolute_url()
+    assert roles(club) == {"Ann": True, "Zoe_Ann": False}
+
+
+def test_a_visitors_wrong_codes_count_against_their_network_and_make_no_guest(ann, settings):
+    settings.RATE_LIMITS = True
+    club = new_club(ann, private=True)
+    assert {press("/c/ZZZZZZZZ/join/", name=f"Zoe{number}").status_code for number in range(60)} == {404}
+    assert press(f"/c/{club.code}/join/", name="Zoe").status_code == 429
+    assert not guests()
 
 
 def test_a_link_alone_joins_nobody_and_a_listed_club_keeps_its_code_from_strangers(ann, bob):

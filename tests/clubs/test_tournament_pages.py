@@ -15,6 +15,7 @@ from core.regions import Watch, current_stamps
 from games.services import operator
 from moderation.models import Report
 from tests.support.clubs import new_club
+from tests.support.guests import guests, new_guest
 from tests.support.matches import allocate, browser_of, draft, seat
 from tests.support.series import win
 from tests.support.tournaments import (
@@ -275,13 +276,41 @@ def test_a_report_of_a_tournament_quotes_its_words_and_is_for_those_who_see_it(c
 
 def test_a_stranger_with_the_link_signs_up_joins_a_listed_club_and_enters_in_one_press(ann):
     tournament, browser = set_up(ann, club=(club := new_club(ann))), browser_of(None)
-    assert "Times are in UTC. It is for the members of its club. Join the club and enter" in words(
+    assert "Times are in UTC. It is for the members of its club. By entering, you join the club." in words(
         page(None, tournament)
     )
-    sign_up = browser.post(f"{tournament.get_absolute_url()}join/", {"with_club": ""}).url
+    form = {"with_club": "", "name": "", "sign_up": ""}
+    sign_up = browser.post(f"{tournament.get_absolute_url()}join/", form).url
     answer = browser.post(sign_up, {"username": "Greta", "password1": "fern and moss 1848"}, follow=True)
     assert "You are in" in answer.text
     assert club.has_member(tournament.entrants.get(user__username="Greta").user)
+
+
+def test_a_visitor_enters_a_listed_clubs_tournament_by_name_but_not_a_private_ones(ann):
+    for is_private, status in ((True, 404), (False, 302)):
+        tournament = set_up(ann, club=(club := new_club(ann, private=is_private)))
+        form = {"with_club": "", "name": "Zoe"}
+        answer = browser_of(None).post(f"{tournament.get_absolute_url()}join/", form)
+        assert (answer.status_code, guests().exists()) == (status, not is_private)
+    assert club.has_member(tournament.entrants.get(user=guests().get()).user)
+    assert "Enter as a guest" in page(None, tournament)
+
+
+@pytest.mark.parametrize("terms", [{"rated": True}, {"min_reliability": 90}])
+def test_a_guest_is_offered_sign_up_wherever_entering_would_be_refused(ann, terms):
+    browser, guest = new_guest()
+    for club in (None, new_club(ann), new_club(ann, guest)):
+        path = set_up(ann, club=club, terms=terms).get_absolute_url()
+        assert "Sign up and enter" in browser.get(path).text
+        assert "Sign up and enter" not in browser.get(set_up(ann, club=club).get_absolute_url()).text
+
+
+def test_a_site_without_guests_asks_no_visitor_for_a_name(ann, settings):
+    settings.GUESTS, club = False, new_club(ann)
+    for path in (set_up(ann, club=club).get_absolute_url(), f"/c/{club.code}/"):
+        shown = browser_of(None).get(path).text
+        assert "Sign up and" in shown
+        assert "as a guest" not in shown
 
 
 def test_entering_is_no_way_into_a_private_club_or_past_a_block(ann, bob):
