@@ -12,7 +12,7 @@ class Review(models.Model):
     # Reviews are written one at a time for each player who asked. This is cleared when the report is written.
     asked_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     percent = models.PositiveSmallIntegerField(default=0)
-    # An `findings.Analysis`, or from version 1.0 a `reports.Report`.
+    # A `findings.Analysis`, or from version 1.0 a `reports.Report`.
     report = models.JSONField(null=True)
 
     def __str__(self) -> str:
