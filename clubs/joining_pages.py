@@ -21,35 +21,36 @@ from games.web import pages
 
 
 def enter_code(request: HttpRequest) -> HttpResponse:
-    return _invitation(request, request.GET.get("code", ""))
+    return invitation(request, request.GET.get("code", ""))
 
 
 def enter_any_code(request: HttpRequest) -> HttpResponse:
     """The Play page's field takes a club's code or link as well as a room's."""
     typed = request.GET.get("code", "")
-    return _invitation(request, typed) if finding.normal_code(typed) else pages.enter_code(request)
+    return invitation(request, typed) if finding.normal_code(typed) else pages.enter_code(request)
 
 
 def invitation(request: HttpRequest, code: str) -> HttpResponse:
-    return _invitation(request, code)
-
-
-def _invitation(request: HttpRequest, typed: str, *, problem: str = "", status: int = 200) -> HttpResponse:
     """Opening a link joins nobody. It shows the club's name and size, and a button."""
     user = reader(request)
     try:
-        club = finding.by_code(typed, guesser=asker(request, user))
+        club = finding.by_code(code, guesser=asker(request, user))
     except NotFound as refusal:
-        context = {"typed": typed, "problem": translate(refusal)}
+        context = {"typed": code, "problem": translate(refusal)}
         return render(request, "clubs/wrong_code.html", context, status=404)
     if club.has_member(user):
         return redirect(club)
+    return _draw_invitation(request, club)
+
+
+def _draw_invitation(request: HttpRequest, club: Club, refused: Refusal | None = None) -> HttpResponse:
     kept_out = ""
     try:
-        if user:
+        if user := reader(request):
             membership.require_welcome(club, user)
     except NotAllowed as refusal:
         kept_out = translate(refusal)
+    problem, status = (translate(refused), refused.status) if refused else ("", 200)
     shown = {"club": club, "size": finding.members(club).count(), "kept_out": kept_out, "problem": problem}
     return render(request, "clubs/invitation.html", shown, status=status)
 
@@ -64,7 +65,7 @@ def join_by_code(request: HttpRequest, code: str) -> HttpResponse:
         with guests.playing(request, name=request.POST["name"]) as guest:
             membership.join(club=club, user=guest)
     except Refusal as refusal:
-        return _invitation(request, code, problem=translate(refusal), status=refusal.status)
+        return _draw_invitation(request, club, refusal)
     return _welcome(request, club)
 
 
